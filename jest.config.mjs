@@ -1,0 +1,14 @@
+export default {
+  roots: ['<rootDir>/test'],
+  testMatch: ['**/*.test.ts'],
+  transform: {
+    '\\.[jt]s$': ['@swc/jest', { jsc: { parser: { syntax: 'typescript' }, target: 'es2022' } }],
+  },
+  // Node 20 cannot load this package's glue code, which is an ES module.
+  transformIgnorePatterns: ['/node_modules/(?!@materializeinc/sql-parser)', '<rootDir>/dist/'],
+  // Node's resolution wants an extension in a dynamic import; the source has another one.
+  moduleNameMapper: { '^(\\.\\.?/.*)\\.js$': ['$1.js', '$1'] },
+  reporters: ['default', '<rootDir>/test/support/count-reporter.mjs'],
+  maxWorkers: 2,
+  testTimeout: 120_000,
+};
