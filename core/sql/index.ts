@@ -1,0 +1,11 @@
+export type * from './ast/access';
+export type * from './ast/alter';
+export type * from './ast/create';
+export type * from './ast/parts';
+export type * from './ast/session';
+export type * from './ast/show';
+export * from './ast/statement';
+export { itemNames, mapItemNames } from './item-names';
+export { quoteIdentifier, quoteName, quoteString } from './quote';
+export { Sensitive } from './sensitive';
+export { SqlSyntaxError } from './syntax-error';
