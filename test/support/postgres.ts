@@ -1,0 +1,113 @@
+import { execFile, spawn, type ChildProcess } from 'node:child_process';
+import { once } from 'node:events';
+import { chownSync, mkdtempSync, openSync, closeSync, readFileSync, rmSync } from 'node:fs';
+import { createServer, type AddressInfo } from 'node:net';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { promisify } from 'node:util';
+import { Client } from 'pg';
+import { toolPath } from './tools';
+
+const NOBODY = 65534;
+
+/** Postgres refuses to run as root. */
+const account = process.getuid?.() === 0 ? { uid: NOBODY, gid: NOBODY } : {};
+
+const SETTINGS = [
+  'listen_addresses=127.0.0.1',
+  'unix_socket_directories=',
+  'wal_level=logical',
+  'max_replication_slots=100',
+  'max_wal_senders=100',
+  'max_connections=200',
+  'shared_buffers=32MB',
+  'fsync=off',
+  'log_statement=all',
+];
+
+async function freePort() {
+  const server = createServer().listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  const { port } = server.address() as AddressInfo;
+  await once(server.close(), 'close');
+  return port;
+}
+
+export type Postgres = Awaited<ReturnType<typeof startPostgres>>;
+
+/** A real Postgres on loopback with logical WAL. User and database are `postgres`; any password passes. */
+export async function startPostgres() {
+  const folder = mkdtempSync(join(tmpdir(), 'headwater-postgres-'));
+  if (account.uid) chownSync(folder, account.uid, account.gid);
+  const data = join(folder, 'data');
+  const logFile = join(folder, 'log');
+  const log = () => readFileSync(logFile, 'utf8');
+  await promisify(execFile)(
+    join(dirname(toolPath('postgres')), 'initdb'),
+    ['-D', data, '-U', 'postgres', '-A', 'trust', '-E', 'UTF8', '--no-locale', '--no-sync'],
+    { ...account, cwd: folder },
+  );
+  const port = await freePort();
+  const url = `postgres://postgres@127.0.0.1:${port}/postgres`;
+  let server: ChildProcess;
+
+  /** Runs on a connection of its own, and gives the rows of the last statement. */
+  async function query(sql: string, params?: unknown[]) {
+    const client = new Client(url).on('error', () => undefined);
+    await client.connect();
+    try {
+      return [await client.query(sql, params)].flat().at(-1)?.rows ?? [];
+    } finally {
+      await client.end();
+    }
+  }
+
+  const running = () => server.exitCode === null && server.signalCode === null;
+
+  async function launch() {
+    const output = openSync(logFile, 'a');
+    const args = ['-D', data, '-p', String(port), ...SETTINGS.flatMap((setting) => ['-c', setting])];
+    server = spawn(toolPath('postgres'), args, { ...account, cwd: folder, stdio: ['ignore', output, output] });
+    closeSync(output);
+    while (!(await query('SELECT 1').catch(() => false))) {
+      if (!running()) throw new Error(`Postgres did not start:\n${log()}`);
+      await sleep(50);
+    }
+  }
+
+  /** An immediate shutdown, which the next start treats as a crash. */
+  async function halt() {
+    if (!running()) return;
+    server.kill('SIGQUIT');
+    await once(server, 'exit');
+  }
+
+  await launch();
+  return {
+    port,
+    url,
+    /** The TARGET of `--upstream HOST=TARGET`. */
+    target: `127.0.0.1:${port}`,
+    query,
+    /** Everything it has logged, which includes every statement. */
+    log,
+    /** How many times a table was copied out, by the server's own statement log. */
+    copiesOf: (table: string, schema = 'public') =>
+      log()
+        .split('\n')
+        .filter((line) => line.includes('statement: COPY (') && line.includes(`"${schema}"."${table}"`)).length,
+    slots: async () =>
+      (await query('SELECT slot_name FROM pg_replication_slots WHERE NOT temporary ORDER BY 1')).map(
+        (row): string => row.slot_name,
+      ),
+    async crashAndRestart() {
+      await halt();
+      await launch();
+    },
+    async stop() {
+      await halt();
+      rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
+    },
+  };
+}
