@@ -1,0 +1,85 @@
+import { z } from 'zod';
+import { type Name, formatName } from '../../core/model/name';
+import { parseName } from '../../core/sql';
+import { describe } from './define';
+import type { Values } from './description';
+import { choice, extra, flag, mark, port, sensitive, text, textMap, texts } from './fields';
+import { parse } from './validate';
+import { mapValues } from './values';
+
+export const PROVIDER_SOURCE = 'terraform.local/headwater/materialize';
+
+const RESERVED_OPTIONS = ['transaction_isolation', 'application_name'];
+
+const fromEnv = <Field extends z.ZodType>(env: string, field: Field): z.ZodOptional<Field> =>
+  mark(field.optional(), { env });
+
+const cloudOnly = text('Accepted for the sake of existing configurations, and not used.').optional();
+
+const sessionOptions = z.record(z.string(), z.string()).refine(
+  (options) => Object.keys(options).every((key) => /^[a-z_]\w*$/i.test(key) && !RESERVED_OPTIONS.includes(key.toLowerCase())),
+  `keys must be names of session variables, other than ${RESERVED_OPTIONS.join(' and ')}`,
+);
+
+export const providerBlock = describe({
+  type: 'materialize',
+  summary: 'Where Materialize is, and what may be lost there.',
+  attributes: {
+    host: fromEnv('MZ_HOST', text("The server. In Materialize Cloud, it is under Connect in the region's console.")),
+    port: fromEnv('MZ_PORT', port('The SQL port; 6875 if omitted.')),
+    username: fromEnv('MZ_USER', text('The role to connect as; `materialize` if omitted.')),
+    password: fromEnv('MZ_PASSWORD', sensitive(text('Its password, or an app password.'))),
+    database: fromEnv('MZ_DATABASE', text('The database to connect to; `materialize` if omitted.')),
+    sslmode: fromEnv(
+      'MZ_SSLMODE',
+      choice(['disable', 'allow', 'prefer', 'require', 'verify-ca', 'verify-full'], 'As in libpq; `require` if omitted.'),
+    ),
+    options: mark(sessionOptions, { description: 'Session variables for every connection, such as `cluster`.' }).optional(),
+    default_region: fromEnv('MZ_DEFAULT_REGION', text('The region that `host` is in.')),
+    endpoint: cloudOnly,
+    cloud_endpoint: cloudOnly,
+    base_endpoint: cloudOnly,
+    sandbox: extra(flag("Use the project's embedded sandbox, and no server.")),
+    sandbox_upstreams: extra(
+      textMap(
+        'What the sandbox reads for each host that a connection names: `host:port` of a Postgres, or a folder of fixtures.',
+      ).optional(),
+    ),
+    allow: extra(texts('Consent to hazards, each as `HAZARD:NAME`. NAME may be a glob.').optional()),
+    project_dir: extra(
+      text('The folder that holds `.headwater/`, and that fixture folders are relative to. Constructs set it.').optional(),
+    ),
+    declared_names: extra(texts('Every object that the stack declares, by its whole name. Constructs set it.').optional()),
+    declared_exports: extra(
+      textMap('The source of each table that a Kafka or counter source feeds. Constructs set it.').optional(),
+    ),
+  },
+});
+
+/** The provider block, with the environment's values where it has none. Nothing else is defaulted. */
+export type ProviderSettings = z.output<typeof providerBlock.shape>;
+
+export function providerSettings(config: Values, env: NodeJS.ProcessEnv = process.env): ProviderSettings {
+  const { shape, block } = providerBlock;
+  const inherited = mapValues(block.attributes, (attribute, name) =>
+    config[name] ?? ((attribute.env && env[attribute.env]) || null),
+  );
+  return parse(shape, block, { ...config, ...inherited }, 'provider "materialize" (or its MZ_* variables)');
+}
+
+/** What the stack declares beyond the one resource that Terraform sends. */
+export interface Declared {
+  readonly declared: (name: Name) => boolean;
+  readonly exportsOf: (source: Name) => Name[];
+}
+
+export function declaredBy({ declared_names = [], declared_exports = {} }: ProviderSettings): Declared {
+  const canonical = (written: string): string => formatName(parseName(written));
+  const names = new Set(declared_names.map(canonical));
+  const exports = Object.entries(mapValues(declared_exports, canonical));
+  return {
+    declared: (name) => names.has(formatName(name)),
+    exportsOf: (source) =>
+      exports.filter(([, owner]) => owner === formatName(source)).map(([name]) => parseName(name)),
+  };
+}
