@@ -62,8 +62,4 @@ export interface ReassignOwned {
 }
 
 export type AccessStatement =
-  | ChangePrivileges
-  | ChangeMembership
-  | AlterDefaultPrivileges
-  | DropOwned
-  | ReassignOwned;
+  ChangePrivileges | ChangeMembership | AlterDefaultPrivileges | DropOwned | ReassignOwned;

@@ -6,7 +6,8 @@ export type ShowFilter = { readonly like: string } | { readonly where: string };
 
 export interface ShowObjects {
   readonly type: 'show-objects';
-  readonly kind: ObjectKind | 'object' | 'subsource' | 'privileges' | 'default-privileges' | 'role-membership';
+  readonly kind:
+    ObjectKind | 'object' | 'subsource' | 'privileges' | 'default-privileges' | 'role-membership';
   /** `FROM schema`, or `FROM database` when listing schemas. */
   readonly from?: readonly string[];
   /** `ON source` for subsources and tables, `ON relation` for indexes. */

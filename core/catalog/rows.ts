@@ -1,0 +1,163 @@
+import { ServerError, type Session } from '../client/session';
+import { HeadwaterError } from '../errors';
+import { quoteIdentifier } from '../sql';
+
+const userItems = (relation: string): string =>
+  `mz_catalog.${relation} WHERE id LIKE 'u%' AND create_sql IS NOT NULL`;
+
+const DEFINING_RELATIONS = [
+  'mz_connections',
+  'mz_indexes',
+  'mz_materialized_views',
+  'mz_sinks',
+  'mz_sources',
+  'mz_tables',
+  'mz_types',
+  'mz_views',
+];
+
+/** What is read of each relation. A column is named by the last word of its expression. */
+const READS = {
+  session: {
+    columns: [
+      'current_role AS role',
+      'current_database() AS database',
+      "current_setting('search_path') AS search_path",
+      "current_setting('cluster') AS cluster",
+      '(mz_catalog.mz_is_superuser() OR NOT mz_internal.is_rbac_enabled()) AS unrestricted',
+    ],
+    from: '(SELECT 1) AS one',
+  },
+  databases: { columns: ['id', 'name', 'owner_id', 'privileges'], from: 'mz_catalog.mz_databases' },
+  schemas: {
+    columns: ['id', 'database_id', 'name', 'owner_id', 'privileges'],
+    from: 'mz_catalog.mz_schemas WHERE database_id IS NOT NULL',
+  },
+  clusters: {
+    columns: [
+      ...(['id', 'name', 'owner_id', 'privileges', 'managed', 'size', 'replication_factor', 'disk'] as const),
+      ...(['availability_zones', 'introspection_debugging', 'introspection_interval'] as const),
+    ],
+    from: 'mz_catalog.mz_clusters',
+  },
+  schedules: {
+    columns: ['cluster_id', 'type', 'refresh_hydration_time_estimate'],
+    from: 'mz_internal.mz_cluster_schedules',
+  },
+  resizes: {
+    columns: ['cluster_id', 'target'],
+    from: "mz_internal.mz_cluster_reconfigurations WHERE status = 'in-progress'",
+    since: 2603500,
+  },
+  replicas: {
+    columns: ['id', 'name', 'cluster_id', 'size', 'availability_zone', 'owner_id', 'disk'],
+    from: 'mz_catalog.mz_cluster_replicas',
+  },
+  policies: { columns: ['id', 'name', 'owner_id', 'privileges'], from: 'mz_internal.mz_network_policies' },
+  policyRules: {
+    columns: ['name', 'policy_id', 'action', 'address', 'direction'],
+    from: 'mz_internal.mz_network_policy_rules',
+  },
+  roles: { columns: ['id', 'name', 'rolcanlogin', 'rolsuper'], from: 'mz_catalog.mz_roles' },
+  members: { columns: ['role_id', 'member'], from: 'mz_catalog.mz_role_members' },
+  roleParameters: {
+    columns: ['role_id', 'parameter_name', 'parameter_value'],
+    from: 'mz_catalog.mz_role_parameters',
+  },
+  systemPrivileges: { columns: ['privileges'], from: 'mz_catalog.mz_system_privileges' },
+  defaultPrivileges: {
+    columns: ['role_id', 'database_id', 'schema_id', 'object_type', 'grantee', 'privileges'],
+    from: 'mz_catalog.mz_default_privileges',
+  },
+  items: {
+    columns: ['id', 'schema_id', 'name', 'type', 'owner_id', 'cluster_id', 'privileges'],
+    from: "mz_catalog.mz_objects WHERE id LIKE 'u%' AND schema_id <> '0'",
+  },
+  definitions: {
+    columns: ['id', 'create_sql'],
+    from: `(${DEFINING_RELATIONS.map((name) => `SELECT id, create_sql FROM ${userItems(name)}`).join(' UNION ALL ')}) AS d`,
+  },
+  dependencies: {
+    columns: ['object_id', 'referenced_object_id'],
+    from: "mz_internal.mz_object_dependencies WHERE object_id LIKE 'u%' AND referenced_object_id LIKE 'u%'",
+  },
+  columns: {
+    columns: ['id', 'list'],
+    from:
+      '(SELECT id, jsonb_agg(jsonb_build_array(position::text, name, type, nullable)) AS list ' +
+      "FROM mz_catalog.mz_columns WHERE id LIKE 'u%' GROUP BY id) AS c",
+  },
+  comments: {
+    columns: ['id', 'object_type', 'object_sub_id', 'comment'],
+    from: "mz_internal.mz_comments WHERE id LIKE 'u%'",
+  },
+  upstreamTables: { columns: ['source_id', 'namespace', 'name'], from: 'mz_internal.mz_source_references' },
+} as const;
+
+type Reads = typeof READS;
+type ColumnName<Expression> = Expression extends `${string} AS ${infer Alias}` ? Alias : Expression;
+
+/** Every value is text, with NULL as the empty string. */
+export type Row<Relation extends keyof Reads> = Readonly<
+  Record<ColumnName<Reads[Relation]['columns'][number]>, string>
+>;
+
+/** The catalog as the server gave it: ids and stored SQL, before any parsing. */
+export type CatalogRows = { readonly [Relation in keyof Reads]: readonly Row<Relation>[] } & {
+  readonly version: number;
+  /** The system's values of the variables that were asked for. */
+  readonly variables: Readonly<Record<string, string>>;
+};
+
+const FORCE_TABLES = 'force_source_table_syntax';
+
+export function forcesTables({ variables }: CatalogRows): boolean {
+  return variables[FORCE_TABLES] === 'on' || variables[FORCE_TABLES] === 'true';
+}
+
+/** One query, so that all of it is from one moment, and one for each variable, which is in no relation. */
+export async function readRows(session: Session, parameters: readonly string[] = []): Promise<CatalogRows> {
+  const reads = Object.entries(READS);
+  const selects = reads
+    .filter(([, read]) => !('since' in read) || session.version >= read.since)
+    .map(([relation, { columns, from }]) => {
+      const fields = columns.map((column) => `${column.replace(/ AS \w+$/, '')}::text`).join(', ');
+      return `SELECT '${relation}' AS relation, jsonb_build_array(${fields})::text AS fields FROM ${from}`;
+    });
+  const found = await session.query<{ relation: string; fields: string }>(selects.join('\nUNION ALL '));
+
+  const names = new Map(
+    reads.map(([relation, read]) => [relation, read.columns.map((c) => c.replace(/^.* AS /, ''))]),
+  );
+  const rows: Record<string, Record<string, string>[]> = Object.fromEntries(
+    reads.map(([relation]) => [relation, []]),
+  );
+  for (const { relation, fields } of found) {
+    const values = JSON.parse(fields) as (string | null)[];
+    rows[relation]?.push(
+      Object.fromEntries((names.get(relation) ?? []).map((name, i) => [name, values[i] ?? ''])),
+    );
+  }
+  // Every server has roles: an answer without them is not a catalog, and must not pass for an empty one.
+  if (rows.session?.length !== 1 || rows.roles?.length === 0) {
+    throw new HeadwaterError(
+      'The server gave an incomplete catalog, so nothing was planned. Run the command again.',
+    );
+  }
+  const variables = await readVariables(session, [FORCE_TABLES, ...parameters]);
+  return { ...rows, version: session.version, variables } as unknown as CatalogRows;
+}
+
+async function readVariables(session: Session, names: readonly string[]): Promise<Record<string, string>> {
+  const variables: Record<string, string> = {};
+  for (const name of new Set(names.map((name) => name.toLowerCase()))) {
+    try {
+      const [row = {}] = await session.query<Record<string, string>>(`SHOW ${quoteIdentifier(name)}`);
+      variables[name] = Object.values(row)[0] ?? '';
+    } catch (error) {
+      // A variable that this role may not see, or that this version lacks, has no known value.
+      if (!(error instanceof ServerError && ['42704', '42501'].includes(error.sqlState))) throw error;
+    }
+  }
+  return variables;
+}

@@ -1,0 +1,8 @@
+export * from './address';
+export * from './from-statement';
+export * from './indexes';
+export * from './name';
+export * from './options';
+export * from './references';
+export type * from './resources';
+export * from './sources';

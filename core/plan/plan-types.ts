@@ -1,0 +1,116 @@
+import type { Name, Resource } from '../model';
+import type { Sensitive } from '../sql';
+
+export const PLAN_FORMAT_VERSION = 1;
+
+export type HazardType =
+  | 'drops-source'
+  | 'drops-data'
+  | 'drops-stray'
+  | 'rebuilds-undeclared'
+  | 'mixed-syntax'
+  | 'sink-diverges'
+  | 'interrupts'
+  | 'snapshot'
+  | 'stalls-siblings'
+  | 'rehydrates';
+
+export interface Hazard {
+  readonly type: HazardType;
+  readonly object: string;
+}
+
+export type NoteCode =
+  | 'server-migrated'
+  | 'still-subsource'
+  | 'still-primary'
+  | 'created-as-subsource'
+  | 'created-as-table'
+  | 'other-source-name'
+  | 'on-progress'
+  | 'options-need-table'
+  | 'new-upstream-table'
+  | 'unknown-upstream-table'
+  | 'shape-changes'
+  | 'reads-retired'
+  | 'in-progress'
+  | 'stray'
+  | 'unreadable'
+  | 'deprecated';
+
+export interface Note {
+  readonly code: NoteCode;
+  readonly object: string;
+  readonly message: string;
+}
+
+/** One way in which the live object is not the declared one. `undefined` is "not set". */
+export interface Difference {
+  readonly property: string;
+  readonly live?: string;
+  readonly declared?: string;
+}
+
+/**
+ * `replace` builds an object's successor, `swap` moves the names, and `retire` drops the predecessor.
+ * What follows a `deferred` step is planned again when the steps before it have run.
+ */
+export type Action =
+  'create' | 'alter' | 'replace' | 'swap' | 'retire' | 'drop' | 'wait' | 'hook' | 'deferred';
+
+export interface Step {
+  readonly action: Action;
+  /** The server's word for it: `subsource`, `table`, `materialized-view`, `grant`. */
+  readonly kind: string;
+  readonly name: string;
+  /** Steps with the same number commit together. */
+  readonly transaction?: number;
+  /** Secret values are redacted. Empty for a wait, and for an object that another step's statement makes. */
+  readonly sql: readonly string[];
+  readonly hazards: readonly Hazard[];
+  readonly differences?: readonly Difference[];
+  /** Why the step is there, where no difference says so. */
+  readonly reason?: string;
+  /** The item whose snapshot or hydration a wait is for. */
+  readonly awaits?: Name;
+  /** The reader that this step rebuilds as it stands on the server. */
+  readonly rebuilds?: Name;
+  /** The column that a comment is carried over to, if the successor still has it. */
+  readonly ifColumn?: string;
+  /** The statements with their secret values. Serializing a plan leaves only placeholders here. */
+  readonly unredacted?: readonly Sensitive[];
+}
+
+export interface Plan {
+  readonly formatVersion: typeof PLAN_FORMAT_VERSION;
+  /** A hash of `basis`. */
+  readonly fingerprint: string;
+  /** A hash of each live object that the steps touch, and of its readers. */
+  readonly basis: Readonly<Record<string, string>>;
+  readonly steps: readonly Step[];
+  readonly notes: readonly Note[];
+}
+
+/** What a plan is to act on. By default: all that is declared, and nothing else. */
+export interface Scope {
+  /** Other resources are declared, but stay as they are: rebuilt as they stand when an input is replaced. */
+  readonly select?: (resource: Resource) => boolean;
+  /** Objects to drop and settings to take back. A source takes its exports along. */
+  readonly drop?: readonly Resource[];
+  /** Items to replace although they do not differ. */
+  readonly force?: readonly Name[];
+  /** Secrets and roles whose values are set again. */
+  readonly rotate?: readonly Name[];
+  /** Drop strays. */
+  readonly prune?: boolean;
+  /** Tells of items that are declared out of this plan's sight. */
+  readonly declared?: (name: Name) => boolean;
+  /** Something else may create what the project reads before the plan runs, so its absence is no error. */
+  readonly assumeInputs?: boolean;
+  /** Readers that stay on a replaced object, which is then retired but not dropped. */
+  readonly leave?: readonly Name[];
+  /** While applying, add to `leave` each declared reader that cannot be rebuilt as it stands. */
+  readonly leaveFailingReaders?: boolean;
+  /** Build again what an earlier run left under a staging name. */
+  readonly discardStaged?: boolean;
+}
