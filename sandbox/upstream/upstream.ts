@@ -57,3 +57,16 @@ export interface Shape {
   readonly columns: readonly Column[];
   readonly keys: readonly (readonly string[])[];
 }
+
+/** Postgres's words, and the server's, for a publication that is not there. */
+export class MissingPublicationError extends UpstreamError {
+  constructor(publication: string) {
+    super(`publication ${JSON.stringify(publication)} does not exist`);
+  }
+}
+
+export function reasonOf(error: unknown): string {
+  // Node reports a refused connection to a name with several addresses as one error for each.
+  if (error instanceof AggregateError) return reasonOf(error.errors[0]);
+  return typeof error === 'object' && error !== null && 'message' in error ? String(error.message) : String(error);
+}
