@@ -1,0 +1,41 @@
+/** A Jinja interpreter with Python's values. It knows nothing of dbt, and its templates cannot reach JavaScript. */
+export { TemplateError, fail, formatPlace } from './errors';
+export type { MacroCall, Place } from './errors';
+export { toJson } from './library/json';
+export { checkListLength, spend, spendOnText } from './limits';
+export { Macro, RETURN } from './runtime/execute';
+export { currentPlace } from './runtime/frame';
+export type { Globals } from './runtime/frame';
+export type { Origin } from './syntax/source';
+export { compileTemplate } from './template';
+export type { Definition, Dialect, RenderOptions, Template } from './template';
+export { compare, dictGet, dictSet, equals } from './values/comparing';
+export {
+  bindArguments,
+  boundMethod,
+  callValue,
+  defineFunction,
+  isCallable,
+  method,
+  methodTable,
+  namespaceOf,
+} from './values/functions';
+export type { Method, Methods } from './values/functions';
+export { expectNumeric, integer, isNumeric, numberOf, parseDecimal, parseInteger, roundTo } from './values/numbers';
+export { fromPlain, toPlain } from './values/plain';
+export { repr, toText } from './values/printing';
+export { entriesOf, isIterable, iterate } from './values/sequences';
+export {
+  HostObject,
+  NO_KEYWORDS,
+  Tuple,
+  Undefined,
+  WholeFloat,
+  expectInteger,
+  expectText,
+  float,
+  isTruthy,
+  isUndefined,
+  typeName,
+} from './values/value';
+export type { Dict, HostFunction, Keywords, Value } from './values/value';
