@@ -2,7 +2,7 @@
 export { TemplateError, fail, formatPlace } from './errors';
 export type { MacroCall, Place } from './errors';
 export { toJson } from './library/json';
-export { checkListLength, spend, spendOnText } from './limits';
+export { checkListLength, deeper, spend, spendOnText, withCommas } from './limits';
 export { Macro, RETURN } from './runtime/execute';
 export { currentPlace } from './runtime/frame';
 export type { Globals } from './runtime/frame';
@@ -22,7 +22,7 @@ export {
 } from './values/functions';
 export type { Method, Methods } from './values/functions';
 export { expectNumeric, integer, isNumeric, numberOf, parseDecimal, parseInteger, roundTo } from './values/numbers';
-export { fromPlain, toPlain } from './values/plain';
+export { fromPlain, recordOf, toPlain } from './values/plain';
 export { repr, toText } from './values/printing';
 export { entriesOf, isIterable, iterate } from './values/sequences';
 export {
@@ -39,3 +39,7 @@ export {
   typeName,
 } from './values/value';
 export type { Dict, HostFunction, Keywords, Value } from './values/value';
+export { DateTime, optionalZone, withArguments } from './datetime/date-time';
+export { Duration, durationOf } from './datetime/duration';
+export { parseIsoDate, strptime } from './datetime/parsing';
+export { LOCAL_ZONE, TimeZone, UTC, fixedZone, namedZone } from './datetime/time-zone';

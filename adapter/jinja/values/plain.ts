@@ -3,6 +3,17 @@ import { toText } from './printing';
 import { HostObject, Tuple, Undefined, WholeFloat } from './value';
 import type { Value } from './value';
 
+/** An object's keys are all text, and those that look like integers come first. This keeps the true ones. */
+const trueKeys = new WeakMap<object, readonly Value[]>();
+
+/** An object with these entries, whose keys get their types and order back from `fromPlain`. */
+export function recordOf(entries: ReadonlyMap<Value, unknown>): Record<string, unknown> {
+  const record = Object.fromEntries(Array.from(entries, ([key, item]) => [toText(key), item]));
+  const keys = [...entries.keys()];
+  if (keys.some((key) => typeof key !== 'string' || /^\d+$/.test(key))) trueKeys.set(record, keys);
+  return record;
+}
+
 /** Plain data as a template sees it: objects become dicts, and `undefined` None. Values stay as they are. */
 export function fromPlain(data: unknown): Value {
   if (data === undefined || data === null) return null;
@@ -10,7 +21,8 @@ export function fromPlain(data: unknown): Value {
   if (Array.isArray(data)) return data.map(fromPlain);
   const isValue = [Map, HostObject, Tuple, WholeFloat, Undefined].some((kind) => data instanceof kind);
   if (isValue) return data as Value;
-  return new Map(Object.entries(data).map(([key, item]) => [key, fromPlain(item)]));
+  const keys = trueKeys.get(data) ?? Object.keys(data);
+  return new Map(keys.map((key) => [key, fromPlain((data as Record<string, unknown>)[toText(key)])]));
 }
 
 /** A value as plain data: dicts become objects, and tuples arrays. Host objects stay, unless they have a plain form. */
@@ -24,6 +36,6 @@ function plainAt(value: Value, depth: number): unknown {
   if (value instanceof WholeFloat) return value.value;
   if (value instanceof HostObject) return value.toPlain ? value.toPlain() : value;
   const plain = (item: Value): unknown => plainAt(item, deeper(depth));
-  if (value instanceof Map) return Object.fromEntries([...value].map(([key, item]) => [toText(key), plain(item)]));
+  if (value instanceof Map) return recordOf(new Map(Array.from(value, ([key, item]) => [key, plain(item)])));
   return (value instanceof Tuple ? value.items : value).map(plain);
 }
