@@ -1,5 +1,5 @@
 import type { ConnectionType, CreateConnection, ItemName } from '../../core/sql';
-import { optionList, optionText, optionValue, textOf } from './options';
+import { findOption, valueText } from '../catalog/options';
 import type { Endpoint } from './upstream';
 
 const DIALLED: Partial<Record<ConnectionType, readonly [Endpoint['connector'], number]>> = {
@@ -19,13 +19,15 @@ export function endpointOf(
   if (!dialled) return undefined;
   const [connector, defaultPort] = dialled;
   const text = (name: string): string | undefined => {
-    const value = optionValue(options, name);
-    return value?.type === 'secret' ? secretValue(value.secret) : textOf(value);
+    const value = findOption(options, name)?.value;
+    return value?.type === 'secret' ? secretValue(value.secret) : valueText(value);
   };
   const hosts = ['HOST', 'BROKER', 'BROKERS', 'URL']
-    .flatMap((name) => optionList(options, name))
+    .flatMap((name) => findOption(options, name)?.value ?? [])
+    .flatMap((value) => (value.type === 'list' ? value.values : [value]))
+    .flatMap((value) => (value.type === 'broker' ? value.address : valueText(value)) ?? [])
     .map((host) => (/^\w+:\/\//.test(host) && URL.canParse(host) ? new URL(host).host : host));
-  const port = optionText(options, 'PORT') ?? defaultPort;
+  const port = text('PORT') ?? defaultPort;
   // A Kafka connection through PrivateLink alone names no broker.
   const named = hosts.length > 0 ? hosts : ['privatelink'];
   return {

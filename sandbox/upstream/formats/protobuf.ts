@@ -1,5 +1,5 @@
 import { Enum, parse, Root, Type, type Field as ProtobufField } from 'protobufjs';
-import { FileDescriptorSet } from 'protobufjs/ext/descriptor';
+import { FileDescriptorSet } from 'protobufjs/ext/descriptor.js';
 import { builtin } from '../types';
 import { reasonOf, UpstreamError } from '../upstream';
 import type { Field } from './fields';
@@ -32,7 +32,7 @@ export function compileProtobuf(source: string): { schema: string; message: stri
 export function protobufFields(schema: string, message: string): Field[] {
   try {
     const descriptors = FileDescriptorSet.decode(Buffer.from(schema.replace(/^\\x/, ''), 'hex'));
-    return Root.fromDescriptor(descriptors).resolveAll().lookupType(message).fieldsArray.map(fieldOf);
+    return Root.fromDescriptor(descriptors, { keepCase: true }).resolveAll().lookupType(message).fieldsArray.map(fieldOf);
   } catch (error) {
     throw new UpstreamError(`invalid protobuf schema: ${reasonOf(error)}`);
   }

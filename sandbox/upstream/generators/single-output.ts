@@ -1,6 +1,6 @@
 import type { Decoding } from '../../../core/sql';
 import { byteaText } from '../formats/json';
-import { optionNumber } from '../options';
+import { optionNumber } from '../../catalog/options';
 import { required } from '../types';
 import type { Shape } from '../upstream';
 import { Dice, output, timestamp, type LoadGenerator, type Update } from './generator';

@@ -1,4 +1,4 @@
-import { optionNumber } from '../options';
+import { optionNumber } from '../../catalog/options';
 import { Dice, output, timestamp, type LoadGenerator, type Update } from './generator';
 
 /** About 9,000 rows. A larger `SCALE FACTOR` is accepted, and gives the same. */

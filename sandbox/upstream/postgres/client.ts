@@ -13,6 +13,7 @@ const SETTINGS = [
   'TimeZone=UTC',
   'bytea_output=hex',
   'extra_float_digits=3',
+  'row_security=off',
   'statement_timeout=0',
   'idle_in_transaction_session_timeout=0',
 ];
