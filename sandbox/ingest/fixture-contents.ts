@@ -18,7 +18,9 @@ export interface Contents {
 }
 
 export function contentsOf(folder: FixtureFolder, source: SourcePlan, endpoint: Endpoint): Contents {
-  return endpoint.connector === 'kafka' ? topicContents(folder, source) : databaseContents(folder, source, endpoint);
+  return endpoint.connector === 'kafka'
+    ? topicContents(folder, source)
+    : databaseContents(folder, source, endpoint);
 }
 
 function topicContents(folder: FixtureFolder, { ingestion: { options } }: SourcePlan): Contents {
@@ -29,7 +31,10 @@ function topicContents(folder: FixtureFolder, { ingestion: { options } }: Source
     of: ({ decoding }) => ({ rows: topicDecoder(decoding).rows(wanted) }),
     progress: () => ({
       offset: BigInt(messages.length),
-      rows: [...ends.map((end, partition) => [`[${partition},${partition}]`, String(end)]), [`(${ends.length - 1},)`, '0']],
+      rows: [
+        ...ends.map((end, partition) => [`[${partition},${partition}]`, String(end)]),
+        [`(${ends.length - 1},)`, '0'],
+      ],
     }),
   };
 }
@@ -41,7 +46,9 @@ function databaseContents(folder: FixtureFolder, { ingestion }: SourcePlan, endp
     of: (plan) => {
       const table = byName.get(plan.reference.slice(-2).join('.'));
       const broken = breakage(endpoint.connector, plan, table);
-      return table && broken === undefined ? { rows: fixtureRows(folder, table, plan.columns) } : { broken: broken ?? '' };
+      return table && broken === undefined
+        ? { rows: fixtureRows(folder, table, plan.columns) }
+        : { broken: broken ?? '' };
     },
     progress: (revision) => ({ offset: revision, rows: [progressRow(endpoint.connector, revision)] }),
   };

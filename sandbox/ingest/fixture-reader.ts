@@ -36,7 +36,9 @@ export class FixtureReader implements Reader {
     if (stamp !== this.#seen.stamp) this.#seen = { stamp, since: Date.now() };
     const settled = Date.now() - this.#seen.since >= SETTLE_MS;
     const changed = settled && stamp !== this.#settledStamp;
-    const due = changed ? source.live : source.awaitingSnapshot.filter(({ problem }) => problem === undefined);
+    const due = changed
+      ? source.live
+      : source.awaitingSnapshot.filter(({ problem }) => problem === undefined);
     const unchecked = source.stored.position === undefined || source.error !== undefined;
     if (!changed && !unchecked && due.length === 0) return;
     try {
@@ -90,7 +92,9 @@ export class FixtureReader implements Reader {
   }
 
   async #findFault({ state, added }: Pending): Promise<string | undefined> {
-    const casts = state.plan.columns.map(({ dataType }, index) => `$${index + 1}::text::${printDataType(dataType)}`);
+    const casts = state.plan.columns.map(
+      ({ dataType }, index) => `$${index + 1}::text::${printDataType(dataType)}`,
+    );
     for (const { place, row } of added) {
       try {
         await this.engine.evaluate(`SELECT ${casts.join(', ')}`, row);
@@ -115,5 +119,10 @@ function pendingFor(state: ExportState, rows: readonly PlacedRow[]): Pending {
   const appended = positionOf(rows.slice(0, had)) === state.position;
   const added = appended ? rows.slice(had) : rows;
   const insert: Change = { id, type: 'insert', rows: added.map(({ row }) => row) };
-  return { state, position: positionOf(rows), added, changes: appended ? [insert] : [{ id, type: 'clear' }, insert] };
+  return {
+    state,
+    position: positionOf(rows),
+    added,
+    changes: appended ? [insert] : [{ id, type: 'clear' }, insert],
+  };
 }

@@ -45,7 +45,8 @@ export class GeneratorReader implements Reader {
     const goesOn = ticks === 'always' || (ticks === 'on request' && interval !== undefined);
     this.#upTo = upTo <= asOf ? 0 : goesOn ? upTo : 1;
 
-    const stored = source.stored.position === undefined ? undefined : (JSON.parse(source.stored.position) as Position);
+    const stored =
+      source.stored.position === undefined ? undefined : (JSON.parse(source.stored.position) as Position);
     this.#next = stored?.next ?? Math.min(this.#upTo, asOf + 1);
     this.#anchor = [stored?.next ?? asOf, Date.now()];
     this.#anchors = [...(stored?.anchors ?? []), this.#anchor];
@@ -88,7 +89,10 @@ export class GeneratorReader implements Reader {
     for (let offset = from; offset < to; offset++) {
       for (const [output, values, sign] of this.#generator.at(offset, setting)) {
         if (output === plan.reference.at(-1)) {
-          diff.add(values.map((value) => (value === null ? null : String(value))), sign);
+          diff.add(
+            values.map((value) => (value === null ? null : String(value))),
+            sign,
+          );
         }
         if (++updates % BATCH_ROWS === 0) yield diff.drain(plan.id);
       }

@@ -28,7 +28,10 @@ export async function startIngestion(options: IngestionOptions): Promise<Running
   const cursors = await engine.cursors();
   const webhooks = await listenForWebhooks(catalog, engine, httpPort);
   const ingestions = new Ingestions({ catalog, engine, upstreams, ledger, cursors });
-  const unsubscribe = await store.subscribe({ cursor: store.position, apply: ({ updates }) => ingestions.apply(updates) });
+  const unsubscribe = await store.subscribe({
+    cursor: store.position,
+    apply: ({ updates }) => ingestions.apply(updates),
+  });
   return {
     httpUrl: webhooks.url,
     async stop() {

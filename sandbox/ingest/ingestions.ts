@@ -44,7 +44,9 @@ export class Ingestions {
   };
 
   constructor(private readonly around: Surroundings) {
-    this.#reports = new Reports(around.catalog, () => [...this.#runners.values()].map(({ source }) => source));
+    this.#reports = new Reports(around.catalog, () =>
+      [...this.#runners.values()].map(({ source }) => source),
+    );
     this.#reports.publishTo(around.engine);
     this.#reconcile();
     this.#sweeper = setInterval(() => this.#sweepSlots(), SLOT_SWEEP_MS);
@@ -53,7 +55,8 @@ export class Ingestions {
   /** Synchronous, so that a read which follows a `CREATE` already waits for the snapshot. */
   apply(updates: readonly Update[]): void {
     if (updates.some(concernsIngestion)) this.#reconcile();
-    for (const { before, after } of updatesOf('item', updates)) if (before && !after) this.#reports.dropped(before.id);
+    for (const { before, after } of updatesOf('item', updates))
+      if (before && !after) this.#reports.dropped(before.id);
   }
 
   async stop(): Promise<void> {
@@ -97,7 +100,8 @@ export class Ingestions {
   async #open(source: Source, signal: AbortSignal): Promise<Reader> {
     const { engine, upstreams, ledger } = this.around;
     const { ingestion, endpoint, slot = '' } = source.plan;
-    if (ingestion.connector === 'load-generator') return new GeneratorReader(source, ingestion.generator, signal);
+    if (ingestion.connector === 'load-generator')
+      return new GeneratorReader(source, ingestion.generator, signal);
     if (!endpoint) throw new Error('the connection names no upstream');
     const target = upstreams.targetOf(endpoint);
     if (target instanceof FixtureFolder) return new FixtureReader(source, target, endpoint, engine);

@@ -32,17 +32,25 @@ export class Reports {
     engine.publish('mz_source_status_history', () => this.#history.map((change) => ({ ...change })));
     engine.publish('mz_source_statistics', () => this.sources().flatMap(statistics));
     engine.publish('mz_frontiers', () =>
-      this.#frontiers().map(([id, at = 0]) => ({ object_id: id, read_frontier: Math.max(0, at - 1000), write_frontier: at })),
+      this.#frontiers().map(([id, at = 0]) => ({
+        object_id: id,
+        read_frontier: Math.max(0, at - 1000),
+        write_frontier: at,
+      })),
     );
     engine.publish('mz_wallclock_global_lag', () =>
-      this.#frontiers().map(([id, at]) => ({ object_id: id, lag: at && `${Math.floor((Date.now() - at) / 1000)} seconds` })),
+      this.#frontiers().map(([id, at]) => ({
+        object_id: id,
+        lag: at && `${Math.floor((Date.now() - at) / 1000)} seconds`,
+      })),
     );
   }
 
   observe(source: Source): void {
     const { id, replicaId } = source.plan;
     if (!source.exports.has(id)) this.#record(id, healthOf(source), replicaId);
-    for (const [exportId, state] of source.exports) this.#record(exportId, healthOf(source, state), replicaId);
+    for (const [exportId, state] of source.exports)
+      this.#record(exportId, healthOf(source, state), replicaId);
   }
 
   dropped(id: string): void {
@@ -71,8 +79,12 @@ export class Reports {
 
   #frontiers(): (readonly [id: string, time: number | undefined])[] {
     return this.sources().flatMap(({ plan, exports, frontier }) => [
-      ...[...new Set([plan.id, plan.progressId])].filter((id) => !exports.has(id)).map((id) => [id, frontier] as const),
-      ...[...exports].map(([id, { position }]) => [id, position === undefined ? undefined : frontier] as const),
+      ...[...new Set([plan.id, plan.progressId])]
+        .filter((id) => !exports.has(id))
+        .map((id) => [id, frontier] as const),
+      ...[...exports].map(
+        ([id, { position }]) => [id, position === undefined ? undefined : frontier] as const,
+      ),
     ]);
   }
 }

@@ -89,7 +89,9 @@ export class Runner {
 
   /** A slow snapshot holds back the whole source, as on the server. */
   #heldBack(): boolean {
-    return this.source.awaitingSnapshot.some(({ seenAt }) => Date.now() - seenAt < this.#context.snapshotDelayMs());
+    return this.source.awaitingSnapshot.some(
+      ({ seenAt }) => Date.now() - seenAt < this.#context.snapshotDelayMs(),
+    );
   }
 
   #report(error: string | undefined): void {

@@ -5,15 +5,22 @@ import type { ExportPlan } from './plan';
 type Connector = Endpoint['connector'];
 
 /** Why an export can no longer follow its upstream table, in the server's words. Additions do no harm. */
-export function breakage(connector: Connector, plan: ExportPlan, now: UpstreamTable | undefined): string | undefined {
-  if (!now) return connector === 'postgres' ? 'table was dropped' : `table was dropped: ${plan.reference.join('.')}`;
+export function breakage(
+  connector: Connector,
+  plan: ExportPlan,
+  now: UpstreamTable | undefined,
+): string | undefined {
+  if (!now)
+    return connector === 'postgres' ? 'table was dropped' : `table was dropped: ${plan.reference.join('.')}`;
   return compatible(plan, now) ? undefined : altered(connector, now, plan.table);
 }
 
 export function altered(connector: Connector, now: UpstreamTable, then = now): string {
   const { schema, name, oid } = then;
-  if (connector === 'postgres') return `incompatible schema change: source table ${name} with oid ${oid} has been altered`;
-  if (connector === 'mysql') return `incompatible schema change: source table ${schema}.${name} has been altered`;
+  if (connector === 'postgres')
+    return `incompatible schema change: source table ${name} with oid ${oid} has been altered`;
+  if (connector === 'mysql')
+    return `incompatible schema change: source table ${schema}.${name} has been altered`;
   return `Incompatible schema change for table ${schema}.${name} capture instance ${schema}_${name}`;
 }
 

@@ -23,7 +23,11 @@ export interface ExportState extends Stored {
 export interface Batch {
   readonly changes?: readonly Change[];
   readonly positions?: ReadonlyMap<ExportState, string>;
-  readonly progress?: { readonly position: string; readonly offset: bigint; readonly rows: readonly TextRow[] };
+  readonly progress?: {
+    readonly position: string;
+    readonly offset: bigint;
+    readonly rows: readonly TextRow[];
+  };
 }
 
 /** A way of reading one kind of upstream. */
@@ -77,7 +81,12 @@ export class Source {
     const wanted = new Set(plan.exports.map(({ id }) => id));
     for (const id of this.exports.keys()) if (!wanted.has(id)) this.exports.delete(id);
     for (const added of plan.exports.filter(({ id }) => !this.exports.has(id))) {
-      const state = { ...this.#load(added.id), plan: added, seenAt: Date.now(), counts: { updates: 0, bytes: 0 } };
+      const state = {
+        ...this.#load(added.id),
+        plan: added,
+        seenAt: Date.now(),
+        counts: { updates: 0, bytes: 0 },
+      };
       this.exports.set(added.id, state);
       this.#show(state);
     }
@@ -91,7 +100,10 @@ export class Source {
         { id, type: 'clear' },
         { id, type: 'insert', rows: progress.rows },
       ];
-      await this.#engine.write([...changes, ...rows], [...cursors, cursor(id, { position: progress.position })]);
+      await this.#engine.write(
+        [...changes, ...rows],
+        [...cursors, cursor(id, { position: progress.position })],
+      );
       this.stored.position = progress.position;
       this.offset = progress.offset;
       this.#showProgress();
@@ -134,7 +146,8 @@ export class Source {
     const state = this.exports.get(change.id);
     if (!state || change.type === 'clear') return;
     const { counts } = state;
-    const updates = change.type === 'copy' ? change.data.filter((byte) => byte === 0x0a).length : change.rows.length;
+    const updates =
+      change.type === 'copy' ? change.data.filter((byte) => byte === 0x0a).length : change.rows.length;
     counts.updates += updates;
     counts.bytes += change.type === 'copy' ? change.data.length : Buffer.byteLength(change.rows.join(''));
     if (state.position === undefined) counts.snapshotStaged = (counts.snapshotStaged ?? 0) + updates;
@@ -142,7 +155,9 @@ export class Source {
 
   #show({ plan, position, broken = this.stored.broken, problem }: ExportState): void {
     const state: CollectionState =
-      broken === undefined && problem !== undefined ? { type: 'broken', message: problem } : stateOf({ position, broken });
+      broken === undefined && problem !== undefined
+        ? { type: 'broken', message: problem }
+        : stateOf({ position, broken });
     this.#engine.setState(plan.id, state);
   }
 
@@ -154,7 +169,8 @@ export class Source {
     const text = this.#cursors.get(id);
     if (text === undefined) return {};
     const { version, ...stored } = JSON.parse(text) as Stored & { version: number };
-    if (version !== CURSOR_VERSION) throw new Error(`the rows of ${id} were written by another version of headwater`);
+    if (version !== CURSOR_VERSION)
+      throw new Error(`the rows of ${id} were written by another version of headwater`);
     return stored;
   }
 }
@@ -165,5 +181,8 @@ function cursor(id: string, stored: Stored): { id: string; position: string } {
 
 function stateOf({ position, broken }: Stored): CollectionState {
   if (broken === undefined) return { type: position === undefined ? 'snapshotting' : 'ready' };
-  return { type: 'broken', message: `Source error: source must be dropped and recreated due to failure: ${broken}` };
+  return {
+    type: 'broken',
+    message: `Source error: source must be dropped and recreated due to failure: ${broken}`,
+  };
 }

@@ -68,5 +68,7 @@ export class MissingPublicationError extends UpstreamError {
 export function reasonOf(error: unknown): string {
   // Node reports a refused connection to a name with several addresses as one error for each.
   if (error instanceof AggregateError) return reasonOf(error.errors[0]);
-  return typeof error === 'object' && error !== null && 'message' in error ? String(error.message) : String(error);
+  return typeof error === 'object' && error !== null && 'message' in error
+    ? String(error.message)
+    : String(error);
 }

@@ -40,7 +40,9 @@ export class Upstreams {
 
   targetOf({ addresses, connector }: Endpoint): PostgresServer | FixtureFolder {
     const hosts = addresses.map((address) => address.replace(/:\d+$/, ''));
-    const target = [...addresses, ...hosts].map((name) => this.#targets.get(name.toLowerCase())).find(Boolean);
+    const target = [...addresses, ...hosts]
+      .map((name) => this.#targets.get(name.toLowerCase()))
+      .find(Boolean);
     const host = hosts[0] ?? '';
     if (!target) {
       const targets = connector === 'postgres' ? 'host:port of a Postgres, or a folder' : 'a folder';
@@ -78,7 +80,8 @@ export class Upstreams {
     const { ends, messages } = readTopic(this.#folderOf(endpoint), topic);
     return ends.map(
       (end, partition) =>
-        messages.find((message) => message.partition === partition && message.timestamp >= start)?.offset ?? end,
+        messages.find((message) => message.partition === partition && message.timestamp >= start)?.offset ??
+        end,
     );
   }
 

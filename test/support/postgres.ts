@@ -68,7 +68,11 @@ export async function startPostgres() {
   async function launch() {
     const output = openSync(logFile, 'a');
     const args = ['-D', data, '-p', String(port), ...SETTINGS.flatMap((setting) => ['-c', setting])];
-    server = spawn(toolPath('postgres'), args, { ...account, cwd: folder, stdio: ['ignore', output, output] });
+    server = spawn(toolPath('postgres'), args, {
+      ...account,
+      cwd: folder,
+      stdio: ['ignore', output, output],
+    });
     closeSync(output);
     while (!(await query('SELECT 1').catch(() => false))) {
       if (!running()) throw new Error(`Postgres did not start:\n${log()}`);
@@ -96,7 +100,8 @@ export async function startPostgres() {
     copiesOf: (table: string, schema = 'public') =>
       log()
         .split('\n')
-        .filter((line) => line.includes('statement: COPY (') && line.includes(`"${schema}"."${table}"`)).length,
+        .filter((line) => line.includes('statement: COPY (') && line.includes(`"${schema}"."${table}"`))
+        .length,
     slots: async () =>
       (await query('SELECT slot_name FROM pg_replication_slots WHERE NOT temporary ORDER BY 1')).map(
         (row): string => row.slot_name,

@@ -43,7 +43,11 @@ export class Router {
   }
 
   /** Gives the reason if the change breaks the export. */
-  #apply(change: Exclude<RowChange, { type: 'relation' }>, { plan }: ExportState, diff: RowDiff): string | undefined {
+  #apply(
+    change: Exclude<RowChange, { type: 'relation' }>,
+    { plan }: ExportState,
+    diff: RowDiff,
+  ): string | undefined {
     if (change.type === 'truncate') return 'table was truncated';
     if (change.type === 'partial-row') return PARTIAL_ROW;
     const sent = this.#relations.get(change.oid)?.columns ?? [];
@@ -55,8 +59,16 @@ export class Router {
     });
     if (plan.table && positions.includes(-1)) return altered('postgres', plan.table);
     const { before, after } = change;
-    if (before) diff.add(positions.map((at) => before[at] ?? null), -1);
-    if (after) diff.add(positions.map((at) => after[at] ?? null), 1);
+    if (before)
+      diff.add(
+        positions.map((at) => before[at] ?? null),
+        -1,
+      );
+    if (after)
+      diff.add(
+        positions.map((at) => after[at] ?? null),
+        1,
+      );
     return undefined;
   }
 }

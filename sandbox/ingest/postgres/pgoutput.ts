@@ -48,7 +48,9 @@ class Bytes {
   }
 
   name(): string {
-    return this.take(this.buffer.indexOf(0, this.#offset) - this.#offset + 1).toString().slice(0, -1);
+    return this.take(this.buffer.indexOf(0, this.#offset) - this.#offset + 1)
+      .toString()
+      .slice(0, -1);
   }
 
   tuple(): Tuple {
@@ -109,5 +111,10 @@ function parseRow(tag: 'I' | 'U' | 'D', bytes: Bytes): RowChange {
   const before = bytes.tuple();
   if (tag === 'D') return { type: 'row', oid, before };
   bytes.take(1);
-  return { type: 'row', oid, before, after: bytes.tuple().map((value, at) => (value === undefined ? before[at] : value)) };
+  return {
+    type: 'row',
+    oid,
+    before,
+    after: bytes.tuple().map((value, at) => (value === undefined ? before[at] : value)),
+  };
 }

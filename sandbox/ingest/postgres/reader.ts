@@ -38,7 +38,10 @@ export class PostgresReader implements Reader {
     const sql = await this.#connect('sql');
     const lost = await this.#ensureSlot(sql, slot);
     if (lost !== undefined) return this.source.breakSource(lost);
-    this.#following = { sql, stream: new ReplicationStream(await this.#connect('replication'), slot, this.#publication) };
+    this.#following = {
+      sql,
+      stream: new ReplicationStream(await this.#connect('replication'), slot, this.#publication),
+    };
   }
 
   async step(): Promise<void> {
@@ -83,7 +86,8 @@ export class PostgresReader implements Reader {
       [slot],
     );
     const [found] = rows;
-    if (found?.lsn === null && !found.lost) throw new UpstreamError(`replication slot ${slot} is still being created`);
+    if (found?.lsn === null && !found.lost)
+      throw new UpstreamError(`replication slot ${slot} is still being created`);
     if (source.stored.position === undefined) {
       const create = `SELECT lsn FROM pg_create_logical_replication_slot($1, 'pgoutput')`;
       const lsn = found?.lsn ?? (await sql.query<{ lsn: string }>(create, [slot])).rows[0]?.lsn;
@@ -101,7 +105,9 @@ export class PostgresReader implements Reader {
     // An export that is added during the query may be of a table that is newer than its answer.
     const exports = this.source.live;
     try {
-      const tables = new Map((await publishedTables(sql, this.#publication)).map((table) => [table.oid, table]));
+      const tables = new Map(
+        (await publishedTables(sql, this.#publication)).map((table) => [table.oid, table]),
+      );
       for (const state of exports) {
         const table = tables.get(state.plan.table?.oid ?? 0);
         const cause = breakage('postgres', state.plan, table);
@@ -123,7 +129,8 @@ export class PostgresReader implements Reader {
     const { transactions, upTo } = stream.take();
     const effects = [...this.#router.effectsOf(transactions, source.live)];
     if (upTo <= BigInt(source.stored.position ?? 0)) return;
-    for (const [state, { broken }] of effects) if (broken !== undefined) await source.breakExport(state, broken);
+    for (const [state, { broken }] of effects)
+      if (broken !== undefined) await source.breakExport(state, broken);
     const sound = effects.filter(([, { broken }]) => broken === undefined);
     await source.commit({
       changes: sound.flatMap(([state, { diff }]) => diff.drain(state.plan.id)),

@@ -45,7 +45,10 @@ export class SlotLedger {
       if (server instanceof FixtureFolder) return;
       await withPostgres(server, endpoint, async (client) => {
         // Its own stream may take a moment to notice that it was closed.
-        await client.query('SELECT pg_terminate_backend(active_pid) FROM pg_replication_slots WHERE slot_name = $1', [slot]);
+        await client.query(
+          'SELECT pg_terminate_backend(active_pid) FROM pg_replication_slots WHERE slot_name = $1',
+          [slot],
+        );
         await client.query(DROP, [slot]);
       });
     } catch (error) {
@@ -65,11 +68,16 @@ export class SlotLedger {
 
 function read(path: string): [string, Endpoint][] {
   try {
-    const { version, slots } = JSON.parse(readFileSync(path, 'utf8')) as { version: number; slots: [string, Endpoint][] };
+    const { version, slots } = JSON.parse(readFileSync(path, 'utf8')) as {
+      version: number;
+      slots: [string, Endpoint][];
+    };
     if (version !== VERSION) throw new Error('it was written by another version of headwater');
     return slots;
   } catch (error) {
     // A syntax error would quote the file, which holds passwords.
-    throw new UpstreamError(`cannot read ${path}: ${error instanceof SyntaxError ? 'it is damaged' : reasonOf(error)}`);
+    throw new UpstreamError(
+      `cannot read ${path}: ${error instanceof SyntaxError ? 'it is damaged' : reasonOf(error)}`,
+    );
   }
 }

@@ -12,7 +12,11 @@ const BATCH_BYTES = 1 << 20;
  * Copies tables as they were at one LSN, which a temporary slot pins. Each export is committed as soon as
  * it is whole, with that LSN, so a crash repeats only the copy that it interrupted.
  */
-export async function snapshot(client: Client, source: Source, exports: readonly ExportState[]): Promise<void> {
+export async function snapshot(
+  client: Client,
+  source: Source,
+  exports: readonly ExportState[],
+): Promise<void> {
   await client.query('BEGIN READ ONLY ISOLATION LEVEL REPEATABLE READ');
   const { rows } = await client.query<{ consistent_point: string }>(
     `CREATE_REPLICATION_SLOT ${newSlotName()} TEMPORARY LOGICAL pgoutput USE_SNAPSHOT`,
@@ -35,7 +39,8 @@ export async function snapshot(client: Client, source: Source, exports: readonly
 /** A lost connection must end the copy with an error, and never as if the table ended there. */
 async function* copyOut(client: Client, sql: string): AsyncIterable<Buffer> {
   const output = new PassThrough();
-  const fail = (error?: Error): void => void output.destroy(error ?? new Error('connection closed during a snapshot'));
+  const fail = (error?: Error): void =>
+    void output.destroy(error ?? new Error('connection closed during a snapshot'));
   client.once('end', fail);
   try {
     yield* client.query(copyTo(sql)).on('error', fail).pipe(output);

@@ -30,10 +30,13 @@ export class ReplicationStream {
     this.#connection = client.connection as Connection & { sendCopyFromChunk(chunk: Buffer): void };
     this.#connection.on('copyData', ({ chunk }: { chunk: Buffer }) => this.#receive(chunk));
     const options = `proto_version '1', publication_names ${quoteString(quoteIdentifier(publication))}`;
-    client.query(`START_REPLICATION SLOT ${quoteIdentifier(slot)} LOGICAL 0/0 (${options})`, (error: Error | null) => {
-      clearInterval(this.#timer);
-      this.#failure = error ?? new Error('stream ended prematurely');
-    });
+    client.query(
+      `START_REPLICATION SLOT ${quoteIdentifier(slot)} LOGICAL 0/0 (${options})`,
+      (error: Error | null) => {
+        clearInterval(this.#timer);
+        this.#failure = error ?? new Error('stream ended prematurely');
+      },
+    );
   }
 
   /** What has arrived since the last call. Nothing that is still to come commits before `upTo`. */

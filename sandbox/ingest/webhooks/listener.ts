@@ -20,7 +20,11 @@ export interface WebhookListener {
 }
 
 /** Serves `POST /api/webhook/DATABASE/SCHEMA/NAME`, and answers 200 only once the rows are stored. */
-export async function listenForWebhooks(catalog: Catalog, engine: Engine, port: number): Promise<WebhookListener> {
+export async function listenForWebhooks(
+  catalog: Catalog,
+  engine: Engine,
+  port: number,
+): Promise<WebhookListener> {
   const server = createServer((request, response) => {
     accept(request, catalog, engine).then(
       () => response.end(),
@@ -67,9 +71,12 @@ async function accept(request: IncomingMessage, catalog: Catalog, engine: Engine
   const webhook = item && webhookOf(item);
   if (!webhook) throw new HttpError(404, `no object was found at the path ${database}.${schemaName}.${name}`);
 
-  const headers = Object.entries(request.headersDistinct).map(([key, values]) => [key, values?.at(-1) ?? ''] as const);
+  const headers = Object.entries(request.headersDistinct).map(
+    ([key, values]) => [key, values?.at(-1) ?? ''] as const,
+  );
   const delivery = { body, headers: new Map(headers) };
-  const secret = ({ id = '' }: ItemName): Buffer => Buffer.from(catalog.get('secret-value', id).base64, 'base64');
+  const secret = ({ id = '' }: ItemName): Buffer =>
+    Buffer.from(catalog.get('secret-value', id).base64, 'base64');
   if (webhook.check && !(await passesCheck(webhook.check, delivery, secret, engine))) {
     throw new HttpError(400, 'failed to validate the request');
   }

@@ -18,7 +18,10 @@ export interface Delivery {
   readonly headers: ReadonlyMap<string, string>;
 }
 
-export function rowsOf({ bodyFormat, includeHeaders, includeHeader }: WebhookRequest, delivery: Delivery): TextRow[] {
+export function rowsOf(
+  { bodyFormat, includeHeaders, includeHeader }: WebhookRequest,
+  delivery: Delivery,
+): TextRow[] {
   const { body, headers } = delivery;
   const filters = includeHeaders ?? [];
   const listed = (name: string, block: boolean): boolean =>
@@ -49,7 +52,9 @@ function bodies(format: WebhookRequest['bodyFormat'], body: Buffer): string[] {
   for (const value of values) JSON.parse(value);
   const unspaced = (json: string): string => json.replace(/\s/g, '');
   if (unspaced(values.join('')) !== unspaced(text)) throw new Error('expected a JSON value');
-  return values.flatMap((value) => (format === 'json-array' && value.startsWith('[') ? jsonElements(value) : [value]));
+  return values.flatMap((value) =>
+    format === 'json-array' && value.startsWith('[') ? jsonElements(value) : [value],
+  );
 }
 
 export async function passesCheck(
@@ -62,11 +67,18 @@ export async function passesCheck(
     const inputs = fields.map(({ field, alias, bytes }) => {
       const [type, text] = bytes ? ['bytea', byteaText] : ['text', utf8];
       if (field === 'body') return { name: alias ?? field, type, value: text(body) };
-      if (field !== 'headers') return { name: alias ?? field.parts.at(-1) ?? '', type, value: text(secret(field)) };
+      if (field !== 'headers')
+        return { name: alias ?? field.parts.at(-1) ?? '', type, value: text(secret(field)) };
       const entries = [...headers].map(([name, value]) => [name, text(Buffer.from(value))]);
-      return { name: alias ?? field, type: `map[text=>${type}]`, value: JSON.stringify(Object.fromEntries(entries)) };
+      return {
+        name: alias ?? field,
+        type: `map[text=>${type}]`,
+        value: JSON.stringify(Object.fromEntries(entries)),
+      };
     });
-    const columns = inputs.map(({ name, type }, index) => `$${index + 1}::${type} AS ${quoteIdentifier(name)}`);
+    const columns = inputs.map(
+      ({ name, type }, index) => `$${index + 1}::${type} AS ${quoteIdentifier(name)}`,
+    );
     const passed = await engine.evaluate(
       `SELECT 1 FROM (SELECT ${columns.join(', ')}) AS request WHERE ${expression}`,
       inputs.map(({ value }) => value),

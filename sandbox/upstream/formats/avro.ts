@@ -30,7 +30,9 @@ const schema: z.ZodType<Schema> = z.lazy(() =>
       scale: z.int().optional(),
       items: schema.optional(),
       values: schema.optional(),
-      fields: z.array(z.object({ name: z.string(), type: schema, default: z.unknown().optional() })).optional(),
+      fields: z
+        .array(z.object({ name: z.string(), type: schema, default: z.unknown().optional() }))
+        .optional(),
     }),
   ]),
 );

@@ -36,10 +36,13 @@ export function topicDecoder({ format, include, envelope }: Decoding): TopicDeco
     throw new UpstreamError('INCLUDE KEY requires specifying KEY FORMAT .. VALUE FORMAT, got bare FORMAT');
   }
   if (style === 'debezium' && included) {
-    throw new UpstreamError('Cannot use INCLUDE KEY with ENVELOPE DEBEZIUM: Debezium values include all keys.');
+    throw new UpstreamError(
+      'Cannot use INCLUDE KEY with ENVELOPE DEBEZIUM: Debezium values include all keys.',
+    );
   }
 
-  const keys = key && (included || style === 'upsert') ? [keyPart(key, included?.alias, style === 'upsert')] : [];
+  const keys =
+    key && (included || style === 'upsert') ? [keyPart(key, included?.alias, style === 'upsert')] : [];
   const values = valuePart(style === 'debezium' ? afterImage(value) : value);
   const parts = [
     ...keys,
@@ -59,7 +62,9 @@ export function topicDecoder({ format, include, envelope }: Decoding): TopicDeco
       (key && style !== 'none' ? latestByKey(messages, key) : messages).flatMap((message) => {
         if (message.value === null) return [];
         const pieces = decodeAt(message, () => parts.map((part) => part.read(message)));
-        return pieces.every((piece) => piece !== undefined) ? [{ place: message.place, row: pieces.flat() }] : [];
+        return pieces.every((piece) => piece !== undefined)
+          ? [{ place: message.place, row: pieces.flat() }]
+          : [];
       }),
   };
 }
@@ -74,11 +79,16 @@ function latestByKey(messages: readonly Message[], key: Decoder): Message[] {
   const isJson = key.columns.every((column) => isBuiltin(column.dataType, 'jsonb'));
   for (const message of messages) {
     const row = decodeAt(message, () => message.key && key.decode(message.key));
-    latest.set(JSON.stringify(row?.map((text) => (isJson && text !== null ? canonicalJson(text) : text)) ?? null), message);
+    latest.set(
+      JSON.stringify(row?.map((text) => (isJson && text !== null ? canonicalJson(text) : text)) ?? null),
+      message,
+    );
   }
   const keyless = latest.get('null');
   if (keyless?.value) {
-    throw new UpstreamError(`Envelope error: Upsert: ${keyless.place}: record with NULL key in UPSERT source`);
+    throw new UpstreamError(
+      `Envelope error: Upsert: ${keyless.place}: record with NULL key in UPSERT source`,
+    );
   }
   return [...latest.values()];
 }
@@ -86,7 +96,8 @@ function latestByKey(messages: readonly Message[], key: Decoder): Message[] {
 function keyPart(key: Decoder, alias: string | undefined, notNull: boolean): Part {
   const name = alias ?? (key.composite ? undefined : 'key');
   const columns = key.columns.map((column) => ({ ...column, notNull: notNull && column.notNull }));
-  const decode = (message: Message): TextRow => (message.key && key.decode(message.key)) ?? columns.map(() => null);
+  const decode = (message: Message): TextRow =>
+    (message.key && key.decode(message.key)) ?? columns.map(() => null);
   if (name === undefined) return { columns, read: decode };
   if (columns.length === 1) return { columns: columns.map((column) => ({ ...column, name })), read: decode };
   return {

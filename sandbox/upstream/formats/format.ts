@@ -42,7 +42,9 @@ export function decoderFor(format: Format, side: Side): Decoder | undefined {
     case 'protobuf': {
       const seed = seededSchema(format.registry, side);
       if (!seed) return undefined;
-      return recordDecoder(format.type === 'avro' ? avroFields(seed.schema) : protobufFields(seed.schema, seed.message));
+      return recordDecoder(
+        format.type === 'avro' ? avroFields(seed.schema) : protobufFields(seed.schema, seed.message),
+      );
     }
   }
 }
@@ -98,7 +100,8 @@ function csvDecoder(columns: number | readonly string[], delimiter: string): Dec
   if (typeof columns !== 'number' && columns.length === 0) {
     throw new UpstreamError('CSV WITH HEADER for Kafka sources requires specifying the header columns');
   }
-  const names = typeof columns === 'number' ? Array.from({ length: columns }, (_, at) => `column${at + 1}`) : columns;
+  const names =
+    typeof columns === 'number' ? Array.from({ length: columns }, (_, at) => `column${at + 1}`) : columns;
   return {
     columns: names.map((name) => required(name, 'text')),
     composite: true,

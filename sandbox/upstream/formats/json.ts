@@ -62,6 +62,8 @@ export function canonicalJson(json: string): string {
   const text = json.trim();
   if (text.startsWith('[')) return `[${jsonElements(text).map(canonicalJson).join()}]`;
   if (!text.startsWith('{')) return text;
-  const members = [...jsonMembers(text)].map(([key, value]) => `${JSON.stringify(key)}:${canonicalJson(value)}`);
+  const members = [...jsonMembers(text)].map(
+    ([key, value]) => `${JSON.stringify(key)}:${canonicalJson(value)}`,
+  );
   return `{${members.sort().join()}}`;
 }

@@ -23,7 +23,8 @@ export function compileProtobuf(source: string): { schema: string; message: stri
   const { root, package: packageName } = parse(source, { keepCase: true });
   root.resolveAll();
   const scope = packageName ? root.lookup(packageName) : root;
-  const first = scope && 'nestedArray' in scope ? (scope as Root).nestedArray.find((n) => n instanceof Type) : null;
+  const first =
+    scope && 'nestedArray' in scope ? (scope as Root).nestedArray.find((n) => n instanceof Type) : null;
   if (!first) throw new Error('the schema defines no message');
   const descriptors = FileDescriptorSet.encode(root.toDescriptor('proto3')).finish();
   return { schema: byteaText(Buffer.from(descriptors)), message: first.fullName };
@@ -31,8 +32,11 @@ export function compileProtobuf(source: string): { schema: string; message: stri
 
 export function protobufFields(schema: string, message: string): Field[] {
   try {
-    const descriptors = FileDescriptorSet.decode(Buffer.from(schema.replace(/^\\x/, ''), 'hex'));
-    return Root.fromDescriptor(descriptors, { keepCase: true }).resolveAll().lookupType(message).fieldsArray.map(fieldOf);
+    const descriptors = Buffer.from(schema.replace(/^\\x/, ''), 'hex');
+    return Root.fromDescriptor(descriptors, { keepCase: true })
+      .resolveAll()
+      .lookupType(message)
+      .fieldsArray.map(fieldOf);
   } catch (error) {
     throw new UpstreamError(`invalid protobuf schema: ${reasonOf(error)}`);
   }

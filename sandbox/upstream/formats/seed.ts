@@ -1,4 +1,10 @@
-import { quoteString, type Decoding, type Format, type ItemName, type SchemaRegistry } from '../../../core/sql';
+import {
+  quoteString,
+  type Decoding,
+  type Format,
+  type ItemName,
+  type SchemaRegistry,
+} from '../../../core/sql';
 import type { FixtureFolder } from '../fixtures/folder';
 import { at } from '../fixtures/lines';
 import { UpstreamError } from '../upstream';
@@ -51,7 +57,10 @@ export function pinSchemas(
 const STRING = "'([^']*(?:''[^']*)*)'";
 const CLAUSE = new RegExp(`(KEY|VALUE)\\s+SCHEMA\\s+${STRING}(?:\\s+MESSAGE\\s+${STRING})?`, 'gi');
 
-export function seededSchema(registry: SchemaRegistry, side: Side): { schema: string; message: string } | undefined {
+export function seededSchema(
+  registry: SchemaRegistry,
+  side: Side,
+): { schema: string; message: string } | undefined {
   const clauses = [...(registry.seed ?? '').matchAll(CLAUSE)];
   const [, , schema, message = ''] = clauses.find((clause) => clause[1]?.toLowerCase() === side) ?? [];
   return schema === undefined ? undefined : { schema: schema.replaceAll("''", "'"), message };

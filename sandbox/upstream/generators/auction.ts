@@ -6,7 +6,9 @@ const ITEMS = ['Brass Telescope', 'Cooking Lesson', 'Hand-drawn Map', 'Record Pl
 
 /** Each offset is one row: an auction, then its bids. The numbers of bids repeat, so any offset can be found. */
 const BIDS = [5, 9, 2, 7, 4, 8, 3, 6];
-const CYCLE = BIDS.flatMap((bids, auction) => Array.from({ length: bids + 1 }, (_, bid) => ({ auction, bid })));
+const CYCLE = BIDS.flatMap((bids, auction) =>
+  Array.from({ length: bids + 1 }, (_, bid) => ({ auction, bid })),
+);
 
 function* people(): Iterable<Update> {
   for (let id = 1; id <= ORGANIZATIONS; id++) {

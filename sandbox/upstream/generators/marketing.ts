@@ -21,7 +21,9 @@ export const marketing: LoadGenerator = {
       ['id'],
     ),
     coupons: output('id int8, lead_id int8, created_at timestamptz, amount int8', ['id']),
-    conversion_predictions: output('lead_id int8, experiment_bucket text, predicted_at timestamptz, score float8'),
+    conversion_predictions: output(
+      'lead_id int8, experiment_bucket text, predicted_at timestamptz, score float8',
+    ),
   },
   ticks: 'always',
   *at(offset, { timeAt }): Iterable<Update> {

@@ -63,14 +63,22 @@ export const datums: LoadGenerator = {
 function keyValueColumns({ include, envelope }: Decoding): { key?: string; offset?: string } {
   const nameOf = (type: string): string | undefined =>
     include.filter((item) => item.type === type).map((item) => item.alias ?? type)[0];
-  return { key: nameOf('key') ?? (envelope?.type === 'upsert' ? 'key' : undefined), offset: nameOf('offset') };
+  return {
+    key: nameOf('key') ?? (envelope?.type === 'upsert' ? 'key' : undefined),
+    offset: nameOf('offset'),
+  };
 }
 
 export function keyValueShape(decoding: Decoding): Shape {
   const { key, offset } = keyValueColumns(decoding);
   const optional = (name?: string): Shape['columns'] => (name === undefined ? [] : [required(name, 'uint8')]);
   return {
-    columns: [...optional(key), required('partition', 'uint8'), required('value', 'bytea'), ...optional(offset)],
+    columns: [
+      ...optional(key),
+      required('partition', 'uint8'),
+      required('value', 'bytea'),
+      ...optional(offset),
+    ],
     keys: key !== undefined && decoding.envelope?.type === 'upsert' ? [[key]] : [],
   };
 }
@@ -88,14 +96,21 @@ export const keyValue: LoadGenerator = {
       const dice = new Dice(option('SEED'), message);
       const value = Buffer.from(Array.from({ length: option('VALUE SIZE') }, () => dice.between(0, 255)));
       const sinceSnapshot = message - rounds * keys;
-      const sentAt = sinceSnapshot < 0 ? Math.floor(message / keys) : rounds + Math.floor(sinceSnapshot / batch);
+      const sentAt =
+        sinceSnapshot < 0 ? Math.floor(message / keys) : rounds + Math.floor(sinceSnapshot / batch);
       const key = message % keys;
-      return [...(columns.key ? [key] : []), key % partitions, byteaText(value), ...(columns.offset ? [sentAt] : [])];
+      return [
+        ...(columns.key ? [key] : []),
+        key % partitions,
+        byteaText(value),
+        ...(columns.offset ? [sentAt] : []),
+      ];
     };
     const end = rounds * keys + offset * batch;
     for (let message = offset === 0 ? 0 : end - batch; message < end; message++) {
       yield ['key_value', row(message), 1];
-      if (decoding.envelope?.type === 'upsert' && message >= keys) yield ['key_value', row(message - keys), -1];
+      if (decoding.envelope?.type === 'upsert' && message >= keys)
+        yield ['key_value', row(message - keys), -1];
     }
   },
 };

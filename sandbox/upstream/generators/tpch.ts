@@ -29,13 +29,21 @@ const date = (day: number): string => timestamp(Date.UTC(1992, 0, 1 + day)).slic
 const money = (cents: number): string => (cents / 100).toFixed(2);
 const numbered = (what: string, id: number): string => `${what}#${String(id).padStart(9, '0')}`;
 const priceOf = (part: number): number => 90_000 + 100 * (part % 1000);
-const supplierOf = (part: number, choice: number, counts: Counts): number => ((part + choice) % counts.suppliers) + 1;
+const supplierOf = (part: number, choice: number, counts: Counts): number =>
+  ((part + choice) % counts.suppliers) + 1;
 const suppliersPerPart = (counts: Counts): number => Math.min(4, counts.suppliers);
 
 function party(what: string, id: number, dice: Dice): (string | number)[] {
   const nation = dice.between(0, 24);
   const phone = `${nation + 10}-555-555-${dice.between(1000, 9999)}`;
-  return [id, numbered(what, id), `${id} Market Street`, nation, phone, money(dice.between(-99_999, 999_999))];
+  return [
+    id,
+    numbered(what, id),
+    `${id} Market Street`,
+    nation,
+    phone,
+    money(dice.between(-99_999, 999_999)),
+  ];
 }
 
 function* dimensions(counts: Counts): Iterable<Update> {
@@ -86,7 +94,11 @@ function* order(id: number, revision: number, counts: Counts, diff: 1 | -1): Ite
   }
   const status = statuses.size > 1 ? 'P' : [...statuses].join();
   const handling = [dice.pick(PRIORITIES), numbered('Clerk', 1), 0, dice.pick(COMMENTS)];
-  yield ['orders', [id, dice.between(1, counts.customers), status, money(total), date(ordered), ...handling], diff];
+  yield [
+    'orders',
+    [id, dice.between(1, counts.customers), status, money(total), date(ordered), ...handling],
+    diff,
+  ];
 }
 
 export const tpch: LoadGenerator = {
@@ -100,10 +112,10 @@ export const tpch: LoadGenerator = {
        p_retailprice money, p_comment text`,
       ['p_partkey'],
     ),
-    partsupp: output('ps_partkey int8, ps_suppkey int8, ps_availqty int4, ps_supplycost money, ps_comment text', [
-      'ps_partkey',
-      'ps_suppkey',
-    ]),
+    partsupp: output(
+      'ps_partkey int8, ps_suppkey int8, ps_availqty int4, ps_supplycost money, ps_comment text',
+      ['ps_partkey', 'ps_suppkey'],
+    ),
     customer: output(
       `c_custkey int8, c_name text, c_address text, c_nationkey int8, c_phone text, c_acctbal money,
        c_mktsegment text, c_comment text`,
@@ -127,7 +139,12 @@ export const tpch: LoadGenerator = {
   *at(offset, { options }): Iterable<Update> {
     const scale = Math.min(optionNumber(options, 'SCALE FACTOR') ?? MAX_SCALE, MAX_SCALE);
     const scaled = (rows: number): number => Math.max(1, Math.floor(rows * scale));
-    const counts = { suppliers: scaled(1e4), parts: scaled(2e5), customers: scaled(15e4), orders: scaled(15e5) };
+    const counts = {
+      suppliers: scaled(1e4),
+      parts: scaled(2e5),
+      customers: scaled(15e4),
+      orders: scaled(15e5),
+    };
     if (offset === 0) {
       yield* dimensions(counts);
       for (let id = 1; id <= counts.orders; id++) yield* order(id, 0, counts, 1);

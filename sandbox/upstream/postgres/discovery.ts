@@ -13,9 +13,14 @@ export async function requireReplication(client: Client): Promise<void> {
            current_setting('max_wal_senders')::int AS senders,
            current_setting('max_replication_slots')::int - (SELECT count(*) FROM pg_replication_slots)::int AS slots`);
   for (const { level, senders, slots } of rows) {
-    if (level !== 'logical') throw new UpstreamError(`server must have wal_level >= logical, but has ${level}`);
+    if (level !== 'logical')
+      throw new UpstreamError(`server must have wal_level >= logical, but has ${level}`);
     if (senders < 1) {
-      throw new UpstreamError('replication disabled on server', undefined, 'set max_wal_senders to a value > 0');
+      throw new UpstreamError(
+        'replication disabled on server',
+        undefined,
+        'set max_wal_senders to a value > 0',
+      );
     }
     if (slots < SLOTS_NEEDED) {
       throw new UpstreamError(
