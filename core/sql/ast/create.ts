@@ -27,6 +27,7 @@ export type CreateSchema = Creates<'create-schema'>;
 
 export interface CreateCluster extends Creates<'create-cluster'> {
   readonly options: readonly Option[];
+  readonly features?: readonly Option[];
 }
 
 export interface CreateReplica extends Creates<'create-replica'> {
@@ -108,6 +109,7 @@ export interface CreateMaterializedView extends Creates<'create-materialized-vie
   readonly columnNames: readonly string[];
   readonly replacementFor?: ItemName;
   readonly cluster?: ClusterName;
+  readonly replica?: string;
   readonly withOptions: readonly Option[];
   readonly query: string;
   /** The trailing `AS OF n` that the server adds. */

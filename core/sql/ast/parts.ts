@@ -36,9 +36,9 @@ export type OptionValue =
   | { readonly type: 'refresh'; readonly on: 'interval'; readonly every: string; readonly alignedTo?: string }
   /** `SCHEDULE = MANUAL | ON REFRESH (HYDRATION TIME ESTIMATE = '…')` */
   | { readonly type: 'schedule'; readonly on: 'manual' | 'refresh'; readonly hydrationTimeEstimate?: string }
-  /** A Kafka broker, or (without an address) `AWS PRIVATELINK c (PORT 9092)`. */
-  | { readonly type: 'broker'; readonly address?: string; readonly tunnel?: Tunnel }
-  /** `name (options)`: a replica of a cluster, or a rule of a network policy. */
+  /** A Kafka broker, a `MATCHING` pattern of brokers, or (without an address) `AWS PRIVATELINK c (PORT 9092)`. */
+  | { readonly type: 'broker'; readonly address?: string; readonly matching?: boolean; readonly tunnel?: Tunnel }
+  /** `name (options)`: a replica of a cluster, or a rule of a network policy. `WAIT UNTIL READY` has no name. */
   | { readonly type: 'definition'; readonly name: string; readonly options: readonly Option[] }
   | { readonly type: 'map'; readonly entries: readonly (readonly [string, OptionValue])[] }
   /** Anything else that the grammar allows there, as SQL text. */
@@ -54,6 +54,8 @@ export interface Tunnel {
 export interface Option {
   readonly name: string;
   readonly value?: OptionValue;
+  /** What `DOC ON TYPE` and `DOC ON COLUMN` describe. */
+  readonly on?: { readonly item: ItemName; readonly column?: string };
 }
 
 export interface Column {

@@ -1,0 +1,75 @@
+import type { CreateCluster, CreateReplica } from '../ast/create';
+import type { Option, OptionValue } from '../ast/parts';
+import { compact, type Cursor } from './cursor';
+import { intervalText } from './literals';
+import { identifier, replicaName } from './names';
+import { assigned, definitions, forDuration, option, options, type OptionTable, plain } from './options';
+
+const REPLICA_OPTIONS = plain(
+  'AVAILABILITY ZONE',
+  'BILLED AS',
+  'COMPUTE ADDRESSES',
+  'COMPUTECTL ADDRESSES',
+  'DISK',
+  'INTERNAL',
+  'INTROSPECTION DEBUGGING',
+  'INTROSPECTION INTERVAL',
+  'SIZE',
+  'STORAGE ADDRESSES',
+  'STORAGECTL ADDRESSES',
+  'WORKERS',
+);
+
+export const CLUSTER_OPTIONS: OptionTable = {
+  ...plain('AVAILABILITY ZONES', 'DISK', 'INTROSPECTION DEBUGGING', 'INTROSPECTION INTERVAL', 'MANAGED'),
+  REPLICAS: definitions(REPLICA_OPTIONS),
+  ...plain('REPLICATION FACTOR', 'SIZE'),
+  SCHEDULE: assigned(schedule),
+  ...plain('WORKLOAD CLASS'),
+};
+
+export const WAIT_OPTIONS: OptionTable = {
+  WAIT: forDuration,
+  'WAIT UNTIL READY': assigned((cursor) => ({
+    type: 'definition',
+    name: '',
+    options: options(cursor, plain('TIMEOUT', 'ON TIMEOUT')),
+  })),
+};
+
+const FEATURES = plain(
+  'REOPTIMIZE IMPORTED VIEWS',
+  'ENABLE NEW OUTER JOIN LOWERING',
+  'ENABLE EAGER DELTA JOINS',
+  'ENABLE VARIADIC LEFT JOIN LOWERING',
+  'ENABLE LETREC FIXPOINT ANALYSIS',
+  'ENABLE JOIN PRIORITIZE ARRANGED',
+  'ENABLE PROJECTION PUSHDOWN AFTER RELATION CSE',
+);
+
+function schedule(cursor: Cursor): OptionValue {
+  if (cursor.oneOf('MANUAL', 'ON REFRESH') === 'MANUAL') return { type: 'schedule', on: 'manual' };
+  if (!cursor.take('(')) return { type: 'schedule', on: 'refresh' };
+  cursor.expect('HYDRATION TIME ESTIMATE');
+  const hydrationTimeEstimate = assigned(intervalText)(cursor);
+  cursor.expect(')');
+  return { type: 'schedule', on: 'refresh', hydrationTimeEstimate };
+}
+
+/** Here the parentheses may be left out. */
+function looseOptions(cursor: Cursor, table: OptionTable): Option[] {
+  return cursor.at('(') ? options(cursor, table) : cursor.list(() => option(cursor, table));
+}
+
+export function createCluster(cursor: Cursor): CreateCluster {
+  return compact({
+    type: 'create-cluster',
+    name: [identifier(cursor)],
+    options: looseOptions(cursor, CLUSTER_OPTIONS),
+    features: cursor.after('FEATURES', () => options(cursor, FEATURES)),
+  });
+}
+
+export function createReplica(cursor: Cursor): CreateReplica {
+  return { type: 'create-replica', name: replicaName(cursor), options: looseOptions(cursor, REPLICA_OPTIONS) };
+}

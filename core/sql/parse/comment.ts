@@ -1,0 +1,26 @@
+import type { Comment, ObjectKind } from '../ast/alter';
+import { compact, type Cursor } from './cursor';
+import { KINDS, livesInSchema, objectName } from './kinds';
+import { columnName, itemName } from './names';
+import { typeName } from './show';
+
+const { USER: _, ...COMMENTED } = KINDS;
+
+/** After the word `COMMENT`. */
+export function comment(cursor: Cursor): Comment {
+  cursor.expect('ON');
+  const kind = cursor.choose<ObjectKind | 'column'>({ ...COMMENTED, COLUMN: 'column' });
+  const subject = commented(cursor, kind);
+  cursor.expect('IS');
+  const text = cursor.take('NULL') ? undefined : (cursor.takeKind('string') ?? cursor.expected('NULL or literal string'));
+  return compact({ type: 'comment', kind, ...subject, comment: text });
+}
+
+function commented(cursor: Cursor, kind: Comment['kind']): Pick<Comment, 'name' | 'column'> {
+  if (kind === 'column') {
+    const { item, column } = columnName(cursor);
+    return { name: item.parts, column };
+  }
+  if (kind === 'type') return { name: typeName(cursor) };
+  return { name: livesInSchema(kind) ? itemName(cursor).parts : objectName(cursor, kind) };
+}

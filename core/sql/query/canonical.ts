@@ -1,0 +1,40 @@
+import type { Phrase, Term } from '../ast/phrase';
+import { builtinFunctionName, canonicalDataType, IMPLICIT_SCHEMAS } from '../builtins';
+import { render } from '../print/render';
+import { parseExpression, parseQuery } from './parsed';
+import { seesCte } from './scope';
+
+/**
+ * One spelling for a query as its author wrote it and as the server stores it. The parser already makes the
+ * server's own rewrites, which leaves what the server adds when it resolves names: ids, and the schemas of
+ * builtins. The names of users' relations and types are kept, so retarget both sides alike first.
+ */
+export function canonicalQuery(sql: string): string {
+  return render(parseQuery(sql).phrase, 'stored', canonical);
+}
+
+export function canonicalExpression(sql: string): string {
+  return render(parseExpression(sql).phrase, 'stored', canonical);
+}
+
+function canonical(term: Term): Phrase | undefined {
+  switch (term.type) {
+    case 'call':
+      return { ...term, name: { type: 'item', parts: canonicalFunction(builtinFunctionName(term.name)) } };
+    case 'data-type':
+      return { ...term, dataType: canonicalDataType(term.dataType) };
+    case 'relation': {
+      const { parts } = term.name;
+      const name = parts.at(-1) ?? '';
+      const implicit = IMPLICIT_SCHEMAS.includes(parts.at(-2) ?? '') && !seesCte(term.scope, name);
+      return { ...term, name: { type: 'item', parts: implicit ? [name] : parts } };
+    }
+    default:
+      return undefined;
+  }
+}
+
+/** Which system schema holds a function is the server's business, and has changed between releases. */
+function canonicalFunction(parts: readonly string[]): readonly string[] {
+  return /^(mz|pg)_/.test(parts[0] ?? '') ? parts.slice(1) : parts;
+}

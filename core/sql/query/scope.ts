@@ -1,0 +1,48 @@
+import type { ColumnReference, Relation } from '../ast/phrase';
+
+/** What a column's qualifier can denote: an entry of a `FROM` list. */
+export interface Range {
+  readonly name: string;
+  /** Set when the range takes its name from a relation, for want of an alias. */
+  readonly relation?: Relation;
+}
+
+/** The parser fills the lists as it goes, since a name may be used before the place that defines it. */
+export interface Scope {
+  readonly outer?: Scope;
+  readonly ctes?: string[];
+  readonly ranges?: Range[];
+}
+
+function* outward(scope: Scope): Generator<Scope> {
+  for (let current: Scope | undefined = scope; current; current = current.outer) yield current;
+}
+
+export function seesCte(scope: Scope, name: string): boolean {
+  return [...outward(scope)].some(({ ctes }) => ctes?.includes(name));
+}
+
+export function isCte({ name: { parts }, scope }: Relation): boolean {
+  return parts.length === 1 && parts.every((name) => seesCte(scope, name));
+}
+
+/** How many trailing parts two names share; none if they disagree on a part that both have. */
+function agreement(a: readonly string[], b: readonly string[]): number {
+  const length = Math.min(a.length, b.length);
+  return a.slice(-length).every((part, index) => part === b[b.length - length + index]) ? length : 0;
+}
+
+/** The innermost range that a qualifier denotes. */
+export function findRange(scope: Scope, qualifier: readonly string[]): Range | undefined {
+  const score = ({ name, relation }: Range): number => agreement(relation?.name.parts ?? [name], qualifier);
+  for (const { ranges = [] } of outward(scope)) {
+    const [best] = ranges.filter((range) => score(range) > 0).sort((a, b) => score(b) - score(a));
+    if (best) return best;
+  }
+  return undefined;
+}
+
+/** The unaliased relation whose name a column reference uses. A bare name may stand for a whole row. */
+export function relationOf({ qualifier, column, scope }: ColumnReference): Relation | undefined {
+  return findRange(scope, qualifier.length > 0 ? qualifier : [column ?? ''])?.relation;
+}
