@@ -82,7 +82,7 @@ export function renameInQuery(sql: string, from: Parts, to: string): string {
 function renamingSchema([database, schema]: Parts, to: string): Rewrite {
   return renaming((parts) => {
     if (parts.length === 2 && parts[0] === schema) {
-      throw new RenameError(`ambiguous reference to schema named ${parts.join('.')}`);
+      throw new RenameError(`ambiguous reference to schema named ${parts[0] ?? ''}`);
     }
     return parts.length === 3 && parts[0] === database && parts[1] === schema ? parts.with(1, to) : parts;
   });
