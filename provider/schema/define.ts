@@ -4,12 +4,12 @@ import type { Resource } from '../../core/model/resources';
 import { SqlSyntaxError } from '../../core/sql';
 import { blockOf } from './block';
 import type { Declaration, Description, ModelContext, ResourceDescription, Values } from './description';
-import { computed, inferred, text, unreadable } from './fields';
+import { type Strict, computed, inferred, text, unreadable } from './fields';
 import type { Rule } from './rules';
 import { holdsUnknown, parse, problemsOf } from './validate';
 import { toValues } from './values';
 
-export type Strict<Shape extends z.ZodRawShape> = z.ZodObject<Shape, z.core.$strict>;
+export type { Strict };
 
 export type Attributes<Shape extends z.ZodRawShape> = z.output<Strict<Shape>>;
 
@@ -25,18 +25,25 @@ interface Mapping<Shape extends z.ZodRawShape, Main extends Resource> {
   readonly kind: Main['kind'];
   /** Tells it from other types of the same kind. */
   readonly accepts?: (resource: Main) => boolean;
-  readonly toModel: (attributes: Attributes<Shape>, context: ModelContext) => Main | readonly [Main, ...Resource[]];
+  readonly toModel: (
+    attributes: Attributes<Shape>,
+    context: ModelContext,
+  ) => Main | readonly [Main, ...Resource[]];
   readonly fromModel: (resource: Main, parts: readonly Resource[]) => Partial<z.input<Strict<Shape>>>;
   readonly details?: ResourceDescription['details'];
 }
 
 export const IDENTITY = {
   id: computed(text('Identifies the resource in the state. It never changes.')),
-  region: unreadable(inferred(text("The region. It must be the provider's: use one provider alias for each."))),
+  region: unreadable(
+    inferred(text("The region. It must be the provider's: use one provider alias for each.")),
+  ),
 };
 
 export function describe<Shape extends z.ZodRawShape>(outline: Outline<Shape>): Description<Strict<Shape>> {
-  const shape = z.strictObject(outline.attributes).check(...((outline.rules ?? []) as z.core.$ZodCheck<unknown>[]));
+  const shape = z
+    .strictObject(outline.attributes)
+    .check(...((outline.rules ?? []) as z.core.$ZodCheck<unknown>[]));
   const block = blockOf(shape);
   return {
     type: outline.type,
@@ -49,14 +56,24 @@ export function describe<Shape extends z.ZodRawShape>(outline: Outline<Shape>): 
 
 /** Derives all that the plugin, the constructs and the reference need from one account of a resource type. */
 export function resource<Shape extends z.ZodRawShape, Kind extends Resource['kind']>(
-  account: Outline<Shape> & { readonly kind: Kind } & Mapping<NoInfer<Shape>, Extract<Resource, { kind: NoInfer<Kind> }>>,
+  account: Outline<Shape> & { readonly kind: Kind } & Mapping<
+      NoInfer<Shape>,
+      Extract<Resource, { kind: NoInfer<Kind> }>
+    >,
 ): ResourceDescription<Strict<Shape>> {
   const type = `materialize_${account.type}`;
-  const described = describe({ ...account, type, attributes: { ...account.attributes, ...IDENTITY } as Shape });
-  const { shape, block } = described;
+  const described = describe({
+    ...account,
+    type,
+    attributes: { ...account.attributes, ...IDENTITY } as Shape,
+  });
+  const { block } = described;
+  // Rules are about configurations. A state also has computed values, and lacks write-only ones.
+  const shape = z.strictObject(described.shape.shape);
 
   const accepts = (candidate: Resource): candidate is Extract<Resource, { kind: Kind }> =>
-    candidate.kind === account.kind && (account.accepts?.(candidate as Extract<Resource, { kind: Kind }>) ?? true);
+    candidate.kind === account.kind &&
+    (account.accepts?.(candidate as Extract<Resource, { kind: Kind }>) ?? true);
 
   /** Returns what is wrong where the mapping finds fault, as with SQL that does not parse. */
   const declare = (values: Values, context: ModelContext): Declaration | string => {
@@ -72,6 +89,7 @@ export function resource<Shape extends z.ZodRawShape, Kind extends Resource['kin
 
   return {
     ...described,
+    kind: account.kind,
     accepts,
     details: account.details,
     validate(config) {

@@ -90,6 +90,7 @@ export type Query = (sql: string, params?: unknown[]) => Promise<readonly Record
 export type Declaration = readonly [Resource, ...Resource[]];
 
 export interface ResourceDescription<Shape extends z.ZodType = z.ZodType> extends Description<Shape> {
+  readonly kind: Resource['kind'];
   /** What known values declare. Throws a `ProjectError` if they are invalid. */
   toModel(values: Values, context?: ModelContext): Declaration;
   /** Whether a resource of this type can stand for it, in whichever form it is live. */

@@ -17,7 +17,11 @@ export interface Traits {
   readonly reference?: 'item' | 'secret';
   /** The SQL option that holds the field. */
   readonly option?: string;
+  readonly spelling?: Spelling;
 }
+
+/** How SQL writes an option's value, where the field's type does not say. */
+export type Spelling = 'duration' | 'columns' | 'expression' | 'sensitive';
 
 const registry = new WeakMap<z.core.$ZodType, Traits>();
 
@@ -71,7 +75,7 @@ export function choice(choices: readonly string[], description: string): z.ZodSt
   return mark(field, { description, choices });
 }
 
-type Strict<Shape extends z.ZodRawShape> = z.ZodObject<Shape, z.core.$strict>;
+export type Strict<Shape extends z.ZodRawShape> = z.ZodObject<Shape, z.core.$strict>;
 
 /** A block that appears once. */
 export function block<Shape extends z.ZodRawShape>(
@@ -101,9 +105,14 @@ export function withDefault<Field extends z.ZodType<string | number | boolean | 
   return mark(field.default(current as () => never), { fallback, env });
 }
 
+/** Exists only as a type, by which constructs leave such a field out of their props. */
+export interface ServerSet {
+  readonly serverSet: true;
+}
+
 /** Set by the server alone. */
-export const computed = <Field extends z.ZodType>(field: Field): z.ZodOptional<Field> =>
-  mark(field.optional(), { computed: 'always' });
+export const computed = <Field extends z.ZodType>(field: Field): z.ZodOptional<Field> & ServerSet =>
+  mark(field.optional(), { computed: 'always' }) as z.ZodOptional<Field> & ServerSet;
 
 /** May be omitted, and is then whatever the server has. */
 export const inferred = <Field extends z.ZodType>(field: Field): z.ZodOptional<Field> =>
@@ -120,5 +129,5 @@ export const writeOnly = <Field extends z.ZodType>(field: Field): Field =>
 export const extra = <Field extends z.ZodType>(field: Field): Field => mark(field, { extra: true });
 
 /** Held by the SQL option of that name. See options.ts. */
-export const option = <Field extends z.ZodType>(name: string, field: Field): Field =>
-  mark(field, { option: name });
+export const option = <Field extends z.ZodType>(name: string, field: Field, spelling?: Spelling): Field =>
+  mark(field, { option: name, spelling });

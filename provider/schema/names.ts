@@ -1,7 +1,7 @@
 import type { z } from 'zod';
 import { type Name, formatName, lastPart } from '../../core/model/name';
 import type { CatalogObject } from '../../core/model/resources';
-import { type ItemName, parseName, quoteName } from '../../core/sql';
+import { type ItemName, parseName, printName, quoteName } from '../../core/sql';
 import type { Attributes, Strict } from './define';
 import { block, computed, extra, identifier, inferred, mark, text, unreadable, withDefault } from './fields';
 
@@ -34,7 +34,9 @@ export const OWNED = {
 
 export const RENAMED = {
   renamed_from: extra(
-    unreadable(text('An earlier name, as in SQL. If only that one exists, the object is renamed.').optional()),
+    unreadable(
+      text('An earlier name, as in SQL. If only that one exists, the object is renamed.').optional(),
+    ),
   ),
 };
 
@@ -51,11 +53,28 @@ export function nameOf({ database_name, schema_name, name }: NameAttributes): Na
 }
 
 export function nameAttributes(name: Name): NameAttributes {
-  return { name: lastPart(name), schema_name: name.at(-2) ?? 'public', database_name: name.at(-3) ?? 'materialize' };
+  return {
+    name: lastPart(name),
+    schema_name: name.at(-2) ?? 'public',
+    database_name: name.at(-3) ?? 'materialize',
+  };
 }
 
 export function itemName(attributes: NameAttributes): ItemName {
   return { type: 'item', parts: nameOf(attributes) };
+}
+
+export function referenceTo(target: ItemName): NameAttributes {
+  return nameAttributes(target.parts);
+}
+
+/** Where the official provider puts an attribute into SQL as it is, it is an identifier: folded unless quoted. */
+export function sqlIdentifier(written: string): string {
+  return parseName(written).join('.');
+}
+
+export function writtenIdentifier(name: string): string {
+  return printName([name]);
 }
 
 /** Completes a name that is written in part with the outer parts of another. */
@@ -78,7 +97,12 @@ export function object(name: Name, { ownership_role, comment, renamed_from }: Sh
   };
 }
 
-export function objectAttributes({ name, owner, comment, renamedFrom }: Shared): SharedAttributes & { name: string } {
+export function objectAttributes({
+  name,
+  owner,
+  comment,
+  renamedFrom,
+}: Shared): SharedAttributes & { name: string } {
   const shown = { name: lastPart(name), qualified_sql_name: quoteName(name) };
   return {
     ...shown,
@@ -88,7 +112,8 @@ export function objectAttributes({ name, owner, comment, renamedFrom }: Shared):
   };
 }
 
-export const item = (attributes: NameAttributes & SharedAttributes): Shared => object(nameOf(attributes), attributes);
+export const item = (attributes: NameAttributes & SharedAttributes): Shared =>
+  object(nameOf(attributes), attributes);
 
 export const itemAttributes = (shared: Shared): NameAttributes & SharedAttributes => ({
   ...objectAttributes(shared),

@@ -7,8 +7,6 @@ import { choice, extra, flag, mark, port, sensitive, text, textMap, texts } from
 import { parse } from './validate';
 import { mapValues } from './values';
 
-export const PROVIDER_SOURCE = 'terraform.local/headwater/materialize';
-
 const RESERVED_OPTIONS = ['transaction_isolation', 'application_name'];
 
 const fromEnv = <Field extends z.ZodType>(env: string, field: Field): z.ZodOptional<Field> =>
@@ -16,25 +14,38 @@ const fromEnv = <Field extends z.ZodType>(env: string, field: Field): z.ZodOptio
 
 const cloudOnly = text('Accepted for the sake of existing configurations, and not used.').optional();
 
-const sessionOptions = z.record(z.string(), z.string()).refine(
-  (options) => Object.keys(options).every((key) => /^[a-z_]\w*$/i.test(key) && !RESERVED_OPTIONS.includes(key.toLowerCase())),
-  `keys must be names of session variables, other than ${RESERVED_OPTIONS.join(' and ')}`,
-);
+const sessionOptions = z
+  .record(z.string(), z.string())
+  .refine(
+    (options) =>
+      Object.keys(options).every(
+        (key) => /^[a-z_]\w*$/i.test(key) && !RESERVED_OPTIONS.includes(key.toLowerCase()),
+      ),
+    `keys must be names of session variables, other than ${RESERVED_OPTIONS.join(' and ')}`,
+  );
 
 export const providerBlock = describe({
   type: 'materialize',
   summary: 'Where Materialize is, and what may be lost there.',
   attributes: {
-    host: fromEnv('MZ_HOST', text("The server. In Materialize Cloud, it is under Connect in the region's console.")),
+    host: fromEnv(
+      'MZ_HOST',
+      text("The server. In Materialize Cloud, it is under Connect in the region's console."),
+    ),
     port: fromEnv('MZ_PORT', port('The SQL port; 6875 if omitted.')),
-    username: fromEnv('MZ_USER', text('The role to connect as; `materialize` if omitted.')),
+    username: fromEnv('MZ_USERNAME', text('The role to connect as; `materialize` if omitted.')),
     password: fromEnv('MZ_PASSWORD', sensitive(text('Its password, or an app password.'))),
     database: fromEnv('MZ_DATABASE', text('The database to connect to; `materialize` if omitted.')),
     sslmode: fromEnv(
       'MZ_SSLMODE',
-      choice(['disable', 'allow', 'prefer', 'require', 'verify-ca', 'verify-full'], 'As in libpq; `require` if omitted.'),
+      choice(
+        ['disable', 'allow', 'prefer', 'require', 'verify-ca', 'verify-full'],
+        'As in libpq; `require` if omitted.',
+      ),
     ),
-    options: mark(sessionOptions, { description: 'Session variables for every connection, such as `cluster`.' }).optional(),
+    options: mark(sessionOptions, {
+      description: 'Session variables for every connection, such as `cluster`.',
+    }).optional(),
     default_region: fromEnv('MZ_DEFAULT_REGION', text('The region that `host` is in.')),
     endpoint: cloudOnly,
     cloud_endpoint: cloudOnly,
@@ -47,9 +58,13 @@ export const providerBlock = describe({
     ),
     allow: extra(texts('Consent to hazards, each as `HAZARD:NAME`. NAME may be a glob.').optional()),
     project_dir: extra(
-      text('The folder that holds `.headwater/`, and that fixture folders are relative to. Constructs set it.').optional(),
+      text(
+        'The folder that holds `.headwater/`, and that fixture folders are relative to. Constructs set it.',
+      ).optional(),
     ),
-    declared_names: extra(texts('Every object that the stack declares, by its whole name. Constructs set it.').optional()),
+    declared_names: extra(
+      texts('Every object that the stack declares, by its whole name. Constructs set it.').optional(),
+    ),
     declared_exports: extra(
       textMap('The source of each table that a Kafka or counter source feeds. Constructs set it.').optional(),
     ),
@@ -61,8 +76,9 @@ export type ProviderSettings = z.output<typeof providerBlock.shape>;
 
 export function providerSettings(config: Values, env: NodeJS.ProcessEnv = process.env): ProviderSettings {
   const { shape, block } = providerBlock;
-  const inherited = mapValues(block.attributes, (attribute, name) =>
-    config[name] ?? ((attribute.env && env[attribute.env]) || null),
+  const inherited = mapValues(
+    block.attributes,
+    (attribute, name) => config[name] ?? ((attribute.env && env[attribute.env]) || null),
   );
   return parse(shape, block, { ...config, ...inherited }, 'provider "materialize" (or its MZ_* variables)');
 }
@@ -82,4 +98,13 @@ export function declaredBy({ declared_names = [], declared_exports = {} }: Provi
     exportsOf: (source) =>
       exports.filter(([, owner]) => owner === formatName(source)).map(([name]) => parseName(name)),
   };
+}
+
+/** A `ModelRun` hands its stack's provider block to `headwater run` in this variable, and in `MZ_*`. */
+export const STACK_TARGET_VARIABLE = 'HEADWATER_STACK_TARGET';
+
+/** The settings of the stack that started this process, if one did. `project_dir` is relative to the working directory. */
+export function stackTarget(env: NodeJS.ProcessEnv = process.env): ProviderSettings | undefined {
+  const block = env[STACK_TARGET_VARIABLE];
+  return block ? providerSettings(JSON.parse(block) as Values, env) : undefined;
 }

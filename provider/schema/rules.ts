@@ -16,7 +16,10 @@ function rule(names: readonly string[], holds: (set: boolean[]) => boolean, mess
     const values = names.map((name) => (attributes as Record<string, unknown>)[name]);
     return values.includes(UNKNOWN) || holds(values.map(isSet));
   };
-  return z.refine(check, { error: message, when: ({ value }) => typeof value === 'object' && value !== null });
+  return z.refine(check, {
+    error: message,
+    when: ({ value }) => typeof value === 'object' && value !== null,
+  });
 }
 
 const count = (set: readonly boolean[]): number => set.filter(Boolean).length;
@@ -36,4 +39,8 @@ export const together = (...names: string[]): Rule =>
   rule(names, (set) => count(set) % names.length === 0, `set all of ${listed(names)}, or none`);
 
 export const needs = (name: string, ...others: string[]): Rule =>
-  rule([name, ...others], ([set, ...rest]) => !set || rest.every(Boolean), `\`${name}\` needs ${listed(others)}`);
+  rule(
+    [name, ...others],
+    ([set, ...rest]) => !set || rest.every(Boolean),
+    `\`${name}\` needs ${listed(others)}`,
+  );

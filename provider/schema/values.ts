@@ -7,6 +7,16 @@ export function isPlain(value: unknown): value is Plain {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
+/** Attributes leave out what is empty or off. */
+export const unlessEmpty = <Item>(items: readonly Item[]): Item[] | undefined =>
+  items.length > 0 ? [...items] : undefined;
+
+export const ifTrue = (condition: boolean | undefined): true | undefined => (condition ? true : undefined);
+
+/** `map(value)`, unless there is no value. */
+export const given = <From, To>(value: From | undefined, map: (value: From) => To): To | undefined =>
+  value === undefined ? undefined : map(value);
+
 export function mapValues<From, To>(
   record: Readonly<Record<string, From>>,
   change: (value: From, key: string) => To,

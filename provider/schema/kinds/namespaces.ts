@@ -27,6 +27,9 @@ export const schema = resource({
     ...RENAMED,
     identify_by_name: identifyByName,
   },
-  toModel: (attributes) => ({ kind: 'schema', ...object([attributes.database_name, attributes.name], attributes) }),
+  toModel: (attributes) => ({
+    kind: 'schema',
+    ...object([attributes.database_name, attributes.name], attributes),
+  }),
   fromModel: (live) => ({ ...objectAttributes(live), database_name: live.name[0] }),
 });

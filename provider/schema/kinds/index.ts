@@ -1,0 +1,14 @@
+export * from './access';
+export * from './clusters';
+export * from './connections';
+export * from './database-sources';
+export * from './generator-source';
+export * from './grants';
+export * from './kafka-connection';
+export * from './kafka-source';
+export { database, schema } from './namespaces';
+export * from './sinks';
+export * from './source-tables';
+export * from './tables';
+export * from './views';
+export * from './webhooks';

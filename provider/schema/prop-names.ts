@@ -1,0 +1,62 @@
+import type { Block } from './description';
+
+/** Attributes that name an item, whose schema and database are in the attributes beside them. */
+export const NAMING_ITEMS = {
+  connection_name: 'connection',
+  materialized_view_name: 'materializedView',
+  secret_name: 'secret',
+  source_name: 'source',
+  table_name: 'table',
+  type_name: 'type',
+  view_name: 'view',
+} as const;
+
+export const NAMING_ROLES = {
+  ownership_role: 'owner',
+  role_name: 'role',
+  member_name: 'member',
+  grantee_name: 'grantee',
+  target_role_name: 'targetRole',
+} as const;
+
+/** Attributes that name another object, whose prop takes its construct as well. */
+export const NAMING = {
+  ...NAMING_ITEMS,
+  ...NAMING_ROLES,
+  cluster_name: 'cluster',
+  schema_name: 'schema',
+  database_name: 'database',
+} as const;
+
+export const SHORTENED = {
+  ...NAMING,
+  postgres_connection: 'connection',
+  mysql_connection: 'connection',
+  sqlserver_connection: 'connection',
+  kafka_connection: 'connection',
+  iceberg_catalog_connection: 'connection',
+  load_generator_type: 'generator',
+  obj_name: 'on',
+  nullable: 'notNull',
+} as const;
+
+/** Blocks that may be repeated. */
+export const PLURAL = {
+  table: 'tables',
+  column: 'columns',
+  rule: 'rules',
+  col_expr: 'keys',
+  kafka_broker: 'brokers',
+  broker_matching_rule: 'brokerMatchingRules',
+} as const;
+
+const camelCase = (name: string): string =>
+  name.replace(/_(.)/g, (_, letter: string) => letter.toUpperCase());
+
+/** The prop of a construct that sets an attribute of `block`. provider/constructs/prop-types.ts is its twin in types. */
+export function propName(block: Block, attribute: string): string {
+  const names: Readonly<Record<string, string>> =
+    block.blocks[attribute]?.single === false ? PLURAL : SHORTENED;
+  const short = Object.hasOwn(names, attribute) ? names[attribute] : undefined;
+  return short === undefined || short in block.attributes ? camelCase(attribute) : short;
+}
