@@ -1,0 +1,70 @@
+import type { Catalog } from '../catalog/catalog';
+import { referencesOf } from '../catalog/definition';
+import { isBuiltin, type ItemEntry } from '../catalog/entries';
+import { fullName, resolveCluster } from '../catalog/names';
+import { requirePrivilege, requireRead } from '../catalog/privileges';
+import { fail } from '../catalog/sql-error';
+import { upstreamOf } from '../engine/assembly';
+import type { Snapshot } from '../engine/snapshots';
+import type { Translation } from '../engine/translation';
+import type { Arguments, Rows } from './outcome';
+import type { Session } from './session';
+
+export async function read(session: Session, statement: Translation, given: Arguments = {}): Promise<Rows> {
+  const { transaction, environment } = session;
+  const collections = authorizeRead(session, statement);
+  transaction.admit(collections.length > 0 ? 'read' : 'constant');
+  transaction.work ??= { type: 'reads' };
+  const snapshot = transaction.isBlock && collections.length > 0 ? await snapshotFor(session, statement, collections) : undefined;
+  return environment.engine.read({ statement, ...given }, { ...session.caller(), snapshot });
+}
+
+/** Checks privileges and the cluster, and gives what the statement reads once views are seen through. */
+export function authorizeRead(session: Session, { inputs, types }: Translation): ItemEntry[] {
+  const { catalog, roleId } = session;
+  requireRead(catalog, roleId, [...inputs, ...types]);
+  const collections = upstreamOf(catalog, inputs).filter((item) => item.type !== 'view' || isBuiltin(item));
+  const isRouted = session.variables.get('auto_route_catalog_queries') === 'on';
+  if (collections.some((item) => !isBuiltin(item) || !isRouted)) requireCluster(session);
+  return collections;
+}
+
+export function requireCluster({ catalog, scope }: Session): void {
+  const cluster = resolveCluster(catalog, scope);
+  requirePrivilege(catalog, scope.roleId, cluster, 'USAGE');
+  if (catalog.within(cluster, 'replica').length > 0) return;
+  fail(`CLUSTER "${cluster.name}" has no replicas available to service request`, {
+    code: '0A000',
+    hint: 'Use ALTER CLUSTER to adjust the replication factor of the cluster, or pick another with SET CLUSTER.',
+  });
+}
+
+async function snapshotFor(session: Session, statement: Translation, collections: readonly ItemEntry[]): Promise<Snapshot> {
+  const { transaction, catalog, environment } = session;
+  const pinned = transaction.work?.type === 'reads' ? transaction.work.snapshot : undefined;
+  if (!pinned) {
+    const snapshot = await environment.engine.pin(statement, timedomainOf(catalog, statement.inputs), session.caller());
+    transaction.work = { type: 'reads', snapshot };
+    return snapshot;
+  }
+  const outside = collections.filter(({ id }) => !pinned.timedomain.has(id));
+  if (outside.length === 0) return pinned;
+  return fail(
+    'Transactions can only reference objects in the same timedomain. See https://materialize.com/docs/sql/begin/#same-timedomain-error',
+    { code: '25000', detail: `Outside it: ${outside.map((item) => `"${fullName(catalog, item)}"`).join(', ')}` },
+  );
+}
+
+/** All that is in the schemas of a transaction's first query, and what that reads. System schemas count as one. */
+function timedomainOf(catalog: Catalog, inputs: readonly ItemEntry[]): Set<string> {
+  const schemaIds = new Set(inputs.map(({ schemaId }) => schemaId));
+  const all = catalog.all('item');
+  const ids = new Set(all.filter(({ schemaId }) => schemaIds.has(schemaId)).map(({ id }) => id));
+  let readsSystem = false;
+  for (const id of ids) {
+    const item = catalog.get('item', id);
+    readsSystem ||= isBuiltin(item) && item.columns.length > 0;
+    for (const input of referencesOf(item)) ids.add(input);
+  }
+  return readsSystem ? new Set([...ids, ...all.filter(isBuiltin).map(({ id }) => id)]) : ids;
+}
