@@ -1,0 +1,3 @@
+export { type CdktfOptions, loadCdktfProject } from './cdktf';
+export { loadHclProject } from './hcl';
+export type { LoadedStack } from './loaded-stack';

@@ -1,0 +1,58 @@
+import { resolve } from 'node:path';
+import { ProjectError } from '../../core/errors';
+import type { Project } from '../../core/model';
+import { type ProviderSettings, type ResourceDescription, type Values, declaredBy, formatProblem, providerSettings, resourceOfType, withDefaults } from '../schema';
+
+export interface LoadedStack {
+  readonly project: Project;
+  /** `project_dir` is absolute. */
+  readonly settings: ProviderSettings;
+  /** Whether Terraform tracks resources of this provider. A remote backend that cannot be asked is taken to. */
+  readonly hasState: boolean;
+  /** The addresses of what only Terraform applies: other providers' resources, and model runs. */
+  readonly others: readonly string[];
+}
+
+/** A resource of this provider, with every value known. */
+export interface Configured {
+  readonly type: string;
+  readonly origin: string;
+  readonly values: Values;
+}
+
+export interface Evaluated {
+  readonly provider: Values;
+  readonly resources: readonly Configured[];
+  readonly others: readonly string[];
+}
+
+export const isOurs = (type: string): boolean => type.startsWith('materialize_') && resourceOfType(type) !== undefined;
+
+/** `base` is the folder that Terraform would run in. */
+export function assemble({ provider, resources, others }: Evaluated, base: string, hasState: boolean): LoadedStack {
+  const settings = providerSettings(provider);
+  const described = resources.flatMap((resource) => {
+    const description = resourceOfType(resource.type);
+    return description ? [{ ...resource, description }] : [];
+  });
+  const problems = described.flatMap(({ description, origin, values }) =>
+    description.validate(values).map((problem) => `${origin}: ${formatProblem(problem)}`),
+  );
+  if (problems.length > 0) throw new ProjectError(problems);
+  const { exportsOf } = declaredBy(settings);
+  return {
+    project: { resources: described.flatMap(({ description, origin, values }) => description.toModel(values, { origin, exportsOf })) },
+    settings: { ...settings, project_dir: resolve(base, settings.project_dir ?? '.') },
+    hasState,
+    others,
+  };
+}
+
+/** A configuration with the computed attributes that follow from it alone, such as `qualified_sql_name`. */
+export function withDerived(description: ResourceDescription, config: Values): Values {
+  const values = withDefaults(description.block, config);
+  if (description.validate(config).length > 0) return values;
+  const derived = description.fromModel(description.toModel(config));
+  const computed = Object.entries(description.block.attributes).filter(([name, { computed }]) => computed && values[name] === null);
+  return { ...values, ...Object.fromEntries(computed.map(([name]) => [name, derived[name] ?? null])) };
+}
