@@ -14,7 +14,6 @@ import {
   settingKey,
   subjectOf,
 } from '../model';
-import { loadQueryParser } from '../sql';
 import { readContainers } from './containers';
 import { Directory } from './directory';
 import { readItems } from './items';
@@ -46,7 +45,6 @@ export class Catalog {
   readonly #settings: ReadonlyMap<string, Setting>;
   readonly #attached: ReadonlyMap<string, readonly Setting[]>;
 
-  /** The query parser must have been loaded. */
   constructor(readonly rows: CatalogRows) {
     const directory = new Directory(rows);
     const items = readItems(rows, directory);
@@ -138,6 +136,5 @@ export async function readCatalog(session: Session, resources: readonly Resource
   const parameters = resources.flatMap((resource) =>
     resource.kind === 'parameter' && resource.role === undefined ? resource.parameter : [],
   );
-  const [rows] = await Promise.all([readRows(session, parameters), loadQueryParser()]);
-  return new Catalog(rows);
+  return new Catalog(await readRows(session, parameters));
 }

@@ -1,5 +1,5 @@
 import type { ConnectionOptions } from 'node:tls';
-import { Client, DatabaseError } from 'pg';
+import { Client, DatabaseError, type QueryResult } from 'pg';
 import { HeadwaterError, messageOf } from '../errors';
 import { describeTarget, printStartupOptions, type Target } from './target';
 import { tlsAttempts } from './tls';
@@ -26,6 +26,8 @@ export interface Session {
   /** As `mz_version_num()` gives it: v26.41.0 is 2604100. */
   readonly version: number;
   query<Row = Record<string, unknown>>(sql: string, params?: readonly unknown[]): Promise<Row[]>;
+  /** Like `query`, with the columns of the result, which an empty one has too. */
+  execute(sql: string, params?: readonly unknown[]): Promise<QueryResult<Record<string, unknown>>>;
   close(): Promise<void>;
 }
 
@@ -48,19 +50,22 @@ export async function connect(target: Target): Promise<Session> {
         'Check the host and port: Materialize listens on 6875, and an upstream database belongs in a connection.',
     );
   }
+  const execute: Session['execute'] = async (sql, params) => {
+    try {
+      return await client.query(sql, params && [...params]);
+    } catch (error) {
+      if (error instanceof DatabaseError && error.severity !== 'FATAL') throw serverError(error);
+      throw new ConnectionError(
+        `The connection to ${describeTarget(target)} broke (${messageOf(error)}). Run the command again.`,
+      );
+    }
+  };
   return {
     target,
     version: Number(major) * 100_000 + Number(minor) * 100 + Number(patch),
-    async query<Row>(sql: string, params?: readonly unknown[]) {
-      try {
-        return (await client.query(sql, params && [...params])).rows as Row[];
-      } catch (error) {
-        if (error instanceof DatabaseError && error.severity !== 'FATAL') throw serverError(error);
-        throw new ConnectionError(
-          `The connection to ${describeTarget(target)} broke (${messageOf(error)}). Run the command again.`,
-        );
-      }
-    },
+    query: async <Row>(sql: string, params?: readonly unknown[]) =>
+      (await execute(sql, params)).rows as Row[],
+    execute,
     close,
   };
 }

@@ -128,6 +128,11 @@ export interface Webhook extends Described<'webhook'> {
 export interface Table extends Described<'table'> {
   readonly columns: readonly Column[];
   readonly withOptions: readonly Option[];
+  /**
+   * A seed's `VALUES` lists, inserted when the table is built and never compared.
+   * The project holds the data of such a table, so replacing it loses none.
+   */
+  readonly rows?: readonly string[];
 }
 
 export interface View extends Described<'view'> {

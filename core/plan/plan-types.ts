@@ -34,6 +34,7 @@ export type NoteCode =
   | 'shape-changes'
   | 'reads-retired'
   | 'in-progress'
+  | 'missing-privilege'
   | 'stray'
   | 'unreadable'
   | 'deprecated';

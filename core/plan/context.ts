@@ -1,0 +1,71 @@
+import type { Catalog } from '../catalog/catalog';
+import type { LiveObject } from '../catalog/live';
+import { ProjectError } from '../errors';
+import {
+  type CatalogObject,
+  type Export,
+  formatName,
+  isObject,
+  isSetting,
+  type Name,
+  type Resource,
+  type Setting,
+} from '../model';
+import type { Difference, Note, NoteCode, Scope } from './plan-types';
+
+/** An object as it is to be on the server. A primary export is folded into its source, so each name has one. */
+export type Desired = CatalogObject & { readonly primary?: Export };
+
+export interface Declaration<T extends Desired | Setting = Desired | Setting> {
+  readonly resource: T;
+  readonly selected: boolean;
+  /** What the project said. Absent for what it only implies, such as the tables of `FOR ALL TABLES`. */
+  readonly written?: Resource;
+  /** Replace it although it may not differ. */
+  readonly forced?: boolean;
+  /** How a source that selects its tables comes by their list, where its own statement cannot do the selecting. */
+  readonly listing?: 'deferred' | 'known';
+}
+
+/** An object to create, or to build in the place of `old`. */
+export interface Build {
+  readonly object: Desired;
+  readonly old?: LiveObject;
+  readonly differences: readonly Difference[];
+  readonly reason?: string;
+  /** It is rebuilt from its live definition, not from the project's. */
+  readonly standing?: 'declared' | 'undeclared';
+  readonly listing?: Declaration['listing'];
+}
+
+/** What the stages of one plan share, and what they have to say. */
+export class Context {
+  readonly notes: Note[] = [];
+  readonly #problems = new Set<string>();
+
+  constructor(
+    public catalog: Catalog,
+    readonly scope: Scope,
+  ) {}
+
+  note(code: NoteCode, name: Name, message: string): void {
+    this.notes.push({ code, object: formatName(name), message });
+  }
+
+  problem(about: { readonly origin?: string }, message: string): void {
+    this.#problems.add(about.origin === undefined ? message : `${about.origin}: ${message}`);
+  }
+
+  /** Ends a stage, so that its problems are reported together and do not cause more in the next. */
+  check(): void {
+    if (this.#problems.size > 0) throw new ProjectError([...this.#problems]);
+  }
+}
+
+export function declaresObject(declaration: Declaration): declaration is Declaration<Desired> {
+  return isObject(declaration.resource);
+}
+
+export function declaresSetting(declaration: Declaration): declaration is Declaration<Setting> {
+  return isSetting(declaration.resource);
+}

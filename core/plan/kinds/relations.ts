@@ -1,0 +1,165 @@
+import {
+  formatName,
+  type Index,
+  itemName,
+  lastPart,
+  type MaterializedView,
+  type Table,
+  type UserType,
+  type View,
+} from '../../model';
+import {
+  canonicalDataType,
+  canonicalExpression,
+  canonicalQuery,
+  type Column,
+  type Option,
+  printDataType,
+  printName,
+  retargetQuery,
+} from '../../sql';
+import { sqlTarget } from '../server-kind';
+import {
+  compareCluster,
+  inCluster,
+  type KindRules,
+  listOf,
+  type Mismatch,
+  mismatch,
+  mismatchBy,
+  type SameData,
+} from './kind';
+import { compareOptions, compareRetaining } from './options';
+
+export const view: KindRules<View> = {
+  create: ({ name, columnNames, query }) => ({ type: 'create-view', name, columnNames, query }),
+  compare: compareQuery,
+};
+
+export const materializedView: KindRules<MaterializedView> = {
+  create: ({ name, columnNames, query, withOptions, cluster }) => ({
+    type: 'create-materialized-view',
+    name,
+    columnNames,
+    query,
+    withOptions,
+    ...inCluster({ cluster }),
+  }),
+  compare: (declared, live, sameData) => [
+    ...compareQuery(declared, live, sameData),
+    ...compareCluster(declared, live),
+    ...compareRetaining(sqlTarget(live), declared.withOptions, thaw(live.withOptions, declared.withOptions)),
+  ],
+};
+
+function compareQuery(
+  declared: View | MaterializedView,
+  live: View | MaterializedView,
+  sameData: SameData,
+): Mismatch[] {
+  const columns = mismatch('column names', listOf(declared.columnNames), listOf(live.columnNames));
+  if (canonicalQuery(declared.query) === canonicalQuery(live.query)) return columns;
+  const meaning = (query: string): string =>
+    canonicalQuery(retargetQuery(query, ({ parts }) => sameData(parts)));
+  return [...columns, ...mismatchBy('query', declared.query, live.query, meaning, (query) => query)];
+}
+
+/** The server stores the time of creation wherever a refresh refers to it. */
+const FROZEN_TIME = /^\s*'?\d+'?\s*::.*mz_timestamp/s;
+
+/** Puts the declared spelling back in the place of each frozen time that it explains. */
+function thaw(live: readonly Option[], declared: readonly Option[]): Option[] {
+  const atCreation = declared.filter(
+    ({ value }) =>
+      value?.type === 'refresh' &&
+      (value.on === 'creation' || (value.on === 'time' && /mz_now/i.test(value.at))),
+  );
+  const alignments = declared.flatMap(({ value }) =>
+    value?.type === 'refresh' && value.on === 'interval' ? [value.alignedTo] : [],
+  );
+  return live.map((option) => {
+    const { name, value } = option;
+    if (value?.type !== 'refresh') return option;
+    if (value.on === 'time' && FROZEN_TIME.test(value.at)) return atCreation.shift() ?? option;
+    if (value.on !== 'interval') return option;
+    const alignedTo = alignments.shift();
+    const fromCreation = alignedTo === undefined || /mz_now/i.test(alignedTo);
+    return fromCreation && FROZEN_TIME.test(value.alignedTo ?? '')
+      ? { name, value: { ...value, alignedTo } }
+      : option;
+  });
+}
+
+export const index: KindRules<Index> = {
+  create: ({ name, on, keys, withOptions, cluster }) => ({
+    type: 'create-index',
+    name: [lastPart(name)],
+    on: itemName(on),
+    keys,
+    withOptions,
+    ...inCluster({ cluster }),
+  }),
+  compare(declared, live, sameData) {
+    const { keys: liveKeys = [] } = live;
+    // The keys of a default index are the server's choice, which the catalog does not tell from a user's.
+    const { keys = liveKeys } = declared;
+    return [
+      ...mismatchBy('on', declared.on, live.on, (name) => formatName(sameData(name)), formatName),
+      ...mismatchBy(
+        'keys',
+        keys,
+        liveKeys,
+        (list) => list.map((key) => canonicalExpression(key)).join(),
+        (list) => list.join(', '),
+      ),
+      ...compareCluster(declared, live),
+      ...compareRetaining(sqlTarget(live), declared.withOptions, live.withOptions),
+    ];
+  },
+};
+
+export const table: KindRules<Table> = {
+  create: ({ name, columns, withOptions }) => ({
+    type: 'create-table',
+    name,
+    columns,
+    constraints: [],
+    withOptions,
+  }),
+  compare: (declared, live) => [
+    ...compareColumns('columns', declared.columns, live.columns),
+    ...compareRetaining(sqlTarget(live), declared.withOptions, live.withOptions),
+  ],
+};
+
+export const userType: KindRules<UserType> = {
+  create: ({ name, category, options, fields }) => ({ type: 'create-type', name, category, options, fields }),
+  compare: (declared, live) => [
+    ...mismatch('category', declared.category, live.category),
+    ...compareOptions(declared.options, live.options),
+    ...compareColumns('fields', declared.fields, live.fields),
+  ],
+};
+
+type Field = Pick<Column, 'name' | 'dataType'> & Partial<Column>;
+
+function compareColumns(property: string, declared: readonly Field[], live: readonly Field[]): Mismatch[] {
+  const describe = (columns: readonly Field[], expression: (sql: string) => string): string =>
+    columns
+      .map((column) => {
+        const type = printDataType(canonicalDataType(column.dataType)).replace(/\b(pg|mz)_catalog\./g, '');
+        const fallback =
+          column.default === undefined || /^null$/i.test(column.default)
+            ? ''
+            : ` DEFAULT ${expression(column.default)}`;
+        return `${printName([column.name])} ${type}${column.notNull ? ' NOT NULL' : ''}${fallback}`;
+      })
+      .join(', ');
+  return mismatchBy(
+    property,
+    declared,
+    live,
+    (columns) => describe(columns, canonicalExpression),
+    (columns) => describe(columns, String),
+  );
+}

@@ -1,0 +1,158 @@
+import type { Catalog } from '../catalog/catalog';
+import type { LiveObject } from '../catalog/live';
+import { sortedBy, uniqueBy } from '../collections';
+import { formatName, inputsOf, keyOf, type Project, type Setting, subjectOf } from '../model';
+import { align } from './align';
+import { Attacher } from './attacher';
+import { buildSteps, type Workshop } from './build-steps';
+import { findChanges } from './changes';
+import { Context, type Declaration, declaresObject, declaresSetting, type Desired } from './context';
+import { fingerprint } from './fingerprint';
+import { checkInputs } from './inputs';
+import { inDependencyOrder } from './order';
+import { type Plan, PLAN_FORMAT_VERSION, type Scope } from './plan-types';
+import { notePrivileges } from './privileges';
+import { findDrops, type Removal, removalSteps, withoutBlocked, withParts } from './removals';
+import { planRenames } from './renames';
+import { findRepointed, replacementSteps } from './replacement';
+import { resolve } from './resolve';
+import { liveSettings, twinOf } from './settings';
+import { Transactions } from './step';
+import { findStrays } from './strays';
+import { gatherWork } from './work';
+
+/** The steps that take the live catalog to the project. Pure: the same inputs give the same plan. */
+export function plan(project: Project, catalog: Catalog, scope: Scope = {}): Plan {
+  const context = new Context(catalog, scope);
+  const resolved = resolve(project, context);
+  const renaming = planRenames(resolved, context);
+  const { declarations, obsolete } = align(resolved, context);
+  const objects = declarations.filter(declaresObject);
+  const settings = declarations
+    .filter(declaresSetting)
+    .filter(({ selected }) => selected)
+    .map(({ resource }) => resource);
+  // A cycle is an error even where it is not selected.
+  inDependencyOrder(
+    objects,
+    ({ resource }) => resource,
+    ({ resource }) => inputsOf(resource),
+  );
+
+  const changes = findChanges(objects, context);
+  checkInputs(
+    [...[...changes.builds.values(), ...changes.kept.values()].map(({ object }) => object), ...settings],
+    declarations,
+    context,
+  );
+  const doomed = findDoomed([...findDrops(context), ...renaming.abandoned, ...obsolete], objects, context);
+  const work = gatherWork(changes, objects, doomed, context);
+  const { builds, staging, interrupted } = work;
+  const attacher = new Attacher(settings, work.remembered, context);
+  const workshop: Workshop = {
+    builds,
+    kept: [...changes.kept.values()],
+    staging,
+    interrupted,
+    attacher,
+    transactions: new Transactions(),
+    context,
+  };
+
+  const building = buildSteps(workshop);
+  const sinks = findRepointed(
+    workshop,
+    work.retired.map(({ live }) => live),
+  );
+  const leaving = [...doomed, ...work.retired];
+  const replacement = replacementSteps(workshop, leaving, sinks);
+  const letsGo = (live: LiveObject): boolean =>
+    interrupted.has(keyOf(live)) ||
+    work.stale.some((removal) => removal.live === live) ||
+    sinks.some((sink) => sink === live) ||
+    (changes.kept.get(keyOf(live))?.mismatches.length ?? 0) > 0;
+  const removals = withoutBlocked(
+    [...leaving.filter(({ live }) => !interrupted.has(keyOf(live))), ...replacement.removals],
+    letsGo,
+    context,
+  );
+  const steps = [
+    ...renaming.steps,
+    ...removalSteps(withoutBlocked(work.stale, () => false, context)),
+    ...attacher.revocations(),
+    ...building,
+    ...replacement.steps,
+    ...attacher.forOthers(),
+    ...removalSteps(removals),
+    ...removalSteps(work.memos),
+  ];
+  context.check();
+
+  const altered = new Set(
+    steps.filter(({ action, kind }) => action === 'alter' || kind === 'grant').map(({ name }) => name),
+  );
+  const touched = [
+    ...builds.flatMap(({ old }) => old ?? []),
+    ...removals.map(({ live }) => live),
+    ...sinks,
+    ...workshop.kept.map(({ live }) => live).filter(({ name }) => altered.has(formatName(name))),
+  ];
+  notePrivileges(builds, touched, settings, context);
+  noteTwins(settings, workshop);
+  const notes = sortedBy(
+    uniqueBy(context.notes, (note) => JSON.stringify(note)),
+    ({ object, code }) => `${object} ${code}`,
+  );
+  return { formatVersion: PLAN_FORMAT_VERSION, ...fingerprint(touched, context.catalog), steps, notes };
+}
+
+/** What is to go without a successor: on request, or as a stray. */
+function findDoomed(
+  requested: readonly LiveObject[],
+  objects: readonly Declaration<Desired>[],
+  context: Context,
+): Removal[] {
+  const { scope } = context;
+  const wanted = new Set(objects.filter(({ selected }) => selected).map(({ resource }) => keyOf(resource)));
+  const strays = scope.prune === true || !scope.select ? findStrays(objects, context) : [];
+  const removals = [
+    ...requested.map((live): Removal => ({ live, why: 'drop' })),
+    ...(scope.prune ? strays : []).map((live): Removal => ({ live, why: 'stray' })),
+  ];
+  const doomed = uniqueBy(withParts(removals, context), ({ live }) => keyOf(live)).filter(
+    ({ live }) => !wanted.has(keyOf(live)),
+  );
+  const going = new Set(doomed.map(({ live }) => live));
+  for (const { name } of strays.filter((live) => !going.has(live))) {
+    context.note(
+      'stray',
+      name,
+      'The project does not declare this. It stays until `headwater apply --prune`, with consent.',
+    );
+  }
+  return doomed;
+}
+
+function noteTwins(settings: readonly Setting[], { kept, context }: Workshop): void {
+  const { catalog } = context;
+  const onTwin = [
+    ...settings
+      .filter((setting) => !catalog.setting(setting) && liveSettings(setting, catalog).length > 0)
+      .flatMap((setting) => subjectOf(setting) ?? []),
+    ...kept
+      .filter(
+        ({ object, live }) =>
+          typeof object.comment === 'string' &&
+          live.comment === null &&
+          twinOf(live.name, catalog)?.comment === object.comment,
+      )
+      .map(({ live }) => live),
+  ];
+  for (const { name } of onTwin) {
+    context.note(
+      'on-progress',
+      name,
+      "The server's migration swapped this source with its progress, so its grants or comment now sit on the other name.",
+    );
+  }
+}

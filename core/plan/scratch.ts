@@ -1,0 +1,46 @@
+import { createHash } from 'node:crypto';
+import { lastPart, type Name, sibling } from '../model';
+
+/**
+ * Objects in transit are known by their names alone, which is what lets a killed run resume with no state:
+ * `next` is a successor being built, `old` a predecessor about to go, and `memo` a record of what must come back.
+ */
+export type ScratchRole = 'next' | 'old' | 'memo';
+
+const SCRATCH = /^(.*)__hw_(next|old|memo)\d*$/s;
+const MAX_STEM_BYTES = 240;
+
+export function scratchName(
+  name: Name,
+  role: ScratchRole,
+  isTaken: (name: Name) => boolean = () => false,
+): Name {
+  return freeName(sibling(name, `${stemOf(name)}__hw_${role}`), isTaken);
+}
+
+/** The name itself, or the first that is free with a number after it. */
+export function freeName(name: Name, isTaken: (name: Name) => boolean): Name {
+  let free = name;
+  for (let number = 1; isTaken(free); number++) free = sibling(name, `${lastPart(name)}${number}`);
+  return free;
+}
+
+export function scratchRole(name: Name): ScratchRole | undefined {
+  return SCRATCH.exec(lastPart(name))?.[2] as ScratchRole | undefined;
+}
+
+export function isScratch(name: Name): boolean {
+  return scratchRole(name) !== undefined;
+}
+
+/** The name that a scratch name was made from, or any other name as it is. A very long one comes back shortened. */
+export function baseName(name: Name): Name {
+  return sibling(name, SCRATCH.exec(lastPart(name))?.[1] ?? lastPart(name));
+}
+
+/** Leaves room for the suffix within the server's limit on names. */
+function stemOf(name: Name): string {
+  const part = lastPart(name);
+  if (Buffer.byteLength(part) <= MAX_STEM_BYTES) return part;
+  return `${Array.from(part).slice(0, 50).join('')}_${createHash('sha256').update(part).digest('hex').slice(0, 12)}`;
+}

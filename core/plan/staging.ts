@@ -1,0 +1,74 @@
+import type { LiveObject } from '../catalog/live';
+import { addressOf, generatorOutputs, inputsOf, itemKey, keyOf, type Name, retarget } from '../model';
+import type { Build, Context, Desired } from './context';
+import { compare } from './kinds';
+import { scratchName } from './scratch';
+
+/**
+ * Decides what is built under a staging name: every successor, and whatever reads one. So nothing that serves
+ * ever reads a staged object, and a staged object can always be thrown away.
+ */
+export class Staging {
+  readonly #staged = new Set<string>();
+  readonly #reused = new Map<string, LiveObject>();
+
+  /** `builds` are in dependency order. */
+  constructor(builds: readonly Build[], { catalog, scope }: Context) {
+    for (const { object, old, listing } of builds) {
+      const readsStaged = inputsOf(object).some((name) => this.#staged.has(itemKey(name)));
+      if (old ?? listing ?? readsStaged) this.#staged.add(keyOf(object));
+    }
+    for (const { object } of scope.discardStaged ? [] : builds) {
+      if (!this.has(object)) continue;
+      const placed = this.place(object);
+      const live = catalog.find(addressOf(placed));
+      const inputsAreReused = inputsOf(object).every(
+        (name) => !this.#staged.has(itemKey(name)) || this.#reused.has(itemKey(name)),
+      );
+      if (
+        live &&
+        live.kind !== 'unreadable' &&
+        inputsAreReused &&
+        isResumable(placed, live) &&
+        compare(placed, live, catalog).length === 0
+      ) {
+        this.#reused.set(keyOf(object), live);
+      }
+    }
+  }
+
+  has(object: Desired | LiveObject): boolean {
+    return this.#staged.has(keyOf(object));
+  }
+
+  /** What a killed run already built for this object, if that is still right. */
+  reused(object: Desired): LiveObject | undefined {
+    return this.#reused.get(keyOf(object));
+  }
+
+  isReused(live: LiveObject): boolean {
+    return [...this.#reused.values()].includes(live);
+  }
+
+  /** The object as it is created: under its staging name, if it has one, and reading its inputs under theirs. */
+  place(object: Desired): Desired {
+    if (!this.has(object)) return object;
+    const physical = (name: Name): Name =>
+      this.#staged.has(itemKey(name)) ? scratchName(name, 'next') : name;
+    const name = scratchName(object.name, 'next');
+    const placed: Desired = { ...retarget(object, physical), name };
+    if (placed.kind !== 'source') return placed;
+    const primary = placed.primary && { ...placed.primary, name, source: name };
+    return { ...placed, primary, progress: placed.progress && physical(placed.progress) };
+  }
+}
+
+function isResumable(placed: Desired, live: LiveObject): boolean {
+  // A seed may be half filled.
+  if (placed.kind === 'table') return placed.rows === undefined;
+  if (placed.kind === 'export' || placed.kind === 'progress')
+    return 'form' in live && live.form === placed.form;
+  if (placed.kind !== 'source' || live.kind !== 'source') return true;
+  // An old generator cannot be given the subsources that it lacks, and costs little to start again.
+  return live.syntax === placed.syntax && !(live.syntax === 'legacy' && generatorOutputs(live.ingestion));
+}

@@ -1,0 +1,117 @@
+import { addressOf, formatName, inputsOf, isObject, itemKey, keyOf } from '../model';
+import type { Changes } from './changes';
+import type { Build, Context, Declaration, Desired } from './context';
+import { findInterruptions } from './interruptions';
+import { findLeftovers, findMemos } from './leftovers';
+import type { Remembered } from './memo';
+import { inDependencyOrder } from './order';
+import { rebuildReaders, rebuildSinks, type Roster } from './readers';
+import type { Removal } from './removals';
+import { isSeed } from './replacement';
+import { baseName } from './scratch';
+import { Staging } from './staging';
+
+/** All that the changes entail, and all that an earlier run left to finish. */
+export interface Work {
+  /** In dependency order. */
+  readonly builds: readonly Build[];
+  readonly staging: Staging;
+  readonly interrupted: ReadonlyMap<string, string>;
+  readonly remembered: ReadonlyMap<string, Remembered>;
+  /** Staged objects that are no longer wanted. */
+  readonly stale: readonly Removal[];
+  /** Predecessors whose names have already moved. */
+  readonly retired: readonly Removal[];
+  readonly memos: readonly Removal[];
+}
+
+export function gatherWork(
+  changes: Changes,
+  objects: readonly Declaration<Desired>[],
+  doomed: readonly Removal[],
+  context: Context,
+): Work {
+  const { catalog, scope } = context;
+  const declared = new Map(objects.map(({ resource }) => [keyOf(resource), resource]));
+  const dropped = new Set(
+    [...doomed.map(({ live }) => live), ...(scope.drop ?? []).filter(isObject)].map(keyOf),
+  );
+  const ours = new Set([
+    ...objects.filter(({ selected }) => selected).map(({ resource }) => keyOf(resource)),
+    ...dropped,
+  ]);
+  const roster: Roster = {
+    isDeclared: (name) => declared.has(itemKey(name)) || scope.declared?.(name) === true,
+    isDropped: (live) => dropped.has(keyOf(live)),
+  };
+
+  const memos = findMemos((name) => ours.has(itemKey(name)), catalog);
+  const remembered = new Map(
+    memos.flatMap(({ memo }) => memo.entries).map((entry) => [keyOf(entry.object), entry]),
+  );
+  const lost = new Set<string>();
+  for (const [key, { object }] of remembered) {
+    if (catalog.find(addressOf(object)) || changes.builds.has(key)) continue;
+    if (
+      dropped.has(key) ||
+      inputsOf(object).some((name) => dropped.has(itemKey(name)) || lost.has(itemKey(name)))
+    )
+      lost.add(key);
+    else
+      changes.builds.set(key, {
+        object,
+        differences: [],
+        standing: 'declared',
+        reason: 'an unfinished run dropped it',
+      });
+  }
+
+  rebuildReaders(changes, roster, context);
+  context.check();
+  const ordered = (): Build[] =>
+    inDependencyOrder(
+      changes.builds.values(),
+      ({ object }) => object,
+      ({ object }) => inputsOf(object),
+    );
+  const first = ordered();
+  const interrupted = findInterruptions(first, new Staging(first, context), context);
+  rebuildSinks(changes, interrupted, roster, context);
+  const builds = ordered();
+  const staging = new Staging(builds, context);
+
+  const leaving = [...builds.flatMap(({ old }) => old ?? []), ...doomed.map(({ live }) => live)];
+  const repointed = [...changes.kept.values()]
+    .filter(({ mismatches }) => mismatches.length > 0)
+    .map(({ live }) => live);
+  const leftovers = findLeftovers(
+    (key) => ours.has(key) || changes.builds.has(key),
+    [...leaving, ...repointed],
+    catalog,
+  );
+  const stale = leftovers.staged.filter((live) => !staging.isReused(live));
+  for (const live of stale) interrupted.delete(keyOf(live));
+  for (const name of scope.leave ?? []) {
+    const reason = interrupted.get(itemKey(name));
+    if (reason)
+      context.problem(
+        {},
+        `${formatName(name)} cannot be rebuilt as it stands, and cannot stay as it is: ${reason}. Change it in an apply of its own first.`,
+      );
+  }
+  context.check();
+
+  return {
+    builds,
+    staging,
+    interrupted,
+    remembered,
+    stale: stale.map((live) => ({ live, why: 'discard' })),
+    retired: leftovers.retired.map((live) => ({
+      live,
+      why: 'retire',
+      isSeed: isSeed(declared.get(itemKey(baseName(live.name)))),
+    })),
+    memos: memos.map(({ view }) => ({ live: view, why: 'discard' })),
+  };
+}
