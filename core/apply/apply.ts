@@ -1,0 +1,101 @@
+import { type Catalog, readCatalog } from '../catalog/catalog';
+import type { Session } from '../client/session';
+import { HeadwaterError, RefusedError } from '../errors';
+import type { Project } from '../model';
+import { checkPermitted } from '../plan/consent';
+import { staleObjects } from '../plan/fingerprint';
+import { plan } from '../plan/plan';
+import type { HazardType, Plan, Scope, Step } from '../plan/plan-types';
+import type { RunOptions } from './events';
+import { withLease } from './lease';
+import { runSteps, StepError } from './run-steps';
+
+export interface ApplyOptions extends RunOptions {
+  readonly scope?: Scope;
+  /** Consent, as `HAZARD:NAME`. */
+  readonly allow?: readonly string[];
+  /** The hazards that need consent, where that is not the usual set. */
+  readonly guarded?: readonly HazardType[];
+  /** The plan that was approved or saved. If the server now calls for another, nothing runs. */
+  readonly expect?: Pick<Plan, 'basis' | 'steps'>;
+}
+
+export interface ApplyResult {
+  /** The plan that the apply began with. */
+  readonly plan: Plan;
+  /** The steps that ran. They are the plan's, unless part of it was deferred or a reader was left. */
+  readonly steps: readonly Step[];
+}
+
+/** Reads the catalog and plans against it. It sends no DDL. */
+export async function planLive(
+  session: Session,
+  project: Project,
+  scope: Scope = {},
+): Promise<{ plan: Plan; catalog: Catalog }> {
+  const catalog = await readCatalog(session, [...project.resources, ...(scope.drop ?? [])]);
+  return { plan: plan(project, catalog, scope), catalog };
+}
+
+/** Takes the server to the project. A refusal comes before any DDL, and a run that is killed can be run again. */
+export async function apply(
+  session: Session,
+  project: Project,
+  options: ApplyOptions = {},
+): Promise<ApplyResult> {
+  const { allow = [], guarded, expect } = options;
+  const planChecked = async (scope: Scope | undefined, expected: ApplyOptions['expect']): Promise<Plan> => {
+    const { plan } = await planLive(session, project, scope);
+    const stale = expected ? staleObjects(expected, plan) : [];
+    if (stale.length > 0) {
+      throw new RefusedError(
+        `The plan is stale, so it was not applied. These have changed since it was made: ${stale.join(', ')}. Plan again.`,
+      );
+    }
+    checkPermitted(plan, allow, guarded);
+    return plan;
+  };
+
+  // The lease is DDL too, so it is taken only for a plan that has steps and may run.
+  const preview = await planChecked(options.scope, expect);
+  if (preview.steps.length === 0) return { plan: preview, steps: [] };
+
+  return withLease(session, options, async () => {
+    const steps: Step[] = [];
+    const onEvent: RunOptions['onEvent'] = (event) => {
+      if (event.type === 'finished') steps.push(event.step);
+      options.onEvent?.(event);
+    };
+    const first = await planChecked(options.scope, expect);
+    const tried = new Set<string>();
+    let scope = options.scope ?? {};
+    for (let current = first; ; current = await planChecked(scope, undefined)) {
+      const identity = JSON.stringify(current.steps);
+      if (tried.has(identity))
+        throw new HeadwaterError(
+          'The server keeps calling for the same steps. Run `headwater plan` to see them.',
+        );
+      tried.add(identity);
+      onEvent({ type: 'planned', plan: current });
+      try {
+        if ((await runSteps(session, current.steps, { ...options, onEvent })) === 'done')
+          return { plan: first, steps };
+        scope = { ...scope, discardStaged: false };
+      } catch (error) {
+        scope = scopeAfter(error, scope, steps);
+      }
+    }
+  });
+}
+
+/** Two failures have a way round, and both come before any name has moved. The rest end the run. */
+function scopeAfter(error: unknown, scope: Scope, done: readonly Step[]): Scope {
+  if (!(error instanceof StepError)) throw error;
+  const { rebuilds, name } = error.step;
+  if (rebuilds && scope.leaveFailingReaders) return { ...scope, leave: [...(scope.leave ?? []), rebuilds] };
+  const builtByThisRun = done.some(
+    (step) => step.name === name && (step.action === 'replace' || step.action === 'create'),
+  );
+  if (error.brokenExport && !builtByThisRun && !scope.discardStaged) return { ...scope, discardStaged: true };
+  throw error;
+}

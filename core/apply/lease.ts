@@ -1,0 +1,47 @@
+import { hostname } from 'node:os';
+import type { Session } from '../client/session';
+import { quoteString } from '../sql';
+import type { RunOptions } from './events';
+import { poll } from './poll';
+
+const LEASE = 'headwater_lease';
+
+/**
+ * Keeps two applies from interleaving. Materialize has no advisory locks, but every session sees every temporary
+ * view, and one ends with its connection, so a killed run holds nothing.
+ */
+export async function withLease<T>(session: Session, options: RunOptions, use: () => Promise<T>): Promise<T> {
+  const us = `${session.target.user} on ${hostname()}, process ${process.pid}, since ${new Date().toISOString()}`;
+  const release = (): Promise<unknown> => session.query(`DROP VIEW mz_temp.${LEASE}`);
+  let announced: string | undefined;
+
+  await poll(async () => {
+    // Waiting is by reading, since creating or dropping a view aborts the holder's DDL transactions.
+    const [holder] = await holders(session);
+    if (holder !== undefined) {
+      if (holder !== announced) options.onEvent?.({ type: 'lease-held', holder });
+      announced = holder;
+      return `the lease, which is held by ${holder}`;
+    }
+    await session.query(`CREATE TEMPORARY VIEW ${LEASE} AS SELECT ${quoteString(us)} AS holder`);
+    if ((await holders(session)).length === 1) return undefined;
+    await release();
+    return 'the lease';
+  }, options);
+
+  try {
+    return await use();
+  } finally {
+    // If the connection is gone, so is the lease.
+    await release().catch(() => undefined);
+  }
+}
+
+async function holders(session: Session): Promise<string[]> {
+  const rows = await session.query<{ definition: string }>(
+    `SELECT definition FROM mz_catalog.mz_views WHERE schema_id = '0' AND name = '${LEASE}'`,
+  );
+  return rows.map(
+    ({ definition }) => /'(.*)'/s.exec(definition)?.[1]?.replaceAll("''", "'") ?? 'another session',
+  );
+}
