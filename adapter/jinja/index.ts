@@ -9,7 +9,7 @@ export type { Globals } from './runtime/frame';
 export type { Origin } from './syntax/source';
 export { compileTemplate } from './template';
 export type { Definition, Dialect, RenderOptions, Template } from './template';
-export { compare, dictGet, dictSet, equals } from './values/comparing';
+export { compare, dictGet, dictKey, dictSet, equals } from './values/comparing';
 export {
   bindArguments,
   boundMethod,
@@ -24,7 +24,7 @@ export type { Method, Methods } from './values/functions';
 export { expectNumeric, integer, isNumeric, numberOf, parseDecimal, parseInteger, roundTo } from './values/numbers';
 export { fromPlain, recordOf, toPlain } from './values/plain';
 export { repr, toText } from './values/printing';
-export { entriesOf, isIterable, iterate } from './values/sequences';
+export { entriesOf, isIterable, iterate, slice } from './values/sequences';
 export {
   HostObject,
   NO_KEYWORDS,
@@ -39,7 +39,8 @@ export {
   typeName,
 } from './values/value';
 export type { Dict, HostFunction, Keywords, Value } from './values/value';
-export { DateTime, optionalZone, withArguments } from './datetime/date-time';
+export { DateTime, expectDateTime, optionalZone, withArguments } from './datetime/date-time';
 export { Duration, durationOf } from './datetime/duration';
 export { parseIsoDate, strptime } from './datetime/parsing';
 export { LOCAL_ZONE, TimeZone, UTC, fixedZone, namedZone } from './datetime/time-zone';
+export { parseLiteral } from './literal';

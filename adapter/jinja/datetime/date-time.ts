@@ -76,6 +76,10 @@ export class DateTime extends HostObject {
     return DateTime.of(kind, this.fields, zone);
   }
 
+  format(layout: string): string {
+    return strftime(this, layout);
+  }
+
   isoFormat(separator: string, timespec = 'auto'): string {
     const { year, month, day, hour, minute, second, microsecond } = this.fields;
     const date = `${padded(year, 4)}-${padded(month)}-${padded(day)}`;
@@ -133,6 +137,10 @@ export function fieldsOf(kind: DateKind): readonly (keyof Fields)[] {
   return { date: DATE_FIELDS, time: TIME_FIELDS, datetime: ALL_FIELDS }[kind];
 }
 
+export function expectDateTime(value: Value): DateTime {
+  return value instanceof DateTime ? value : refuse(value, 'expected a date or a time');
+}
+
 export function optionalZone(value: Value | undefined): TimeZone | undefined {
   if (value === undefined || value === null) return undefined;
   return value instanceof TimeZone ? value : refuse(value, 'expected a time zone');
@@ -151,7 +159,7 @@ export function withArguments(kind: DateKind, base: DateTime | undefined, args: 
 }
 
 const METHODS = methodTable<DateTime>({
-  strftime: method(['format'], (self, format) => strftime(self, expectText(format, 'the format'))),
+  strftime: method(['format'], (self, format) => self.format(expectText(format, 'the format'))),
   isoformat: method(['sep?', 'timespec?'], (self, separator = 'T', timespec = 'auto') =>
     self.isoFormat(expectText(separator, 'the separator'), expectText(timespec, 'the timespec')),
   ),

@@ -1,6 +1,8 @@
 import { fail } from '../errors';
+import { defineFunction } from '../values/functions';
 import { HostObject } from '../values/value';
 import type { Value } from '../values/value';
+import { expectDateTime } from './date-time';
 import { padded } from './duration';
 
 /** A zone as it stands at one moment. */
@@ -31,6 +33,7 @@ export class TimeZone extends HostObject {
   }
 
   override attribute(name: string): Value | undefined {
+    if (name === 'localize') return defineFunction(name, ['dt'], (value) => expectDateTime(value).as('datetime', this));
     return name === 'zone' ? this.name : undefined;
   }
 

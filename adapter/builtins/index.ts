@@ -1,0 +1,5 @@
+/** What dbt gives to every template, as far as that needs neither the project nor the database. */
+export { PURE_CONTEXT } from './context';
+export { compileSql, renderYamlValue } from './dialects';
+export { builtinDefinitions } from './macros/definitions';
+export { dateTimeOf } from './modules/datetime';
