@@ -43,10 +43,14 @@ export async function startGeneration(resources: Resources, options: SandboxOpti
   try {
     // First, so that a folder whose rows cannot be read is not migrated.
     await engine.open().catch((error: unknown) => {
-      throw new StoreError(`Cannot open the sandbox in ${dir}: ${(error as Error).message}. Restore it, or delete it to start empty.`);
+      throw new StoreError(
+        `Cannot open the sandbox in ${dir}: ${(error as Error).message}. Restore it, or delete it to start empty.`,
+      );
     });
     if (isWriter) for (const warning of await boot(store)) report(warning);
-    const ingestion = isWriter ? await startIngestion({ dir, store, engine, upstreams, httpPort }) : undefined;
+    const ingestion = isWriter
+      ? await startIngestion({ dir, store, engine, upstreams, httpPort })
+      : undefined;
 
     let connectionId = (store.generation % 1000) * CONNECTIONS_PER_GENERATION;
     const environment: Environment = {

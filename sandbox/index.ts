@@ -9,6 +9,7 @@ export { promoteFollower } from './server-file';
 export function explainFailure(error: unknown): string | undefined {
   if (error instanceof StoreError || error instanceof UpstreamError) return error.message;
   if (!(error instanceof Error) || !('syscall' in error)) return undefined;
-  if (error.syscall !== 'listen' || !('port' in error)) return `The sandbox cannot use its files: ${error.message}`;
+  if (error.syscall !== 'listen' || !('port' in error))
+    return `The sandbox cannot use its files: ${error.message}`;
   return `Port ${String(error.port)} is not free. Choose another with --port or --http-port, where 0 takes any free one.`;
 }

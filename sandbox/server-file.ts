@@ -55,7 +55,9 @@ export async function promoteFollower(dir: string): Promise<ServerFile> {
     const writer = readServerFile(dir);
     if (writer && writer.pid !== former && !existsSync(request)) return writer;
     if (Date.now() - asked > CLAIM_MS && claimPromotion(dir)) {
-      throw new StoreError(`No sandbox is following ${dir}. Start one with: headwater sandbox start --follow ${dir} --port 0`);
+      throw new StoreError(
+        `No sandbox is following ${dir}. Start one with: headwater sandbox start --follow ${dir} --port 0`,
+      );
     }
   }
   throw new StoreError(`The follower of ${dir} has not taken over. Its output says why.`);

@@ -20,11 +20,19 @@ export interface Address {
  * Runs a sandbox until `signal` fires, it has been idle for long enough, or a follower takes its place.
  * `onReady` is called once it serves, and for a follower again when it has become the writer.
  */
-export async function runSandbox(options: SandboxOptions, signal: AbortSignal, onReady: (address: Address) => void): Promise<void> {
+export async function runSandbox(
+  options: SandboxOptions,
+  signal: AbortSignal,
+  onReady: (address: Address) => void,
+): Promise<void> {
   const { dir, follow, report } = options;
   const upstreams = new Upstreams(parseUpstreamFlags(options.upstreams ?? []));
-  const listener = new Listener({ tls: loadCertificate(options), passwordMethod: options.passwordMethod ?? 'scram' });
-  const statementLog = options.statementLog === undefined ? undefined : new StatementLog(options.statementLog);
+  const listener = new Listener({
+    tls: loadCertificate(options),
+    passwordMethod: options.passwordMethod ?? 'scram',
+  });
+  const statementLog =
+    options.statementLog === undefined ? undefined : new StatementLog(options.statementLog);
   const store = await CatalogStore.open(dir, { follow });
   const resources: Resources = { store, upstreams, statementLog };
   let generation: Generation | undefined;
@@ -76,6 +84,8 @@ function loadCertificate({ tls }: SandboxOptions): SecureContext | undefined {
   try {
     return tls && createSecureContext({ cert: readFileSync(tls.certFile), key: readFileSync(tls.keyFile) });
   } catch (error) {
-    throw new StoreError(`Cannot use --tls-cert and --tls-key: ${(error as Error).message}. Give a certificate and its key, both as PEM files.`);
+    throw new StoreError(
+      `Cannot use --tls-cert and --tls-key: ${(error as Error).message}. Give a certificate and its key, both as PEM files.`,
+    );
   }
 }

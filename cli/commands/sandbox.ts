@@ -26,15 +26,35 @@ const number = { type: 'number', requiresArg: true } as const;
 
 const START_OPTIONS = {
   dir: { ...text, describe: 'The folder that holds the catalog and the rows; made if it is missing' },
-  follow: { ...text, conflicts: 'dir', describe: 'Serve the catalog of the sandbox in this folder, read-only' },
+  follow: {
+    ...text,
+    conflicts: 'dir',
+    describe: 'Serve the catalog of the sandbox in this folder, read-only',
+  },
   port: { ...number, default: 6875, coerce: port('port'), describe: 'The SQL port; 0 takes any free one' },
   'http-port': { ...number, default: 0, coerce: port('http-port'), describe: 'The port for webhooks' },
-  upstream: { ...text, array: true, describe: 'HOST=TARGET: read HOST from a Postgres (host:port) or a folder of fixtures' },
-  'idle-timeout': { ...number, coerce: seconds, describe: 'Stop once no client has been connected for this many seconds' },
-  'server-version': { ...text, coerce: version, describe: 'The version of Materialize to report and behave as' },
+  upstream: {
+    ...text,
+    array: true,
+    describe: 'HOST=TARGET: read HOST from a Postgres (host:port) or a folder of fixtures',
+  },
+  'idle-timeout': {
+    ...number,
+    coerce: seconds,
+    describe: 'Stop once no client has been connected for this many seconds',
+  },
+  'server-version': {
+    ...text,
+    coerce: version,
+    describe: 'The version of Materialize to report and behave as',
+  },
   'tls-cert': { ...text, implies: 'tls-key', describe: 'Offer TLS with this PEM certificate' },
   'tls-key': { ...text, implies: 'tls-cert', describe: "The certificate's private key" },
-  auth: { choices: ['scram', 'password'], default: 'scram', describe: 'How a role that has a password logs in' },
+  auth: {
+    choices: ['scram', 'password'],
+    default: 'scram',
+    describe: 'How a role that has a password logs in',
+  },
   'statement-log': { ...text, describe: 'Append every statement to this file, with secrets redacted' },
 } as const;
 
@@ -44,7 +64,8 @@ const start: CommandModule<object, InferredOptionTypes<typeof START_OPTIONS>> = 
   builder: START_OPTIONS,
   async handler(flags) {
     const dir = flags.dir ?? flags.follow;
-    if (!dir) throw new HeadwaterError('Name the folder of the sandbox with --dir, or one to follow with --follow.');
+    if (!dir)
+      throw new HeadwaterError('Name the folder of the sandbox with --dir, or one to follow with --follow.');
     const stop = new AbortController();
     for (const signal of ['SIGTERM', 'SIGINT']) process.once(signal, () => stop.abort());
     // A sandbox outlives the terminal or the process that started it.

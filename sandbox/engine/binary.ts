@@ -34,13 +34,23 @@ export class BinaryCodec {
         const text = row[index] ?? null;
         if (text === null || !binary[index]) return text;
         const width = unsignedBytes(type);
-        if (width) return Buffer.from(BigInt(text).toString(16).padStart(2 * width, '0'), 'hex');
+        if (width)
+          return Buffer.from(
+            BigInt(text)
+              .toString(16)
+              .padStart(2 * width, '0'),
+            'hex',
+          );
         return Buffer.from(results[rowIndex]?.rows[0]?.[index] ?? '', 'base64');
       }),
     );
   }
 
-  async decode(types: readonly WireType[], given: readonly (Buffer | null)[], binary: readonly boolean[]): Promise<TextRow> {
+  async decode(
+    types: readonly WireType[],
+    given: readonly (Buffer | null)[],
+    binary: readonly boolean[],
+  ): Promise<TextRow> {
     const oids = types.map((type, index) => (binary[index] ? this.#carrier(type, 'input') : TEXT_OID));
     const values = types.map((type, index) => {
       const bytes = given[index] ?? null;
@@ -56,7 +66,9 @@ export class BinaryCodec {
     const name = findBuiltinType(type.oid)?.name;
     if (isPostgresType(type.oid) && !name?.endsWith('record')) return type.oid;
     if (unsignedBytes(type) || name === 'mz_timestamp') return TEXT_OID;
-    return fail(`no binary ${direction} function available for type ${name ?? 'list or map'}`, { code: '0A000' });
+    return fail(`no binary ${direction} function available for type ${name ?? 'list or map'}`, {
+      code: '0A000',
+    });
   }
 }
 

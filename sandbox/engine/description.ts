@@ -35,7 +35,9 @@ export function readDescription(
   sql: string,
   [described, types]: readonly StepResult[],
 ): Description {
-  const [parameterNames = [], resultNames = []] = (types?.rows[0] ?? []).map((json) => JSON.parse(json ?? '[]') as string[]);
+  const [parameterNames = [], resultNames = []] = (types?.rows[0] ?? []).map(
+    (json) => JSON.parse(json ?? '[]') as string[],
+  );
   const fields = (described?.columns ?? []).map(({ name, size, modifier }, index): Field => {
     const dataType = materializeType(catalog, resultNames[index] ?? 'text', modifier);
     return { name: columnName(name, sql), dataType, type: wireType(dataType, size, modifier) };

@@ -60,7 +60,10 @@ function readMarker(folder: string): unknown {
 
 function writeMarker(folder: string): void {
   const path = join(folder, MARKER);
-  fs.writeFileSync(`${path}.new`, JSON.stringify({ formatVersion: FORMAT_VERSION, functions: FUNCTIONS_HASH }));
+  fs.writeFileSync(
+    `${path}.new`,
+    JSON.stringify({ formatVersion: FORMAT_VERSION, functions: FUNCTIONS_HASH }),
+  );
   fs.renameSync(`${path}.new`, path);
 }
 
@@ -96,7 +99,10 @@ async function buildTemplate(path: string): Promise<void> {
     fs.rmSync(files, { recursive: true });
     fs.mkdirSync(files);
   }
-  fs.writeFileSync(join(path, 'data.tar'), Buffer.from(await (await database.dumpDataDir('none')).arrayBuffer()));
+  fs.writeFileSync(
+    join(path, 'data.tar'),
+    Buffer.from(await (await database.dumpDataDir('none')).arrayBuffer()),
+  );
   await database.close();
   writeMarker(data);
 }

@@ -88,7 +88,9 @@ export class Postgres {
     } catch (error) {
       this.#stop();
       interruption.signal.throwIfAborted();
-      throw new SqlError(`the sandbox's engine failed: ${error instanceof Error ? error.message : String(error)}`);
+      throw new SqlError(
+        `the sandbox's engine failed: ${error instanceof Error ? error.message : String(error)}`,
+      );
     } finally {
       clearInterval(watch);
     }

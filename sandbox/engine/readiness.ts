@@ -49,10 +49,13 @@ export class Readiness {
       signal?.throwIfAborted();
       this.#release();
       const waits = items.map(({ id }) => {
-        const item = this.catalog.find('item', id) ?? fail(`query could not complete because a relation that it reads was dropped`);
+        const item =
+          this.catalog.find('item', id) ??
+          fail(`query could not complete because a relation that it reads was dropped`);
         const state = this.#states.get(id);
         if (state?.type === 'broken') fail(state.message);
-        const isCold = item.type === 'materialized-view' && (this.#delayed.has(id) || this.#replicasOf(item).length === 0);
+        const isCold =
+          item.type === 'materialized-view' && (this.#delayed.has(id) || this.#replicasOf(item).length === 0);
         return state !== undefined || isCold;
       });
       if (!waits.includes(true)) return;

@@ -135,13 +135,18 @@ export class RowEngine implements Engine, Subscriber {
   async modify(writes: readonly Bound[], caller: Caller, end: 'commit' | 'rehearse'): Promise<Evaluated> {
     for (const { statement } of writes) await this.#awaitInputs(statement, caller);
     return this.#postgres.exclusively(async (send) => {
-      const targets = writes.flatMap(({ statement: { target } }) => (target ? [this.#catalog.get('item', target.id)] : []));
+      const targets = writes.flatMap(({ statement: { target } }) =>
+        target ? [this.#catalog.get('item', target.id)] : [],
+      );
       for (const target of targets) await this.#prepareToChange(send, target);
       const steps: Step[] = [];
       for (const write of writes) steps.push(await this.#stepFor(send, write));
       const last = writes.at(-1);
-      const { fields = [] } = last?.statement.returns ? await this.#describe(send, last.statement, last.oids ?? []) : {};
-      const { rows = [], count = 0 } = (await send([{ sql: 'BEGIN' }, factsStep(caller), ...steps], caller)).at(-1) ?? {};
+      const { fields = [] } = last?.statement.returns
+        ? await this.#describe(send, last.statement, last.oids ?? [])
+        : {};
+      const { rows = [], count = 0 } =
+        (await send([{ sql: 'BEGIN' }, factsStep(caller), ...steps], caller)).at(-1) ?? {};
       // Sent apart and never interrupted, so that a write reported as canceled has not happened.
       await send([{ sql: end === 'commit' && !this.store.readOnly ? 'COMMIT' : 'ROLLBACK' }]);
       if (this.store.readOnly) fail('cannot write in read-only mode', { code: '25006' });
@@ -192,12 +197,17 @@ export class RowEngine implements Engine, Subscriber {
 
   async #describe(send: Send, statement: Translation, oids: readonly number[]): Promise<Description> {
     const { sql, types } = assembleToDescribe(this.#catalog, statement);
-    for (const item of [...types, ...(statement.target ? [statement.target] : [])]) await this.#storage.ensure(send, item);
+    for (const item of [...types, ...(statement.target ? [statement.target] : [])])
+      await this.#storage.ensure(send, item);
     const description = readDescription(this.#catalog, sql, await send(describeSteps(sql, oids)));
     return statement.returns ? description : { parameters: description.parameters };
   }
 
-  async #stepFor(send: Send, { statement, oids = [], values, input }: Bound, snapshot?: Snapshot): Promise<Step> {
+  async #stepFor(
+    send: Send,
+    { statement, oids = [], values, input }: Bound,
+    snapshot?: Snapshot,
+  ): Promise<Step> {
     const upstream = upstreamOf(this.#catalog, statement.inputs);
     const { sql, types } = assembleToRun(this.#catalog, statement, (item) => {
       if (isBuiltin(item)) return mirrorOf(item);
@@ -205,12 +215,16 @@ export class RowEngine implements Engine, Subscriber {
       return this.#storage.has(item.id) ? tableOf(item) : undefined;
     });
     await this.#systemTables.refresh(send, upstream.filter(isBuiltin), snapshot ?? this.store);
-    for (const item of [...types, ...upstream.filter(({ id }) => this.#storage.has(id))]) await this.#storage.ensure(send, item);
+    for (const item of [...types, ...upstream.filter(({ id }) => this.#storage.has(id))])
+      await this.#storage.ensure(send, item);
     return { sql, types: declaredTypes(oids), values, input };
   }
 }
 
 function factsStep({ facts, snapshot }: Caller): Step {
   const now = (snapshot?.now ?? new Date()).toISOString();
-  return { sql: `SELECT pg_catalog.set_config('mz.session', $1, true)`, values: [JSON.stringify({ ...facts, now })] };
+  return {
+    sql: `SELECT pg_catalog.set_config('mz.session', $1, true)`,
+    values: [JSON.stringify({ ...facts, now })],
+  };
 }

@@ -38,14 +38,19 @@ export class Storage {
   /** Learns what is stored, and removes what a killed sandbox had no time to. */
   async load(send: Send): Promise<void> {
     const [stored, cursors] = await send([
-      { sql: `SELECT relname, relnatts FROM pg_class WHERE relnamespace = 'data'::regnamespace AND relname ~ '^u[0-9]+$'` },
+      {
+        sql: `SELECT relname, relnatts FROM pg_class WHERE relnamespace = 'data'::regnamespace AND relname ~ '^u[0-9]+$'`,
+      },
       { sql: 'SELECT id FROM data.cursors' },
       { sql: 'DROP SCHEMA IF EXISTS scratch CASCADE' },
       { sql: 'CREATE SCHEMA scratch' },
     ]);
     for (const [id, width] of stored?.rows ?? []) this.#widths.set(id ?? '', Number(width));
     const ids = new Set([...this.#widths.keys(), ...(cursors?.rows ?? []).map(([id]) => id ?? '')]);
-    await this.drop(send, [...ids].filter((id) => !this.catalog.find('item', id)));
+    await this.drop(
+      send,
+      [...ids].filter((id) => !this.catalog.find('item', id)),
+    );
   }
 
   async drop(send: Send, ids: readonly string[]): Promise<void> {
@@ -61,7 +66,9 @@ export class Storage {
     const definition = definitionOf(item);
     if (definition?.type === 'create-type' && definition.category !== 'row') return;
     const columns: readonly Column[] =
-      definition?.type === 'create-type' ? definition.fields.map((field) => ({ ...field, notNull: false })) : item.columns;
+      definition?.type === 'create-type'
+        ? definition.fields.map((field) => ({ ...field, notNull: false }))
+        : item.columns;
     const width = this.#widths.get(item.id);
     if (width === columns.length) return;
 

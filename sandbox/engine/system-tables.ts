@@ -60,7 +60,8 @@ export class SystemTables {
     const steps = known ? [] : createSteps(item, at.catalog);
     const isBloated = known && known.written > 4 * known.rows.size + 1000;
     if (isBloated) steps.push({ sql: `TRUNCATE ${table}` });
-    const old = known && !isBloated ? known : { rows: new Map<string, number[]>(), written: 0, unanalyzed: 0 };
+    const old =
+      known && !isBloated ? known : { rows: new Map<string, number[]>(), written: 0, unanalyzed: 0 };
 
     const lines = [
       ...(systemRelation(item.id)?.rows?.(at.catalog) ?? []).map((row) => this.#cachedLine(item, row)),
@@ -85,7 +86,10 @@ export class SystemTables {
     const isStale = unanalyzed > 100 + lines.length / 2;
     if (isStale) steps.push({ sql: `ANALYZE ${table} (${keyColumns(item).join()})` });
     const position = publishers.length > 0 ? undefined : at.position;
-    return { mirror: { position, rows, written: old.written + added.length, unanalyzed: isStale ? 0 : unanalyzed }, steps };
+    return {
+      mirror: { position, rows, written: old.written + added.length, unanalyzed: isStale ? 0 : unanalyzed },
+      steps,
+    };
   }
 
   #cachedLine(item: ItemEntry, row: SystemRow): string {
@@ -96,17 +100,24 @@ export class SystemTables {
 }
 
 function lineOf({ columns }: ItemEntry, row: SystemRow): string {
-  return copyLine(columns.map(({ name, dataType }) => systemText(row[name], asBuiltinType(dataType)?.name === 'jsonb')));
+  return copyLine(
+    columns.map(({ name, dataType }) => systemText(row[name], asBuiltinType(dataType)?.name === 'jsonb')),
+  );
 }
 
 /** Those that queries join and filter on. */
 function keyColumns({ columns }: ItemEntry): string[] {
-  return ['#row', ...columns.map(({ name }) => name).filter((name) => /(^|_)(o?id|type|name)$/.test(name))].map(quoteIdentifier);
+  return [
+    '#row',
+    ...columns.map(({ name }) => name).filter((name) => /(^|_)(o?id|type|name)$/.test(name)),
+  ].map(quoteIdentifier);
 }
 
 function createSteps(item: ItemEntry, catalog: Catalog): Step[] {
   const table = mirrorOf(item);
-  const columns = item.columns.map(({ name, dataType }) => `${quoteIdentifier(name)} ${storedType(catalog, dataType)}`);
+  const columns = item.columns.map(
+    ({ name, dataType }) => `${quoteIdentifier(name)} ${storedType(catalog, dataType)}`,
+  );
   // Without these, a correlated subquery reads the whole relation for each row.
   const indexed = item.columns.filter(({ name }) => ['id', 'object_id', 'on_id'].includes(name));
   return [

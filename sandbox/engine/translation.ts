@@ -69,7 +69,11 @@ export function translateView(catalog: Catalog, item: ItemEntry): Translation | 
 function opaqueView(catalog: Catalog, item: ItemEntry): Translation {
   const types: ItemEntry[] = [];
   const values = item.columns.map(({ dataType }) => `NULL::${storedType(catalog, dataType, types)}`);
-  return { ...untranslated(`SELECT ${values.join()}`), types, unevaluable: `the definition of "${item.name}"` };
+  return {
+    ...untranslated(`SELECT ${values.join()}`),
+    types,
+    unevaluable: `the definition of "${item.name}"`,
+  };
 }
 
 /** PGlite's name for a column's type. The row types that it needs are added to `needed`. */
@@ -95,7 +99,9 @@ class Translator implements PostgresNames {
   relation(name: ItemName, { target }: { readonly target: boolean }): string {
     const item = resolveItem(this.catalog, this.scope, name);
     if (!isRelation(item)) {
-      fail(`catalog item '${fullName(this.catalog, item)}' is a ${typeInWords(item)} and so cannot be depended upon`);
+      fail(
+        `catalog item '${fullName(this.catalog, item)}' is a ${typeInWords(item)} and so cannot be depended upon`,
+      );
     }
     if (target) this.target = item;
     else this.inputs.add(item);
@@ -125,9 +131,13 @@ class Translator implements PostgresNames {
         return term.args.length === 0 ? sessionFunction(term.name.parts.at(-1)) : undefined;
       case 'cast':
         // Only the cast from text checks a map and puts it in order.
-        return term.to.dataType.type === 'map' ? ['CAST(CAST(', term.value, ' AS text) AS ', term.to, ')'] : undefined;
+        return term.to.dataType.type === 'map'
+          ? ['CAST(CAST(', term.value, ' AS text) AS ', term.to, ')']
+          : undefined;
       case 'collect':
-        return term.kind === 'MAP' ? ['(SELECT map_agg(k, v) AS map FROM (', term.query, ') AS entries (k, v))'] : undefined;
+        return term.kind === 'MAP'
+          ? ['(SELECT map_agg(k, v) AS map FROM (', term.query, ') AS entries (k, v))']
+          : undefined;
       case 'recursion':
         this.unevaluable ??= 'WITH MUTUALLY RECURSIVE';
         return withoutRecursion(term.bindings);
@@ -145,9 +155,14 @@ function sessionFunction(name = ''): string | undefined {
 
 /** Each binding as an empty relation with its declared columns, and then their queries, to have them checked. */
 function withoutRecursion(bindings: readonly Binding[]): Phrase {
-  const list = (phrases: readonly Phrase[]): Phrase => phrases.map((phrase, index) => [index > 0 ? ', ' : '', phrase]);
+  const list = (phrases: readonly Phrase[]): Phrase =>
+    phrases.map((phrase, index) => [index > 0 ? ', ' : '', phrase]);
   const declared = bindings.map(({ name, columns }): Phrase => {
-    const values = columns.map((column) => ['CAST(NULL AS ', column.dataType, `) AS ${quoteIdentifier(column.name)}`]);
+    const values = columns.map((column) => [
+      'CAST(NULL AS ',
+      column.dataType,
+      `) AS ${quoteIdentifier(column.name)}`,
+    ]);
     return [`${quoteIdentifier(name)} AS (SELECT `, list(values), ')'];
   });
   const checked = bindings.map(({ query }, index): Phrase => [`"#binding ${index}" AS (`, query, ')']);

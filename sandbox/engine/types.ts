@@ -37,7 +37,10 @@ export function engineType(dataType: DataType, resolve: TypeResolver): string {
       return mapOf(engineType(dataType.value, resolve));
     case 'named': {
       const builtin = asBuiltinType(dataType);
-      if (builtin) return builtinName(builtin.element ?? builtin.name, dataType.modifiers) + (builtin.element ? '[]' : '');
+      if (builtin)
+        return (
+          builtinName(builtin.element ?? builtin.name, dataType.modifiers) + (builtin.element ? '[]' : '')
+        );
       return userType(resolve(dataType.name), resolve);
     }
   }
@@ -47,7 +50,9 @@ function builtinName(name: string, modifiers: readonly number[]): string {
   if (name === 'char') return '"char"';
   if (modifiers.length === 0) return name;
   // Materialize keeps the scale of a numeric, and ignores its precision.
-  return name === 'numeric' ? `numeric(${NUMERIC_PRECISION}, ${modifiers[1] ?? 0})` : `${name}(${modifiers.join()})`;
+  return name === 'numeric'
+    ? `numeric(${NUMERIC_PRECISION}, ${modifiers[1] ?? 0})`
+    : `${name}(${modifiers.join()})`;
 }
 
 function listOf(element: string): string {

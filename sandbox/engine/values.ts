@@ -2,11 +2,18 @@ import { asBuiltinType } from '../catalog/types';
 import type { SystemValue, TextRow } from './engine';
 import type { Field } from './types';
 
-const COPY_ESCAPES: Readonly<Record<string, string>> = { '\\': '\\\\', '\n': '\\n', '\r': '\\r', '\t': '\\t' };
+const COPY_ESCAPES: Readonly<Record<string, string>> = {
+  '\\': '\\\\',
+  '\n': '\\n',
+  '\r': '\\r',
+  '\t': '\\t',
+};
 
 /** One line of COPY's text format. */
 export function copyLine(row: TextRow): string {
-  const escaped = row.map((value) => value?.replace(/[\\\n\r\t]/g, (found) => COPY_ESCAPES[found] ?? found) ?? '\\N');
+  const escaped = row.map(
+    (value) => value?.replace(/[\\\n\r\t]/g, (found) => COPY_ESCAPES[found] ?? found) ?? '\\N',
+  );
   return `${escaped.join('\t')}\n`;
 }
 
@@ -41,7 +48,8 @@ function compactJson(json: string): string {
     const token = tokens.pop() ?? '';
     if (token !== '[' && token !== '{') return token.startsWith('"') ? token : trimZeros(token);
     const members: string[] = [];
-    while (tokens.at(-1) !== ']' && tokens.at(-1) !== '}') members.push(token === '{' ? `${read()}:${read()}` : read());
+    while (tokens.at(-1) !== ']' && tokens.at(-1) !== '}')
+      members.push(token === '{' ? `${read()}:${read()}` : read());
     tokens.pop();
     return token === '{' ? `{${members.sort().join()}}` : `[${members.join()}]`;
   };

@@ -20,13 +20,16 @@ export async function copy(session: Session, statement: Copy): Promise<Outcome> 
   if (format !== 'text' && format !== 'csv') notInSandbox(`COPY in the format ${format}`);
   if (relation.type === 'subscribe') notInSandbox('SUBSCRIBE');
   if (direction === 'from') {
-    return relation.type === 'item' ? copyIn(session, relation, statement, format) : fail('COPY FROM takes a table');
+    return relation.type === 'item'
+      ? copyIn(session, relation, statement, format)
+      : fail('COPY FROM takes a table');
   }
 
   const unsupported = options.find(({ name }) => name !== 'FORMAT');
   if (unsupported) fail(`COPY TO does not support ${unsupported.name} option yet`);
   const selection = columns.map((column) => printName([column])).join() || '*';
-  const query = relation.type === 'item' ? `SELECT ${selection} FROM ${printName(relation.parts)}` : relation.sql;
+  const query =
+    relation.type === 'item' ? `SELECT ${selection} FROM ${printName(relation.parts)}` : relation.sql;
   const { fields, rows } = await read(session, translate(session.catalog, query, session.scope));
   return { type: 'copy-out', columns: fields.length, lines: rows.map(format === 'csv' ? csvLine : copyLine) };
 }
@@ -49,6 +52,7 @@ function copyIn(session: Session, name: ItemName, { columns, options }: Copy, fo
 }
 
 function csvLine(row: TextRow): string {
-  const cell = (value: string): string => (/^$|[",\r\n]/.test(value) ? `"${value.replaceAll('"', '""')}"` : value);
+  const cell = (value: string): string =>
+    /^$|[",\r\n]/.test(value) ? `"${value.replaceAll('"', '""')}"` : value;
   return `${row.map((value) => (value === null ? '' : cell(value))).join()}\n`;
 }

@@ -41,7 +41,10 @@ export function commitDraft(session: Session, work: Draft): Promise<void> {
   }, session.signal);
 }
 
-export async function discardTemporaryItems({ environment: { ddl, store }, connectionId }: Session): Promise<void> {
+export async function discardTemporaryItems({
+  environment: { ddl, store },
+  connectionId,
+}: Session): Promise<void> {
   const updates = (): Update[] => dropTemporaryItems(store.catalog, connectionId);
   // Those of a fenced writer are left for the next one to reclaim.
   if (!store.readOnly && updates().length > 0) await ddl.run(() => store.commit(updates()));
@@ -49,7 +52,10 @@ export async function discardTemporaryItems({ environment: { ddl, store }, conne
 
 function runAlone(session: Session, statement: Statement): Promise<string> {
   const { ddl, store } = session.environment;
-  return ddl.run(() => plan(session, statement, store.catalog, (updates) => store.commit(updates)), session.signal);
+  return ddl.run(
+    () => plan(session, statement, store.catalog, (updates) => store.commit(updates)),
+    session.signal,
+  );
 }
 
 function addToDraft(session: Session, statement: Statement): Promise<string> {
@@ -98,7 +104,8 @@ function requireUnchanged(session: Session, { position }: Draft): void {
 }
 
 function canShareTransaction(statement: Statement): boolean {
-  if (statement.type === 'alter') return statement.action.type === 'rename' || statement.action.type === 'swap';
+  if (statement.type === 'alter')
+    return statement.action.type === 'rename' || statement.action.type === 'swap';
   return statement.type === 'create-source' || statement.type === 'create-table-from-source';
 }
 
@@ -107,7 +114,9 @@ function tagKnownInAdvance(statement: Statement): string | undefined {
   const words = (kind: string): string => kindInWords(kind).toUpperCase();
   switch (statement.type) {
     case 'alter':
-      return statement.action.type === 'owner' || statement.kind === 'role' ? `ALTER ${words(statement.kind)}` : undefined;
+      return statement.action.type === 'owner' || statement.kind === 'role'
+        ? `ALTER ${words(statement.kind)}`
+        : undefined;
     case 'drop':
       return `DROP ${words(statement.kind)}`;
     case 'alter-system':

@@ -15,7 +15,11 @@ export function passwordOf({ store }: Environment, user: string): string | undef
 }
 
 /** Opens a session. `settings` are those of the startup message. */
-export async function admit(environment: Environment, user: string, settings: ReadonlyMap<string, string>): Promise<Session> {
+export async function admit(
+  environment: Environment,
+  user: string,
+  settings: ReadonlyMap<string, string>,
+): Promise<Session> {
   const { store, sessions } = environment;
   const role = await roleOf(environment, user);
   if (role.password && role.login !== true) fail('role is not allowed to login', { code: '28000' });
@@ -26,7 +30,9 @@ export async function admit(environment: Environment, user: string, settings: Re
   }
 
   const session = new Session(environment, user, role.id);
-  const system = store.catalog.all('parameter').flatMap(({ id, value }) => (variableName(id) ? [[id, value] as const] : []));
+  const system = store.catalog
+    .all('parameter')
+    .flatMap(({ id, value }) => (variableName(id) ? [[id, value] as const] : []));
   for (const [name, value] of [...system, ...Object.entries(role.variables), ...settings]) {
     try {
       session.variables.setDefault(name, value);

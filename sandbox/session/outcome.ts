@@ -14,7 +14,11 @@ export type Outcome =
   /** Its tag is `verb` and the number of rows. */
   | ({ readonly type: 'rows'; readonly verb: string } & Rows)
   | { readonly type: 'copy-out'; readonly columns: number; readonly lines: readonly string[] }
-  | { readonly type: 'copy-in'; readonly columns: number; readonly load: (data: Uint8Array) => Promise<number> };
+  | {
+      readonly type: 'copy-in';
+      readonly columns: number;
+      readonly load: (data: Uint8Array) => Promise<number>;
+    };
 
 export interface Prepared extends Description {
   /** Absent for an empty query. */

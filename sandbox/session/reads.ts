@@ -15,7 +15,10 @@ export async function read(session: Session, statement: Translation, given: Argu
   const collections = authorizeRead(session, statement);
   transaction.admit(collections.length > 0 ? 'read' : 'constant');
   transaction.work ??= { type: 'reads' };
-  const snapshot = transaction.isBlock && collections.length > 0 ? await snapshotFor(session, statement, collections) : undefined;
+  const snapshot =
+    transaction.isBlock && collections.length > 0
+      ? await snapshotFor(session, statement, collections)
+      : undefined;
   return environment.engine.read({ statement, ...given }, { ...session.caller(), snapshot });
 }
 
@@ -39,11 +42,19 @@ export function requireCluster({ catalog, scope }: Session): void {
   });
 }
 
-async function snapshotFor(session: Session, statement: Translation, collections: readonly ItemEntry[]): Promise<Snapshot> {
+async function snapshotFor(
+  session: Session,
+  statement: Translation,
+  collections: readonly ItemEntry[],
+): Promise<Snapshot> {
   const { transaction, catalog, environment } = session;
   const pinned = transaction.work?.type === 'reads' ? transaction.work.snapshot : undefined;
   if (!pinned) {
-    const snapshot = await environment.engine.pin(statement, timedomainOf(catalog, statement.inputs), session.caller());
+    const snapshot = await environment.engine.pin(
+      statement,
+      timedomainOf(catalog, statement.inputs),
+      session.caller(),
+    );
     transaction.work = { type: 'reads', snapshot };
     return snapshot;
   }
@@ -51,7 +62,10 @@ async function snapshotFor(session: Session, statement: Translation, collections
   if (outside.length === 0) return pinned;
   return fail(
     'Transactions can only reference objects in the same timedomain. See https://materialize.com/docs/sql/begin/#same-timedomain-error',
-    { code: '25000', detail: `Outside it: ${outside.map((item) => `"${fullName(catalog, item)}"`).join(', ')}` },
+    {
+      code: '25000',
+      detail: `Outside it: ${outside.map((item) => `"${fullName(catalog, item)}"`).join(', ')}`,
+    },
   );
 }
 

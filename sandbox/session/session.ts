@@ -71,7 +71,13 @@ export class Session {
   get scope(): Scope {
     const { roleId, connectionId, variables } = this;
     const searchPath = splitSearchPath(variables.get('search_path'));
-    return { roleId, connectionId, searchPath, database: variables.get('database'), cluster: variables.get('cluster') };
+    return {
+      roleId,
+      connectionId,
+      searchPath,
+      database: variables.get('database'),
+      cluster: variables.get('cluster'),
+    };
   }
 
   /** Fires when the statement that is running is canceled. */
@@ -100,14 +106,17 @@ export class Session {
       startedAt: this.environment.startedAt.toISOString(),
       version: variables.get('mz_version'),
       versionNumber: this.versionNumber,
-      variables: Object.fromEntries(visibleSettings(this).map(([name, value]) => [name.toLowerCase(), value])),
+      variables: Object.fromEntries(
+        visibleSettings(this).map(([name, value]) => [name.toLowerCase(), value]),
+      ),
     };
     return { facts, signal, patienceMs: variables.duration('statement_timeout') || DEFAULT_PATIENCE_MS };
   }
 
   notify(notice: Notice): void {
     const threshold = MESSAGE_LEVELS.indexOf(this.variables.get('client_min_messages'));
-    if (MESSAGE_LEVELS.indexOf(notice.severity?.toLowerCase() ?? 'notice') >= threshold) this.#notices.push(notice);
+    if (MESSAGE_LEVELS.indexOf(notice.severity?.toLowerCase() ?? 'notice') >= threshold)
+      this.#notices.push(notice);
   }
 
   takeNotices(): Notice[] {
@@ -116,26 +125,35 @@ export class Session {
 
   parse(sql: string): readonly ParsedStatement[] {
     this.environment.statementLog?.record(this, sql);
-    if (Buffer.byteLength(sql) > MAX_BATCH_BYTES) fail('statement batch size cannot exceed 976.6 KiB', { code: '54000' });
+    if (Buffer.byteLength(sql) > MAX_BATCH_BYTES)
+      fail('statement batch size cannot exceed 976.6 KiB', { code: '54000' });
     return parseStatements(sql);
   }
 
   async prepare(name: string, parsed: ParsedStatement | undefined, oids: readonly number[]): Promise<void> {
-    if (name !== '' && this.preparedStatements.has(name)) fail(`prepared statement "${name}" already exists`, { code: '42P05' });
+    if (name !== '' && this.preparedStatements.has(name))
+      fail(`prepared statement "${name}" already exists`, { code: '42P05' });
     if (parsed) this.#requireUsable(parsed);
     const description = parsed ? await describeStatement(this, parsed.statement, oids) : { parameters: [] };
     this.preparedStatements.set(name, { ...description, parsed });
   }
 
   prepared(name: string): Prepared {
-    return this.preparedStatements.get(name) ?? fail(`prepared statement "${name}" does not exist`, { code: '26000' });
+    return (
+      this.preparedStatements.get(name) ??
+      fail(`prepared statement "${name}" does not exist`, { code: '26000' })
+    );
   }
 
   async execute(parsed: ParsedStatement, { batched = false, prepared, values }: Execution): Promise<Outcome> {
     this.#requireUsable(parsed);
     this.transaction.enter(batched);
-    const outcome = await runStatement(this, parsed, { values, oids: prepared?.parameters.map(({ oid }) => oid) });
-    const types = ({ fields = [] }: Pick<Prepared, 'fields'>): string => fields.map(({ type }) => type.oid).join();
+    const outcome = await runStatement(this, parsed, {
+      values,
+      oids: prepared?.parameters.map(({ oid }) => oid),
+    });
+    const types = ({ fields = [] }: Pick<Prepared, 'fields'>): string =>
+      fields.map(({ type }) => type.oid).join();
     if (prepared && outcome.type === 'rows' && types(prepared) !== types(outcome)) {
       fail('cached plan must not change result type', { code: '0A000' });
     }
@@ -154,6 +172,7 @@ export class Session {
   #requireUsable({ statement }: ParsedStatement): void {
     if (statement.type === 'commit' || statement.type === 'rollback') return;
     this.transaction.requireNotFailed();
-    if (!this.catalog.find('role', this.roleId)) fail(`role ${this.roleId} was concurrently dropped`, { code: '42704' });
+    if (!this.catalog.find('role', this.roleId))
+      fail(`role ${this.roleId} was concurrently dropped`, { code: '42704' });
   }
 }

@@ -23,7 +23,8 @@ export function setVariable(session: Session, written: string, value: VariableVa
 
 export function warnIfMissing(session: Session, kind: 'database' | 'cluster'): void {
   const name = session.variables.get(kind);
-  if (session.catalog.named(kind, name) || session.variables.get('current_object_missing_warnings') === 'off') return;
+  if (session.catalog.named(kind, name) || session.variables.get('current_object_missing_warnings') === 'off')
+    return;
   const [word, code] = [kind.toUpperCase(), MISSING_OBJECT_CODES[kind]];
   const hint = `Create the ${kind} with CREATE ${word} or pick an extant ${kind} with SET ${word} = name.`;
   session.notify({ message: `${kind} "${name}" does not exist`, code, hint });
@@ -32,7 +33,10 @@ export function warnIfMissing(session: Session, kind: 'database' | 'cluster'): v
 /** The session's variables, and the system's parameters that its user may know of. */
 export function visibleSettings({ variables, catalog, roleId }: Session): [string, string][] {
   const parameters = PARAMETER_NAMES.filter((name) => roleId === SYSTEM_ROLE || findParameter(name)?.visible);
-  return [...variables.all(), ...parameters.map((name): [string, string] => [name, parameter(catalog, name)])];
+  return [
+    ...variables.all(),
+    ...parameters.map((name): [string, string] => [name, parameter(catalog, name)]),
+  ];
 }
 
 export function showVariable(session: Session, written: string): Rows {
@@ -41,6 +45,7 @@ export function showVariable(session: Session, written: string): Rows {
     const rows = settings.toSorted(([a], [b]) => a.localeCompare(b, 'en')).map((setting) => [...setting, '']);
     return { fields: ['name', 'setting', 'description'].map(textField), rows };
   }
-  const [name, value] = settings.find(([name]) => name.toLowerCase() === written.toLowerCase()) ?? unrecognizedParameter(written);
+  const [name, value] =
+    settings.find(([name]) => name.toLowerCase() === written.toLowerCase()) ?? unrecognizedParameter(written);
   return { fields: [textField(name)], rows: [[value]] };
 }

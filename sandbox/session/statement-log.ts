@@ -13,7 +13,10 @@ export class StatementLog {
   }
 
   record({ connectionId, user }: { connectionId: number; user: string }, sql: string): void {
-    appendFileSync(this.#file, `${JSON.stringify({ formatVersion: 1, connectionId, user, sql: redact(sql) })}\n`);
+    appendFileSync(
+      this.#file,
+      `${JSON.stringify({ formatVersion: 1, connectionId, user, sql: redact(sql) })}\n`,
+    );
   }
 
   close(): void {
@@ -36,7 +39,9 @@ export function redact(sql: string): string {
     if (token.kind === 'punctuation' && token.value === ';') statements.push([]);
     else statements.at(-1)?.push(token);
   }
-  return statements.flatMap(sensitiveSpans).reduceRight((text, { start, end }) => text.slice(0, start) + REDACTED + text.slice(end), sql);
+  return statements
+    .flatMap(sensitiveSpans)
+    .reduceRight((text, { start, end }) => text.slice(0, start) + REDACTED + text.slice(end), sql);
 }
 
 function sensitiveSpans(statement: readonly Token[]): { start: number; end: number }[] {
@@ -51,6 +56,8 @@ function sensitiveSpans(statement: readonly Token[]): { start: number; end: numb
   if (noun !== 'ROLE' && noun !== 'USER' && noun !== 'CONNECTION') return [];
   return statement.filter(({ kind }, index) => {
     const previous = statement[index - 1]?.value === '=' ? index - 2 : index - 1;
-    return words[previous] === 'PASSWORD' && (kind === 'string' || kind === 'identifier' || kind === 'number');
+    return (
+      words[previous] === 'PASSWORD' && (kind === 'string' || kind === 'identifier' || kind === 'number')
+    );
   });
 }

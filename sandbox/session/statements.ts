@@ -13,12 +13,21 @@ import { setVariable, showVariable } from './settings';
 import { begin, endTransaction, setTransaction } from './transaction-control';
 import { translateWrite, write } from './writes';
 
-export async function runStatement(session: Session, parsed: ParsedStatement, given: Arguments): Promise<Outcome> {
+export async function runStatement(
+  session: Session,
+  parsed: ParsedStatement,
+  given: Arguments,
+): Promise<Outcome> {
   const { statement } = parsed;
   if (isCatalogShow(statement)) {
     // A listing is a read like any other, but SHOW CREATE goes with every kind of transaction.
     if (statement.type !== 'show-create') session.transaction.admit('read');
-    return selected(await session.environment.engine.read({ statement: translateShow(session, statement) }, session.caller()));
+    return selected(
+      await session.environment.engine.read(
+        { statement: translateShow(session, statement) },
+        session.caller(),
+      ),
+    );
   }
   switch (statement.type) {
     case 'select':
@@ -74,7 +83,11 @@ export async function runStatement(session: Session, parsed: ParsedStatement, gi
 }
 
 /** The parameters and columns of a statement, without running it. */
-export async function describeStatement(session: Session, statement: Statement, oids: readonly number[]): Promise<Description> {
+export async function describeStatement(
+  session: Session,
+  statement: Statement,
+  oids: readonly number[],
+): Promise<Description> {
   const describe = (translation: Translation): Promise<Description> =>
     session.environment.engine.describe(translation, oids, session.signal);
   if (isCatalogShow(statement)) return describe(translateShow(session, statement));
@@ -101,11 +114,14 @@ export async function describeStatement(session: Session, statement: Statement, 
 function translateShow(session: Session, statement: Parameters<typeof showQuery>[0]): Translation {
   const { work } = session.transaction;
   const catalog = work?.type === 'ddl' ? work.draft : session.catalog;
-  return untranslated(showQuery(statement, { catalog, scope: session.scope, version: session.versionNumber }));
+  return untranslated(
+    showQuery(statement, { catalog, scope: session.scope, version: session.versionNumber }),
+  );
 }
 
 async function discard(session: Session, { target }: Discard): Promise<Outcome> {
-  if (target === 'plans' || target === 'sequences') fail(`DISCARD ${target.toUpperCase()} not yet supported`, { code: '0A000' });
+  if (target === 'plans' || target === 'sequences')
+    fail(`DISCARD ${target.toUpperCase()} not yet supported`, { code: '0A000' });
   if (target === 'all' && session.transaction.isBlock) refuseInBlock('DISCARD ALL');
   await discardTemporaryItems(session);
   if (target === 'temp') return done('DISCARD TEMP');
@@ -126,10 +142,16 @@ async function execute(session: Session, { name, parameters }: Execute): Promise
   return prepared.parsed ? session.execute(prepared.parsed, { prepared, values }) : done('EXECUTE');
 }
 
-async function declare(session: Session, { name, statement, sql }: NamedStatement, given: Arguments): Promise<Outcome> {
-  if (!session.transaction.isBlock) fail('DECLARE CURSOR can only be used in transaction blocks', { code: '25P01' });
+async function declare(
+  session: Session,
+  { name, statement, sql }: NamedStatement,
+  given: Arguments,
+): Promise<Outcome> {
+  if (!session.transaction.isBlock)
+    fail('DECLARE CURSOR can only be used in transaction blocks', { code: '25P01' });
   if (session.cursors.has(name)) fail(`cursor "${name}" already exists`, { code: '42P03' });
-  const givesRows = statement.type === 'select' || statement.type === 'subscribe' || statement.type.startsWith('show-');
+  const givesRows =
+    statement.type === 'select' || statement.type === 'subscribe' || statement.type.startsWith('show-');
   const outcome = givesRows ? await runStatement(session, { statement, sql, offset: 0 }, given) : undefined;
   if (outcome?.type !== 'rows') notInSandbox('a cursor for anything but a query');
   session.cursors.set(name, outcome);

@@ -8,7 +8,11 @@ import type { Work } from './transaction';
 
 export function begin(session: Session, { modes }: Begin): Outcome {
   if (session.transaction.status === 'open') {
-    session.notify({ severity: 'WARNING', code: '25001', message: 'there is already a transaction in progress' });
+    session.notify({
+      severity: 'WARNING',
+      code: '25001',
+      message: 'there is already a transaction in progress',
+    });
   }
   session.transaction.begin();
   setTransaction(session, { type: 'set-transaction', modes, local: true });

@@ -59,7 +59,9 @@ export class Transaction {
 
   requireNotFailed(): void {
     if (this.#block !== 'failed') return;
-    fail('current transaction is aborted, commands ignored until end of transaction block', { code: '25P02' });
+    fail('current transaction is aborted, commands ignored until end of transaction block', {
+      code: '25P02',
+    });
   }
 
   /** Refuses a statement that does not go with the work so far. */
@@ -75,7 +77,8 @@ export class Transaction {
         if (!isRead && (intent !== 'writes' || work.snapshot)) refuseWrite();
         return;
       case 'writes':
-        if (intent !== 'writes' && intent !== 'constant') fail('transaction in write-only mode', { code: '25000' });
+        if (intent !== 'writes' && intent !== 'constant')
+          fail('transaction in write-only mode', { code: '25000' });
         return;
       case 'single-statement':
         return fail('this transaction can only execute a single statement', { code: '25000' });

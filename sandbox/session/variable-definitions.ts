@@ -27,14 +27,19 @@ const boolean: Reader = (name, values) => {
   return /^(f|false|off)$/i.test(value) ? 'off' : wrongType(name, 'boolean');
 };
 
-const integer: Reader = (name, values) => /^-?\d+$/.exec(text(name, values))?.[0] ?? wrongType(name, 'integer');
+const integer: Reader = (name, values) =>
+  /^-?\d+$/.exec(text(name, values))?.[0] ?? wrongType(name, 'integer');
 
 const TIME_UNITS = Object.entries({ d: 86_400_000, h: 3_600_000, min: 60_000, s: 1000 });
 
 const duration: Reader = (name, values) => {
-  const [, amount, unit] = /^\s*(\d+)\s*(us|ms|s|min|h|d)?\s*$/.exec(text(name, values)) ?? wrongType(name, 'duration');
+  const [, amount, unit] =
+    /^\s*(\d+)\s*(us|ms|s|min|h|d)?\s*$/.exec(text(name, values)) ?? wrongType(name, 'duration');
   const milliseconds = parseInterval(`${amount ?? ''}${unit ?? 'ms'}`);
-  const [largest, size] = TIME_UNITS.find(([, size]) => milliseconds > 0 && milliseconds % size === 0) ?? ['ms', 1];
+  const [largest, size] = TIME_UNITS.find(([, size]) => milliseconds > 0 && milliseconds % size === 0) ?? [
+    'ms',
+    1,
+  ];
   return milliseconds === 0 ? '0' : `${milliseconds / size} ${largest}`;
 };
 
@@ -50,18 +55,35 @@ function oneOf(...allowed: string[]): Reader {
 /** Drivers set these to what they are already. */
 function fixed(value: string, accepted: RegExp): VariableDefinition {
   const read: Reader = (name, values) =>
-    accepted.test(values.join(', ')) ? value : fail(`parameter "${name}" can only be set to "${value}"`, INVALID);
+    accepted.test(values.join(', '))
+      ? value
+      : fail(`parameter "${name}" can only be set to "${value}"`, INVALID);
   return { default: value, read, reported: true };
 }
 
 /** The weaker levels of the standard are all raised to `serializable`. */
 const isolation: Reader = (name, values) =>
-  oneOf('serializable', 'strong session serializable', 'strict serializable')(
+  oneOf(
+    'serializable',
+    'strong session serializable',
+    'strict serializable',
+  )(
     name,
     values.map((value) => value.replace(/^(read (un)?committed|repeatable read)$/i, 'serializable')),
   );
 
-export const MESSAGE_LEVELS = ['debug5', 'debug4', 'debug3', 'debug2', 'debug1', 'log', 'info', 'notice', 'warning', 'error'];
+export const MESSAGE_LEVELS = [
+  'debug5',
+  'debug4',
+  'debug3',
+  'debug2',
+  'debug1',
+  'log',
+  'info',
+  'notice',
+  'warning',
+  'error',
+];
 
 const flag = (initial: 'on' | 'off'): VariableDefinition => ({ default: initial, read: boolean });
 
@@ -91,7 +113,11 @@ export const VARIABLES: Readonly<Record<string, VariableDefinition>> = {
   mz_version: { default: '', reported: true },
   real_time_recency: flag('off'),
   real_time_recency_timeout: { default: '10 s', read: duration },
-  search_path: { default: 'public', read: (_, values) => values.map((value) => printName([value])).join(', '), reported: true },
+  search_path: {
+    default: 'public',
+    read: (_, values) => values.map((value) => printName([value])).join(', '),
+    reported: true,
+  },
   server_version: { default: '9.5.0', reported: true },
   server_version_num: { default: '90500' },
   sql_safe_updates: flag('off'),

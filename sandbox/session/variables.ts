@@ -16,12 +16,20 @@ export class Variables {
 
   /** `facts` are the values of the variables that cannot be set. */
   constructor(facts: Readonly<Record<string, string>>) {
-    const initial = Object.entries(VARIABLES).map(([name, definition]) => [name, definition.default] as const);
+    const initial = Object.entries(VARIABLES).map(
+      ([name, definition]) => [name, definition.default] as const,
+    );
     this.#defaults = new Map([...initial, ...Object.entries(facts)]);
   }
 
   get(name: string): string {
-    return this.#local.get(name) ?? this.#staged.get(name) ?? this.#committed.get(name) ?? this.#defaults.get(name) ?? '';
+    return (
+      this.#local.get(name) ??
+      this.#staged.get(name) ??
+      this.#committed.get(name) ??
+      this.#defaults.get(name) ??
+      ''
+    );
   }
 
   /** In milliseconds; zero means no limit. */
@@ -45,7 +53,9 @@ export class Variables {
 
   /** What `RESET` goes back to: a default of the system or the role, or a setting of the startup message. */
   setDefault(written: string, text: string): void {
-    this.#defaults.set(...this.#check(written, variableName(written) === 'search_path' ? splitSearchPath(text) : [text]));
+    this.#defaults.set(
+      ...this.#check(written, variableName(written) === 'search_path' ? splitSearchPath(text) : [text]),
+    );
   }
 
   endTransaction(action: 'commit' | 'rollback'): void {
@@ -60,7 +70,8 @@ export class Variables {
   }
 
   #check(written: string, value: VariableValue): [string, string] {
-    const name = variableName(written) ?? (findParameter(written)?.visible ? written : unrecognizedParameter(written));
+    const name =
+      variableName(written) ?? (findParameter(written)?.visible ? written : unrecognizedParameter(written));
     const read = VARIABLES[name]?.read ?? fail(`parameter "${name}" cannot be changed`, { code: '55P02' });
     return [name, value === 'default' ? (this.#defaults.get(name) ?? '') : read(name, value)];
   }

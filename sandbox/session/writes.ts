@@ -18,7 +18,8 @@ export function writableTable(session: Session, name: ItemName, action: Write['t
   const { catalog, scope, roleId } = session;
   const table = resolveItem(catalog, scope, name);
   if (!isWritable(table)) {
-    const what = table.type === 'table' ? `${isBuiltin(table) ? 'system' : 'non-writeable'} table` : typeInWords(table);
+    const what =
+      table.type === 'table' ? `${isBuiltin(table) ? 'system' : 'non-writeable'} table` : typeInWords(table);
     fail(`cannot ${action === 'insert' ? 'insert into' : 'mutate'} ${what} '${fullName(catalog, table)}'`);
   }
   requireSchemaUsage(catalog, roleId, table);
@@ -30,7 +31,9 @@ export function writableTable(session: Session, name: ItemName, action: Write['t
 
 export function translateWrite(session: Session, { table, type, sql }: Write): Translation {
   writableTable(session, table, type);
-  const returns = /returning/i.test(sql) && tokenize(sql).some(({ kind, value }) => kind === 'keyword' && value === 'RETURNING');
+  const returns =
+    /returning/i.test(sql) &&
+    tokenize(sql).some(({ kind, value }) => kind === 'keyword' && value === 'RETURNING');
   return { ...translate(session.catalog, sql, session.scope), returns };
 }
 
@@ -50,7 +53,11 @@ export async function write(session: Session, written: Write, given: Arguments):
 export async function perform(session: Session, bound: Bound): Promise<Evaluated> {
   const { transaction, environment } = session;
   transaction.admit('writes');
-  const result = await environment.engine.modify([bound], session.caller(), transaction.isBlock ? 'rehearse' : 'commit');
+  const result = await environment.engine.modify(
+    [bound],
+    session.caller(),
+    transaction.isBlock ? 'rehearse' : 'commit',
+  );
   if (transaction.work?.type === 'writes') transaction.work.writes.push(bound);
   else if (transaction.isBlock) transaction.work = { type: 'writes', writes: [bound] };
   return result;

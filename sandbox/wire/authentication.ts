@@ -32,7 +32,13 @@ export async function authenticate(
 
 async function askForPassword(channel: Channel, verifier: Verifier): Promise<void> {
   const password = (await ask(channel, ASK_FOR_PASSWORD)).string().normalize('NFKC');
-  const salted = pbkdf2Sync(password, Buffer.from(verifier.salt, 'base64'), verifier.iterations, 32, 'sha256');
+  const salted = pbkdf2Sync(
+    password,
+    Buffer.from(verifier.salt, 'base64'),
+    verifier.iterations,
+    32,
+    'sha256',
+  );
   requireKey(hmac(salted, 'Client Key'), verifier);
 }
 
@@ -40,8 +46,10 @@ async function askForPassword(channel: Channel, verifier: Verifier): Promise<voi
 async function exchangeScram(channel: Channel, verifier: Verifier): Promise<void> {
   const initial = await ask(channel, ASK_FOR_SCRAM);
   if (initial.string() !== 'SCRAM-SHA-256') throw new ProtocolError('unsupported SASL mechanism');
-  const [, clientFirst, clientNonce] = /^[ny],[^,]*,(n=[^,]*,r=([^,]+).*)$/.exec(String(initial.value())) ?? [];
-  if (clientFirst === undefined || clientNonce === undefined) throw new ProtocolError('malformed SASL message');
+  const [, clientFirst, clientNonce] =
+    /^[ny],[^,]*,(n=[^,]*,r=([^,]+).*)$/.exec(String(initial.value())) ?? [];
+  if (clientFirst === undefined || clientNonce === undefined)
+    throw new ProtocolError('malformed SASL message');
 
   const nonce = clientNonce + randomBytes(18).toString('base64');
   const serverFirst = `r=${nonce},s=${verifier.salt},i=${verifier.iterations}`;

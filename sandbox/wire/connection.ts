@@ -56,9 +56,12 @@ export class Connection {
 
   async #nextFrame(): Promise<Frame | undefined> {
     const { transaction, variables } = this.session;
-    const limit = transaction.status === 'idle' ? 0 : variables.duration('idle_in_transaction_session_timeout');
+    const limit =
+      transaction.status === 'idle' ? 0 : variables.duration('idle_in_transaction_session_timeout');
     const timeOut = (): void =>
-      this.terminate(new SqlError('terminating connection due to idle-in-transaction timeout', { code: '25P03' }));
+      this.terminate(
+        new SqlError('terminating connection due to idle-in-transaction timeout', { code: '25P03' }),
+      );
     const timer = limit > 0 ? setTimeout(timeOut, limit) : undefined;
     try {
       return await this.channel.reader.next();

@@ -75,7 +75,8 @@ export class Listener {
 
   async #serve(channel: Channel, gone: AbortSignal): Promise<void> {
     const opening = await readOpening(channel, this.options.tls);
-    if (opening?.type === 'cancel') this.#connections.get(`${opening.connectionId}:${opening.secret}`)?.cancel();
+    if (opening?.type === 'cancel')
+      this.#connections.get(`${opening.connectionId}:${opening.secret}`)?.cancel();
     if (opening?.type === 'login') await this.#login(channel, opening, gone);
   }
 

@@ -99,7 +99,15 @@ export function copyData(line: string): Buffer {
 /** An error or a notice, which have the same fields. */
 export function report(severity: string, fields: SqlErrorFields & { readonly message: string }): Buffer {
   const { code = '00000', message: text, detail, hint, position } = fields;
-  const parts = Object.entries({ S: severity, V: severity, C: code, M: text, D: detail, H: hint, P: position });
+  const parts = Object.entries({
+    S: severity,
+    V: severity,
+    C: code,
+    M: text,
+    D: detail,
+    H: hint,
+    P: position,
+  });
   return message(severity === 'ERROR' || severity === 'FATAL' ? 'E' : 'N', [
     ...parts.flatMap(([letter, value]) => (value === undefined ? [] : [string(`${letter}${value}`)])),
     string(''),

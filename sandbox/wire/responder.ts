@@ -3,7 +3,15 @@ import type { Outcome, Rows } from '../session/outcome';
 import type { Session } from '../session/session';
 import type { Channel } from './channel';
 import { ProtocolError } from './frames';
-import { COPY_DONE, commandComplete, copyData, copyResponse, dataRow, parameterStatus, report } from './messages';
+import {
+  COPY_DONE,
+  commandComplete,
+  copyData,
+  copyResponse,
+  dataRow,
+  parameterStatus,
+  report,
+} from './messages';
 
 const MAX_COPY_BYTES = 1 << 28;
 
@@ -22,7 +30,8 @@ export class Responder {
       if (this.#reported.get(name) !== value) this.channel.send(parameterStatus(name, value));
       this.#reported.set(name, value);
     }
-    for (const notice of this.session.takeNotices()) this.channel.send(report(notice.severity ?? 'NOTICE', notice));
+    for (const notice of this.session.takeNotices())
+      this.channel.send(report(notice.severity ?? 'NOTICE', notice));
   }
 
   /** With `commit`, an implicit transaction ends first, so that no client hears of a write that then fails. */
@@ -74,6 +83,8 @@ export class Responder {
       }
       chunks.push(frame.body.rest());
     }
-    return fail(`COPY FROM STDIN too large: the sandbox takes ${MAX_COPY_BYTES} bytes at once`, { code: '53000' });
+    return fail(`COPY FROM STDIN too large: the sandbox takes ${MAX_COPY_BYTES} bytes at once`, {
+      code: '53000',
+    });
   }
 }

@@ -18,7 +18,8 @@ export async function readOpening(channel: Channel, tls?: SecureContext): Promis
     const body = await channel.reader.startup();
     if (!body) return undefined;
     const version = body.int32();
-    if (version === CANCEL_REQUEST) return { type: 'cancel', connectionId: body.int32(), secret: body.int32() };
+    if (version === CANCEL_REQUEST)
+      return { type: 'cancel', connectionId: body.int32(), secret: body.int32() };
     if (version === PROTOCOL_3) return readLogin(body);
     if (version !== SSL_REQUEST && version !== GSS_REQUEST) {
       fail("server does not support the client's requested protocol version", { code: '08004' });

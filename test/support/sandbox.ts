@@ -28,7 +28,9 @@ afterAll(() => {
 });
 
 async function launch(args: string[]) {
-  const child = spawn(process.execPath, [CLI, 'sandbox', 'start', ...args], { stdio: ['ignore', 'pipe', 'pipe'] });
+  const child = spawn(process.execPath, [CLI, 'sandbox', 'start', ...args], {
+    stdio: ['ignore', 'pipe', 'pipe'],
+  });
   running.add(child);
   let output = '';
   const exited = once(child, 'close').then(([code]) => (running.delete(child), code as number | null));
@@ -51,7 +53,10 @@ export async function startSandbox(options: SandboxOptions = {}) {
   const log = join(tempFolder(), 'statements.jsonl');
   const argsFor = (port: string) => [
     ...[options.follow ? '--follow' : '--dir', dir, '--port', port, '--statement-log', log],
-    ...Object.entries(options.upstreams ?? {}).flatMap(([host, target]) => ['--upstream', `${host}=${target}`]),
+    ...Object.entries(options.upstreams ?? {}).flatMap(([host, target]) => [
+      '--upstream',
+      `${host}=${target}`,
+    ]),
     // One whose test run was killed ends by itself.
     ...(options.args?.includes('--idle-timeout') ? [] : ['--idle-timeout', '900']),
     ...(options.args ?? []),
@@ -63,7 +68,13 @@ export async function startSandbox(options: SandboxOptions = {}) {
 
   /** A connection of the test's own. It ends with the sandbox at the latest. */
   async function connect(config: ClientConfig = {}) {
-    const client = new Client({ host: '127.0.0.1', port: Number(port), user: 'materialize', database: 'materialize', ...config });
+    const client = new Client({
+      host: '127.0.0.1',
+      port: Number(port),
+      user: 'materialize',
+      database: 'materialize',
+      ...config,
+    });
     client.on('error', () => undefined);
     await client.connect();
     return client;
@@ -121,7 +132,8 @@ export async function startSandbox(options: SandboxOptions = {}) {
     },
     async stop({ checkSyntax = options.checkSyntax ?? true } = {}) {
       const code = await end('SIGTERM');
-      if (code !== 0 && server.child.signalCode !== 'SIGKILL') throw new Error(`the sandbox exited with ${code}:\n${server.output()}`);
+      if (code !== 0 && server.child.signalCode !== 'SIGKILL')
+        throw new Error(`the sandbox exited with ${code}:\n${server.output()}`);
       const refused = [...new Set(checkSyntax ? statements() : [])].flatMap((sql) => {
         const error = officialParserError(sql);
         return error ? [`${error}\n  in: ${sql}`] : [];

@@ -15,7 +15,8 @@ export interface SessionFacts {
   readonly variables: Readonly<Record<string, string>>;
 }
 
-const fact = (name: keyof SessionFacts | 'now'): string => `(pg_catalog.current_setting('mz.session')::jsonb ->> '${name}')`;
+const fact = (name: keyof SessionFacts | 'now'): string =>
+  `(pg_catalog.current_setting('mz.session')::jsonb ->> '${name}')`;
 
 function scalar(signature: string, result: string, expression: string): string {
   return rows(signature, result, `SELECT (${expression})::${result}`);
@@ -37,11 +38,17 @@ const SESSION = [
   scalar('mz_uptime()', 'interval', 'now() - pg_postmaster_start_time()'),
   scalar('mz_version()', 'text', fact('version')),
   scalar('mz_version_num()', 'int4', fact('versionNumber')),
-  scalar('version()', 'text', `'PostgreSQL 9.5 on wasm32 (Materialize ' || substring(mz_version(), '[0-9.]+') || ')'`),
+  scalar(
+    'version()',
+    'text',
+    `'PostgreSQL 9.5 on wasm32 (Materialize ' || substring(mz_version(), '[0-9.]+') || ')'`,
+  ),
   scalar('mz_environment_id()', 'text', `'local-sandbox-00000000-0000-0000-0000-000000000000-0'`),
   scalar('mz_is_superuser()', 'bool', fact('superuser')),
   scalar('pg_backend_pid()', 'int4', fact('connectionId')),
-  ...['current_user', 'session_user', 'current_role', 'user'].map((name) => scalar(`"${name}"()`, 'text', fact('user'))),
+  ...['current_user', 'session_user', 'current_role', 'user'].map((name) =>
+    scalar(`"${name}"()`, 'text', fact('user')),
+  ),
   ...['current_database', 'current_catalog'].map((name) => scalar(`"${name}"()`, 'text', fact('database'))),
   scalar('"current_schema"()', 'text', `${fact('schemas')}::jsonb ->> 0`),
   scalar(
@@ -65,10 +72,18 @@ const PRIVILEGE_NAMES = `(VALUES ('a', 'INSERT'), ('r', 'SELECT'), ('w', 'UPDATE
 
 /** An `mz_aclitem` reads `grantee=letters/grantor`, with no grantee for PUBLIC. */
 const PRIVILEGES = [
-  scalar('mz_aclitem_grantee(mz_aclitem)', 'text', `CASE WHEN $1 LIKE '=%' THEN 'p' ELSE split_part($1, '=', 1) END`),
+  scalar(
+    'mz_aclitem_grantee(mz_aclitem)',
+    'text',
+    `CASE WHEN $1 LIKE '=%' THEN 'p' ELSE split_part($1, '=', 1) END`,
+  ),
   scalar('mz_aclitem_grantor(mz_aclitem)', 'text', `split_part($1, '/', 2)`),
   scalar('mz_aclitem_privileges(mz_aclitem)', 'text', `substring($1, '=(.*)/')`),
-  scalar('mz_format_privileges(text)', 'text[]', `ARRAY(SELECT name FROM ${PRIVILEGE_NAMES} WHERE strpos($1, letter) > 0)`),
+  scalar(
+    'mz_format_privileges(text)',
+    'text[]',
+    `ARRAY(SELECT name FROM ${PRIVILEGE_NAMES} WHERE strpos($1, letter) > 0)`,
+  ),
   scalar(
     'make_mz_aclitem(text, text, text)',
     'mz_aclitem',
@@ -101,7 +116,11 @@ function mapFunctions(value: string): string[] {
   const step = `"map_agg of ${value}"`;
   return [
     scalar(`mz_map(text[], "${value}"[])`, map, 'map_text(jsonb_object($1, $2::text[]))'),
-    scalar(`map_length(${map})`, 'int4', 'SELECT count(*) FROM jsonb_object_keys(map_entries($1)) HAVING $1 IS NOT NULL'),
+    scalar(
+      `map_length(${map})`,
+      'int4',
+      'SELECT count(*) FROM jsonb_object_keys(map_entries($1)) HAVING $1 IS NOT NULL',
+    ),
     rows(
       `unnest(${map})`,
       `TABLE (key text, value "${value}")`,
@@ -120,11 +139,17 @@ function mapFunctions(value: string): string[] {
 const COLLECTIONS = [
   ...ELEMENT_TYPES.flatMap((element) => listFunctions(`"${element}"`, `"${element}"[]`, listType(element))),
   ...listFunctions('anycompatible', 'anycompatiblearray', 'anycompatiblearray'),
-  scalar('list_length(anyarray)', 'int4', 'CASE WHEN $1 IS NOT NULL THEN coalesce(array_length($1, 1), 0) END'),
+  scalar(
+    'list_length(anyarray)',
+    'int4',
+    'CASE WHEN $1 IS NOT NULL THEN coalesce(array_length($1, 1), 0) END',
+  ),
   ...ELEMENT_TYPES.flatMap(mapFunctions),
 ];
 
-const HASHES = ['sha224', 'sha256', 'sha384', 'sha512'].map((name) => `WHEN '${name}' THEN ${name}($1)`).join(' ');
+const HASHES = ['sha224', 'sha256', 'sha384', 'sha512']
+  .map((name) => `WHEN '${name}' THEN ${name}($1)`)
+  .join(' ');
 
 const OTHERS = [
   scalar(
@@ -147,7 +172,9 @@ const OTHERS = [
   scalar('hmac(text, text, text)', 'bytea', `hmac(convert_to($1, 'utf8'), convert_to($2, 'utf8'), $3)`),
   ...['text', 'bytea'].map((type) => scalar(`constant_time_eq(${type}, ${type})`, 'bool', '$1 = $2')),
   scalar('crc32(text)', 'uint4', `crc32(convert_to($1, 'utf8'))`),
-  ...['timestamp', 'timestamptz'].map((time) => scalar(`date_bin(interval, ${time})`, time, `date_bin($1, $2, 'epoch')`)),
+  ...['timestamp', 'timestamptz'].map((time) =>
+    scalar(`date_bin(interval, ${time})`, time, `date_bin($1, $2, 'epoch')`),
+  ),
   scalar(
     'try_parse_monotonic_iso8601_timestamp(text)',
     'timestamp',

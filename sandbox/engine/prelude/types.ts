@@ -19,7 +19,9 @@ function operator(symbol: string, left: string, right: string, implementation: s
 function distinctType(name: string, base: 'numeric' | 'text'): string {
   const routine = (suffix: string): string => `${name.slice(0, -1)} ${suffix}"`;
   const [input, output, traits] =
-    base === 'text' ? ['textin', 'textout', 'COLLATABLE = true'] : ['numeric_in', 'numeric_out', "CATEGORY = 'N'"];
+    base === 'text'
+      ? ['textin', 'textout', 'COLLATABLE = true']
+      : ['numeric_in', 'numeric_out', "CATEGORY = 'N'"];
   return `
     CREATE TYPE ${name};
     CREATE FUNCTION ${routine('in')}(cstring, oid, int4) RETURNS ${name} LANGUAGE internal IMMUTABLE STRICT AS '${input}';
@@ -30,7 +32,13 @@ function distinctType(name: string, base: 'numeric' | 'text'): string {
 
 function unsigned([name, base]: [string, string]): string {
   const largest = 2n ** (8n * BigInt(name.slice(-1))) - 1n;
-  const arithmetic = Object.entries({ '+': 'a + b', '-': 'a - b', '*': 'a * b', '/': 'div(a, b)', '%': 'a % b' });
+  const arithmetic = Object.entries({
+    '+': 'a + b',
+    '-': 'a - b',
+    '*': 'a * b',
+    '/': 'div(a, b)',
+    '%': 'a % b',
+  });
   const operators = arithmetic.map(
     ([symbol, expression]) => `
       CREATE FUNCTION mz."${symbol}"(${name}, ${name}) RETURNS ${name} LANGUAGE sql IMMUTABLE
