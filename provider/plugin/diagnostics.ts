@@ -1,6 +1,7 @@
-import { HeadwaterError, messageOf, ProjectError, RefusedError } from '../../core/errors';
+import { ConsentError, HeadwaterError, messageOf, ProjectError } from '../../core';
 import type { Problem } from '../schema/description';
 import { formatProblem } from '../schema/validate';
+import { consentRequest } from './consent';
 import { type Diagnostic, Severity } from './protocol/messages';
 
 /** Terraform shows only the first of the warnings that share a summary. */
@@ -23,7 +24,8 @@ export function diagnosticsOf(thrown: unknown): Diagnostic[] {
   if (thrown instanceof ProjectError) {
     return thrown.problems.map((problem) => error('Invalid configuration', problem));
   }
-  if (thrown instanceof RefusedError) return [error('Refused before any change was made', thrown.message)];
+  if (thrown instanceof ConsentError)
+    return [error('This change needs consent', consentRequest(thrown.missing))];
   if (thrown instanceof HeadwaterError) {
     const [summary = '', ...detail] = thrown.message.split('\n');
     return [error(summary, detail.join('\n').replace(/^\n+/, ''))];

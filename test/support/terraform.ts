@@ -25,7 +25,8 @@ function mirrorConfig() {
   if (cliConfig) return cliConfig;
   const mirror = tempFolder();
   const plugins = join(ROOT, '.tools/conda/plugins/registry.terraform.io');
-  for (const host of ['registry.terraform.io', 'registry.opentofu.org']) symlinkSync(plugins, join(mirror, host));
+  for (const host of ['registry.terraform.io', 'registry.opentofu.org'])
+    symlinkSync(plugins, join(mirror, host));
   installIntoMirror(mirror);
   const config = `provider_installation {\n  filesystem_mirror { path = ${JSON.stringify(mirror)} }\n}\n`;
   return (cliConfig = join(tempFolder({ 'cli.tfrc': config }), 'cli.tfrc'));
@@ -41,6 +42,8 @@ export function terraformEnv(binary: Binary = 'terraform'): Env {
     TERRAFORM_BINARY_NAME: toolPath(binary),
     TF_CLI_CONFIG_FILE: mirrorConfig(),
     TF_IN_AUTOMATION: '1',
+    // `providers lock` ignores the mirror. Should cdktf ever run it, it fails here and not at a registry.
+    TF_CLI_ARGS_providers_lock: `-fs-mirror=${dirname(mirrorConfig())}`,
   };
 }
 
@@ -97,7 +100,12 @@ export async function terraformProject(options: { binary?: Binary; url?: string;
 
 export function terraformIn(dir: string, binary: Binary, projectEnv: Env = {}) {
   const launch = (args: string[], env: Env = {}) =>
-    start(toolPath(binary), args, dir, { ...terraformEnv(binary), TF_CLI_ARGS: '-no-color', ...projectEnv, ...env });
+    start(toolPath(binary), args, dir, {
+      ...terraformEnv(binary),
+      TF_CLI_ARGS: '-no-color',
+      ...projectEnv,
+      ...env,
+    });
   const run = (args: string[], env?: Env) => launch(args, env).done;
   const state = () => {
     const path = join(dir, 'terraform.tfstate');
@@ -110,9 +118,11 @@ export function terraformIn(dir: string, binary: Binary, projectEnv: Env = {}) {
     run,
     state,
     write: (hcl: string, file = 'main.tf') => writeFiles(dir, { [file]: hcl }),
-    apply: async (args: string[] = [], env?: Env) => succeeded(await run(['apply', '-auto-approve', ...args], env)),
+    apply: async (args: string[] = [], env?: Env) =>
+      succeeded(await run(['apply', '-auto-approve', ...args], env)),
     /** An apply that must fail. */
-    refused: async (args: string[] = [], env?: Env) => failed(await run(['apply', '-auto-approve', ...args], env)),
+    refused: async (args: string[] = [], env?: Env) =>
+      failed(await run(['apply', '-auto-approve', ...args], env)),
 
     /** `changes` has the action for each address that has one: `create`, `update`, `delete`, `import` or `move`. */
     async plan(args: string[] = [], env?: Env) {
@@ -120,8 +130,12 @@ export function terraformIn(dir: string, binary: Binary, projectEnv: Env = {}) {
       const events = stdout.split('\n').flatMap((line) => (line ? [JSON.parse(line)] : []));
       const of = (type: string) => events.filter((event) => event.type === type);
       return {
-        changes: Object.fromEntries(of('planned_change').map(({ change }) => [change.resource.addr, change.action])),
-        warnings: of('diagnostic').map(({ diagnostic }) => `${diagnostic.summary}\n${diagnostic.detail}`).join('\n'),
+        changes: Object.fromEntries(
+          of('planned_change').map(({ change }) => [change.resource.addr, change.action]),
+        ),
+        warnings: of('diagnostic')
+          .map(({ diagnostic }) => `${diagnostic.summary}\n${diagnostic.detail}`)
+          .join('\n'),
       };
     },
 
@@ -149,7 +163,12 @@ export type TerraformProject = ReturnType<typeof terraformIn>;
 
 /** A cdktf project as a user has it after `npm install`; `main.js` is its app. */
 export function cdktfProject(binary: Binary, projectEnv: Env = {}) {
-  const config = { language: 'typescript', app: 'node main.js', projectId: 'test', sendCrashReports: 'false' };
+  const config = {
+    language: 'typescript',
+    app: 'node main.js',
+    projectId: 'test',
+    sendCrashReports: 'false',
+  };
   const dir = tempFolder({ 'cdktf.json': JSON.stringify(config), 'package.json': '{"name": "app"}' });
   mkdirSync(join(dir, 'node_modules'));
   symlinkSync(ROOT, join(dir, 'node_modules/headwater'));

@@ -77,11 +77,11 @@ export interface Calls {
   ValidateResourceConfig: Call<Typed & Configured, object>;
   ValidateDataResourceConfig: Call<Typed & Configured, object>;
   ConfigureProvider: Call<Configured, object>;
-  UpgradeResourceState: Call<Typed & { version: number; rawState: RawState }, { upgradedState: DynamicValue }>;
-  ReadResource: Call<
-    Typed & { currentState: DynamicValue },
-    { newState: DynamicValue }
+  UpgradeResourceState: Call<
+    Typed & { version: number; rawState: RawState },
+    { upgradedState: DynamicValue }
   >;
+  ReadResource: Call<Typed & { currentState: DynamicValue }, { newState: DynamicValue }>;
   PlanResourceChange: Call<
     Typed & Configured & { priorState: DynamicValue },
     { plannedState: DynamicValue; legacyTypeSystem: boolean }

@@ -62,9 +62,9 @@ function mutualTls(client: string | undefined): { credentials: ServerCredentials
 }
 
 /** A failure becomes a diagnostic, which Terraform shows at the resource; a gRPC error would read as a crash. */
-function unary(handler: (request: never) => object | Promise<object>): handleUnaryCall<never, object> {
+function unary(handler: (request: never) => object | Promise<object>): handleUnaryCall<object, object> {
   return (call, respond) => {
-    Promise.resolve(call.request)
+    Promise.resolve(call.request as never)
       .then(handler)
       .then(
         (response) => respond(null, response),

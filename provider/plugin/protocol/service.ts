@@ -11,7 +11,12 @@ type Fields = Record<string, readonly [id: number, type: string]>;
 const SHARED: Record<string, Fields> = {
   Value: { msgpack: [1, 'bytes'] },
   RawState: { json: [1, 'bytes'] },
-  Diagnostic: { severity: [1, 'int32'], summary: [2, 'string'], detail: [3, 'string'], attribute: [4, 'Path'] },
+  Diagnostic: {
+    severity: [1, 'int32'],
+    summary: [2, 'string'],
+    detail: [3, 'string'],
+    attribute: [4, 'Path'],
+  },
   Path: { steps: [1, 'Step[]'] },
   Step: { attributeName: [1, 'string'], elementKeyInt: [3, 'int32'] },
   Schema: { version: [1, 'int32'], block: [2, 'Block'] },
@@ -122,9 +127,12 @@ function method(path: string, request: Fields, response: Fields): MethodDefiniti
   let root: Root | undefined;
   const types = (): Root => {
     const all = Object.entries({ ...SHARED, Request: request, Response: response });
-    return (root ??= Root.fromJSON({ nested: Object.fromEntries(all.map(([name, of]) => [name, message(of)])) }));
+    return (root ??= Root.fromJSON({
+      nested: Object.fromEntries(all.map(([name, of]) => [name, message(of)])),
+    }));
   };
-  const encoder = (name: string) => (value: object) => Buffer.from(types().lookupType(name).encode(value).finish());
+  const encoder = (name: string) => (value: object) =>
+    Buffer.from(types().lookupType(name).encode(value).finish());
   const decoder = (name: string) => (bytes: Buffer) => types().lookupType(name).decode(bytes);
   return {
     path,

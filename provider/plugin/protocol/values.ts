@@ -8,7 +8,10 @@ const WIRE_UNKNOWN = new ExtData(0, new Uint8Array([0]));
 
 function typeOf(block: Block): AttributeType {
   const attributes = mapValues(block.attributes, ({ type }) => type);
-  return ['object', { ...attributes, ...mapValues(block.blocks, (nested) => ['list', typeOf(nested)] as const) }];
+  return [
+    'object',
+    { ...attributes, ...mapValues(block.blocks, (nested) => ['list', typeOf(nested)] as const) },
+  ];
 }
 
 /** `null` stands for a resource that does not exist. */
@@ -51,7 +54,8 @@ function toNumber(wire: string | number | bigint): number | bigint | null {
 function toWire(type: AttributeType, value: Value | undefined): unknown {
   if (value === null || value === undefined) return null;
   if (value === UNKNOWN) return WIRE_UNKNOWN;
-  if (typeof value !== 'object') return type === 'bool' || (type === 'number' && isSmall(value)) ? value : String(value);
+  if (typeof value !== 'object')
+    return type === 'bool' || (type === 'number' && isSmall(value)) ? value : String(value);
   if (typeof type === 'string') throw new TypeError(`expected a ${type}, and found a collection`);
   if (type[0] === 'list') return (value as readonly Value[]).map((item) => toWire(type[1], item));
   const values = value as Values;

@@ -7,7 +7,9 @@ const NULL = 'registry.terraform.io/hashicorp/null';
 
 test('locks our provider, and leaves the choice of the others to init', () => {
   const text = lockFileForCdktf('', [{ source: 'null', version: '3.2.4' }, { source: 'acme/thing' }]);
-  expect(outsideComments(text).match(/provider ".*"/g)).toEqual(['provider "terraform.local/headwater/materialize"']);
+  expect(outsideComments(text).match(/provider ".*"/g)).toEqual([
+    'provider "terraform.local/headwater/materialize"',
+  ]);
   expect(text).toContain(`provider "${NULL}"`);
   expect(text).toContain('provider "registry.terraform.io/acme/thing"');
 });

@@ -1,0 +1,76 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Catalog } from '../../core';
+import {
+  type Declaration,
+  mapAttributes,
+  type ResourceDescription,
+  UNKNOWN,
+  type Values,
+  withDefaults,
+} from '../schema';
+import { mapValues } from '../schema/values';
+import type { Context } from './context';
+import type { Twin } from './declarations';
+import { idOf } from './ids';
+
+const NAME_ATTRIBUTES = ['name', 'schema_name', 'database_name'];
+
+/** What the plan knows of a change that is going to happen. */
+export interface Outlook {
+  /** Absent while some of the configuration is unknown. */
+  readonly declaration?: Declaration;
+  readonly sendsSql: boolean;
+}
+
+/** The configuration with its defaults, and with computed attributes known wherever they can be. */
+export function plannedValues(
+  type: ResourceDescription,
+  prior: Values | null,
+  config: Values,
+  outlook: Outlook,
+): Values {
+  const { attributes } = type.block;
+  const given = mapAttributes(type.block, withDefaults(type.block, config), ({ writeOnly }, value) =>
+    writeOnly ? null : value,
+  );
+  const derived = outlook.declaration && type.fromModel(outlook.declaration);
+  const keepsName = prior && NAME_ATTRIBUTES.every((name) => !given[name] || given[name] === prior[name]);
+  const namesUnknown = !derived && !keepsName;
+
+  const planned = mapValues(given, (value, name) => {
+    const attribute = attributes[name];
+    if (value !== null || !attribute?.computed) return value;
+    if (!prior) return attribute.optional ? UNKNOWN : (derived?.[name] ?? UNKNOWN);
+    if (name === 'id' || name === 'region') return prior[name] ?? null;
+    if (name === 'create_sql') return outlook.sendsSql ? UNKNOWN : (prior[name] ?? null);
+    if (attribute.optional) return prior[name] ?? null;
+    const stale = name === 'qualified_sql_name' ? namesUnknown : name === 'url' && !keepsName;
+    return stale ? UNKNOWN : (derived?.[name] ?? prior[name] ?? null);
+  });
+  return outlook.sendsSql && isDeepStrictEqual(planned, prior) ? { ...planned, in_sync: UNKNOWN } : planned;
+}
+
+/** Fills in what only the server knows. An `id` is given once, and then stays whatever the catalog's ids do. */
+export async function withComputed(
+  type: ResourceDescription,
+  values: Values,
+  { object, definition }: Twin,
+  catalog: Catalog,
+  { connection, region, catalogIds }: Context,
+): Promise<Values> {
+  const live: Values = {
+    ...(definition && type.fromModel(definition)),
+    ...(object && (await type.details?.(connection.query, object.id))),
+    create_sql: object?.createSql ?? null,
+    in_sync: true,
+  };
+  const filled = mapValues(values, (value, name) => {
+    const { computed, optional } = type.block.attributes[name] ?? {};
+    const known = value === UNKNOWN ? null : value;
+    if (computed && !optional) return live[name] ?? known;
+    return value === UNKNOWN ? (live[name] ?? null) : value;
+  });
+  const id = filled.id ?? `${region}:${idOf(object ?? definition?.[0], catalog)}`;
+  if (typeof id === 'string' && object?.name.length === 3) catalogIds.set(id, object.id);
+  return { ...filled, id, region: filled.region ?? region };
+}

@@ -1,0 +1,43 @@
+import { HeadwaterError, splitConsent, type Target } from '../../core';
+import { declaredBy, type ProviderSettings } from '../schema';
+import type { Declared } from '../schema/provider-block';
+import { Connection } from './connection';
+import { DdlQueue } from './ddl-queue';
+import { regionOf } from './region';
+import { Renames } from './renames';
+
+/** Finds the server that a provider block means, and starts the sandbox if it means that. */
+export type ResolveTarget = (settings: ProviderSettings) => Promise<Target>;
+
+/** What all resources of one configured provider share, for the one plan or apply that this process serves. */
+export interface Context extends Declared {
+  readonly region: string;
+  readonly allow: readonly string[];
+  readonly connection: Connection;
+  readonly queue: DdlQueue;
+  readonly renames: Renames;
+  /** The catalog id that each resource's unchanging `id` now stands for. */
+  readonly catalogIds: Map<string, string>;
+}
+
+export function createContext(settings: ProviderSettings, resolveTarget: ResolveTarget): Context {
+  const connection = new Connection(() => resolveTarget(settings));
+  const names = declaredBy(settings);
+  const allow = [...(settings.allow ?? []), ...splitConsent(process.env.HEADWATER_ALLOW)];
+  return {
+    ...names,
+    region: regionOf(settings),
+    allow,
+    connection,
+    queue: new DdlQueue(connection, allow, names.declared),
+    renames: new Renames(),
+    catalogIds: new Map(),
+  };
+}
+
+export function required(context: Context | undefined): Context {
+  if (context) return context;
+  throw new HeadwaterError(
+    'The provider block has values that are not known yet.\nApply what they come from first, with -target.',
+  );
+}

@@ -1,0 +1,100 @@
+import { cpSync, existsSync, mkdirSync, rmSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { installProvider } from '../../provider/install';
+import { eventually } from '../support/eventually';
+import { tempFolder } from '../support/folders';
+import { startPostgres } from '../support/postgres';
+import { startSandbox } from '../support/sandbox';
+import { failed, REQUIRED_PROVIDERS, serverEnv, succeeded, terraformIn } from '../support/terraform';
+import { describeWith, ROOT } from '../support/tools';
+import { ddlDuring, itemIds } from './catalog';
+import { projectIn, source, view } from './shop';
+import { fixtureUpstreams } from './upstreams';
+
+const MANY = Array.from({ length: 30 }, (_, index) => `t${index}`);
+
+const views = (count: number) => `
+resource "materialize_view" "many" {
+  count     = ${count}
+  name      = "v\${count.index}"
+  statement = "SELECT \${count.index} AS n"
+  comment   = "one of many"
+}`;
+
+describeWith(['terraform', 'postgres'], 'running Terraform in earnest', () => {
+  let sandbox;
+  beforeAll(
+    async () =>
+      (sandbox = await startSandbox({ upstreams: fixtureUpstreams(MANY.map((name) => `public.${name}`)) })),
+  );
+  afterAll(() => sandbox?.stop());
+
+  test('a plan that is saved in one checkout applies in a fresh one, with the state in a remote backend', async () => {
+    const postgres = await startPostgres();
+    try {
+      const env = { ...serverEnv(sandbox.url), PG_CONN_STR: `${postgres.url}?sslmode=disable` };
+      const first = tempFolder({
+        'main.tf': `${REQUIRED_PROVIDERS}terraform {\n backend "pg" {}\n}${view('saved', 'SELECT 1 AS n')}`,
+      });
+      installProvider(first);
+      // With no CLI configuration, `terraform.d/plugins` is all that finds the provider.
+      const plain = { ...env, TF_CLI_CONFIG_FILE: join(tempFolder({ 'empty.tfrc': '' }), 'empty.tfrc') };
+      const planner = terraformIn(first, 'terraform', plain);
+      succeeded(await planner.run(['init']));
+      succeeded(await planner.run(['plan', '-out=saved']));
+
+      const second = tempFolder();
+      for (const name of ['main.tf', '.terraform.lock.hcl', 'terraform.d', 'saved'])
+        cpSync(join(first, name), join(second, name), { recursive: true });
+      rmSync(first, { recursive: true });
+      const applier = terraformIn(second, 'terraform', plain);
+      succeeded(await applier.run(['init', '-lockfile=readonly']));
+      const withoutPackage = failed(await applier.run(['apply', 'saved'], { PATH: '/usr/bin:/bin' }));
+      expect(withoutPackage.text).toContain("Run 'npm install headwater'");
+
+      mkdirSync(join(second, 'node_modules'));
+      symlinkSync(ROOT, join(second, 'node_modules/headwater'));
+      succeeded(await applier.run(['apply', 'saved']));
+      expect(await sandbox.query('SELECT n FROM saved')).toEqual([{ n: 1 }]);
+      expect(existsSync(join(second, 'terraform.tfstate'))).toBe(false);
+      await applier.expectEmptyPlan();
+    } finally {
+      await postgres.stop();
+    }
+  });
+
+  test('-parallelism=50 aborts no transaction, tables that arrive together share one, and a plan reads the catalog once', async () => {
+    const tables = `
+      resource "materialize_source_table_postgres" "many" {
+        for_each      = toset(${JSON.stringify(MANY)})
+        name          = each.key
+        upstream_name = each.key
+        source { name = materialize_source_postgres.shop.name }
+      }`;
+    const project = await projectIn(sandbox, 'parallel', source() + tables + views(20));
+    const ddl = await ddlDuring(sandbox, () => project.apply(['-parallelism=50']));
+    const creates = ddl.filter((sql) => sql.startsWith('CREATE TABLE'));
+    expect(creates).toHaveLength(MANY.length);
+    const first = ddl.indexOf(creates[0]);
+    expect(ddl.slice(first - 1, first + MANY.length + 1)).toEqual(['BEGIN', ...creates, 'COMMIT']);
+
+    const before = (await sandbox.statements()).length;
+    await project.expectEmptyPlan();
+    expect((await sandbox.statements()).length - before).toBeLessThanOrEqual(3);
+  });
+
+  test('Ctrl-C leaves the state and the catalog in agreement', async () => {
+    const project = await projectIn(sandbox, 'interrupted', views(200));
+    const apply = project.launch(['apply', '-auto-approve']);
+    await eventually(() => expect(apply.output()).toContain('Creation complete'));
+    apply.signal('SIGINT');
+    expect(failed(await apply.done).text).toContain('Interrupt received');
+
+    const inState = Object.values(project.attributes()).map(({ name }) => name);
+    expect(inState.length).toBeLessThan(200);
+    expect(Object.keys(await itemIds(sandbox, 'interrupted')).sort()).toEqual(inState.sort());
+    project.write(views(0));
+    await project.apply();
+    expect(await itemIds(sandbox, 'interrupted')).toEqual({});
+  });
+});
