@@ -132,12 +132,7 @@ export interface ParameterEntry extends Keyed<'parameter'> {
 
 /** `id` is the secret's. A cloned secret has none. */
 export interface SecretValueEntry extends Keyed<'secret-value'> {
-  readonly value: string;
-}
-
-/** `id` is the SSH connection's. */
-export interface SshKeysEntry extends Keyed<'ssh-keys'> {
-  readonly publicKeys: readonly [string, string];
+  readonly base64: string;
 }
 
 /** `id` is the source's. */
@@ -180,7 +175,6 @@ export type Entry =
   | SystemPrivilegeEntry
   | ParameterEntry
   | SecretValueEntry
-  | SshKeysEntry
   | SourceReferencesEntry
   | AuditEventEntry
   | CounterEntry;

@@ -1,0 +1,150 @@
+import { quoteIdentifier } from '../../core/sql';
+import type { Privilege } from '../../core/sql';
+import type { Catalog } from './catalog';
+import { referencesOf } from './definition';
+import { isBuiltin, PUBLIC_ROLE, SYSTEM_ROLE } from './entries';
+import type { Acl, ItemEntry, OwnedEntry } from './entries';
+import { fullName, parentOf, roleName, typeInWords } from './names';
+import { flag } from './parameters';
+import { fail } from './sql-error';
+
+/** In the order in which an `mz_aclitem` lists them. */
+export const LETTERS: Readonly<Record<Privilege, string>> = {
+  INSERT: 'a',
+  SELECT: 'r',
+  UPDATE: 'w',
+  DELETE: 'd',
+  USAGE: 'U',
+  CREATE: 'C',
+  CREATEROLE: 'R',
+  CREATEDB: 'B',
+  CREATECLUSTER: 'N',
+  CREATENETWORKPOLICY: 'P',
+};
+
+const APPLICABLE: Partial<Record<string, string>> = {
+  table: 'arwd',
+  view: 'r',
+  'materialized-view': 'r',
+  source: 'r',
+  type: 'U',
+  secret: 'U',
+  connection: 'U',
+  'network-policy': 'U',
+  cluster: 'UC',
+  database: 'UC',
+  schema: 'UC',
+  system: 'RBNP',
+};
+
+const DENIED = '42501';
+
+/** The letters of every privilege that a kind of object has. */
+export function applicablePrivileges(objectType: string): string {
+  return APPLICABLE[objectType] ?? '';
+}
+
+export function privilegeNames(letters: string): string[] {
+  return Object.entries(LETTERS).flatMap(([name, letter]) => (letters.includes(letter) ? [name] : []));
+}
+
+export function selectLetters(keep: (letter: string) => boolean): string {
+  return Object.values(LETTERS).filter(keep).join('');
+}
+
+export function changeLetters(held: string, action: 'grant' | 'revoke', letters: string): string {
+  return selectLetters((letter) => (letters.includes(letter) ? action === 'grant' : held.includes(letter)));
+}
+
+export function changeAcl(acls: readonly Acl[], action: 'grant' | 'revoke', change: Acl): Acl[] {
+  const held = acls.find((acl) => acl.grantee === change.grantee && acl.grantor === change.grantor);
+  const changed = { ...change, privileges: changeLetters(held?.privileges ?? '', action, change.privileges) };
+  const all = held ? acls.map((acl) => (acl === held ? changed : acl)) : [...acls, changed];
+  return all.filter((acl) => acl.privileges !== '');
+}
+
+export function formatAcl({ grantee, privileges, grantor }: Acl): string {
+  return `${grantee === PUBLIC_ROLE ? '' : grantee}=${privileges}/${grantor}`;
+}
+
+/** The role, `PUBLIC`, and every role that it is a member of. */
+export function rolesOf(catalog: Catalog, roleId: string): Set<string> {
+  const roles = new Set([roleId, PUBLIC_ROLE]);
+  for (const id of roles) for (const { role } of catalog.find('role', id)?.memberOf ?? []) roles.add(role);
+  return roles;
+}
+
+export function isSuperuser(catalog: Catalog, roleId: string): boolean {
+  return catalog.find('role', roleId)?.superuser === true;
+}
+
+function isUnchecked(catalog: Catalog, roleId: string): boolean {
+  return isSuperuser(catalog, roleId) || !flag(catalog, 'enable_rbac_checks');
+}
+
+export function systemAcls(catalog: Catalog): Acl[] {
+  return catalog.all('system-privilege').map(({ id, privileges }) => ({ grantee: id, grantor: SYSTEM_ROLE, privileges }));
+}
+
+export function hasPrivilege(catalog: Catalog, roleId: string, on: OwnedEntry | 'system', privilege: Privilege): boolean {
+  if (isUnchecked(catalog, roleId)) return true;
+  const roles = rolesOf(catalog, roleId);
+  const acls = on === 'system' ? systemAcls(catalog) : on.privileges;
+  return acls.some((acl) => roles.has(acl.grantee) && acl.privileges.includes(LETTERS[privilege]));
+}
+
+export function describeObject(catalog: Catalog, on: OwnedEntry | 'system'): string {
+  return on === 'system' ? 'SYSTEM' : `${typeInWords(on).toUpperCase()} ${quoteIdentifier(fullName(catalog, on))}`;
+}
+
+export function requirePrivilege(catalog: Catalog, roleId: string, on: OwnedEntry | 'system', privilege: Privilege): void {
+  if (hasPrivilege(catalog, roleId, on, privilege)) return;
+  const object = describeObject(catalog, on);
+  fail(`permission denied for ${object}`, {
+    code: DENIED,
+    detail: `The '${roleName(catalog, roleId)}' role needs ${privilege} privileges on ${object}`,
+  });
+}
+
+export function requireSchemaUsage(catalog: Catalog, roleId: string, item: ItemEntry): void {
+  const schema = parentOf(catalog, item);
+  if (schema) requirePrivilege(catalog, roleId, schema, 'USAGE');
+}
+
+/** What naming these items in a definition takes. `SELECT` is not part of it. */
+export function requireUsage(catalog: Catalog, roleId: string, items: readonly ItemEntry[]): void {
+  for (const item of items.filter((item) => !isBuiltin(item))) {
+    requireSchemaUsage(catalog, roleId, item);
+    if (applicablePrivileges(item.type) === 'U') requirePrivilege(catalog, roleId, item, 'USAGE');
+  }
+}
+
+/** What reading these items takes. A view reads its inputs as its owner. */
+export function requireRead(catalog: Catalog, roleId: string, items: readonly ItemEntry[]): void {
+  if (isUnchecked(catalog, roleId)) return;
+  const pending = new Map(items.map((item) => [`${roleId} ${item.id}`, { reader: roleId, item }]));
+  for (const { reader, item } of pending.values()) {
+    if (isBuiltin(item)) continue;
+    requireUsage(catalog, reader, [item]);
+    if (applicablePrivileges(item.type).includes('r')) requirePrivilege(catalog, reader, item, 'SELECT');
+    if (item.type !== 'view' && item.type !== 'materialized-view') continue;
+    for (const id of referencesOf(item)) {
+      pending.set(`${item.owner} ${id}`, { reader: item.owner, item: catalog.get('item', id) });
+    }
+  }
+}
+
+export function requireOwner(catalog: Catalog, roleId: string, entry: OwnedEntry): void {
+  if (isUnchecked(catalog, roleId) || rolesOf(catalog, roleId).has(entry.owner)) return;
+  fail(`must be owner of ${typeInWords(entry).toUpperCase()} ${fullName(catalog, entry)}`, { code: DENIED });
+}
+
+export function requireMembership(catalog: Catalog, roleId: string, of: string): void {
+  if (isUnchecked(catalog, roleId) || rolesOf(catalog, roleId).has(of)) return;
+  fail(`must be a member of ${quoteIdentifier(roleName(catalog, of))}`, { code: DENIED });
+}
+
+export function requireSuperuser(catalog: Catalog, roleId: string, action: string): void {
+  if (isUnchecked(catalog, roleId)) return;
+  fail(`permission denied to ${action}`, { code: DENIED, detail: `You must be a superuser to ${action}` });
+}

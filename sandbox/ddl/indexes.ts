@@ -1,0 +1,50 @@
+import { quoteIdentifier, quoteName } from '../../core/sql';
+import type { CreateIndex } from '../../core/sql';
+import { definitionOf, isRelation, replacementTargetOf } from '../catalog/definition';
+import { TEMPORARY_SCHEMA } from '../catalog/entries';
+import type { ItemEntry } from '../catalog/entries';
+import { fullName, qualifiedName, resolveItem, storedName, typeInWords } from '../catalog/names';
+import { requireFeature } from '../catalog/parameters';
+import { requireOwner } from '../catalog/privileges';
+import { resolveExpression } from '../catalog/queries';
+import { fail } from '../catalog/sql-error';
+import { columnOf } from '../catalog/stored-sql';
+import { checkCollectionOptions } from './collection-options';
+import type { Draft } from './context';
+import { addItem, beside, bindCluster, claim, freePlace, placeOf } from './new-item';
+
+export async function createIndex(draft: Draft, statement: CreateIndex): Promise<void> {
+  const { catalog, scope, engine } = draft;
+  const on = resolveItem(catalog, scope, statement.on);
+  if (!isRelation(on) || replacementTargetOf(on)) {
+    const what = `${replacementTargetOf(on) ? 'replacement ' : ''}${typeInWords(on)}`;
+    fail(`index cannot be created on ${fullName(catalog, on)} because it is a ${what}`);
+  }
+  requireOwner(catalog, scope.roleId, on);
+  const cluster = bindCluster(draft, statement.cluster);
+  if (statement.withOptions.length > 0) requireFeature(catalog, 'enable_index_options');
+  checkCollectionOptions(catalog, statement.withOptions, on.columns);
+
+  const keys =
+    statement.keys?.map((key) => resolveExpression(catalog, scope, key)) ??
+    (declaredKeys(on)[0] ?? on.columns.map((column) => column.name)).map(quoteIdentifier);
+  const names = keys.map((key) => (/^\d+$/.test(key) ? on.columns[Number(key) - 1]?.name : columnOf(key)));
+  if (names.some((name) => !on.columns.some((column) => column.name === name))) {
+    await engine.describeQuery(`SELECT ${keys.join(', ')} FROM [${on.id} AS ${quoteName(qualifiedName(catalog, on))}]`);
+  }
+
+  const relation = placeOf(draft, qualifiedName(catalog, on), on.schemaId === TEMPORARY_SCHEMA);
+  const [given] = statement.name;
+  const suffix = statement.keys ? names.map((name) => name ?? 'expr').join('_') : 'primary';
+  const wanted = beside(relation, given ?? `${on.name}_${suffix}_idx`);
+  const place = given === undefined && !statement.ifExists ? freePlace(draft, wanted, 'index') : wanted;
+  if (!claim(draft, place, 'index', statement.ifExists)) return;
+  const index = addItem(draft, place, 'index', { ...statement, cluster, on: storedName(catalog, on), keys });
+  catalog.put({ ...index, owner: on.owner });
+}
+
+/** The keys that a definition states. The real server also infers a view's. */
+export function declaredKeys(item: ItemEntry): (readonly string[])[] {
+  const definition = definitionOf(item);
+  return definition && 'constraints' in definition ? definition.constraints.map((key) => key.columns) : [];
+}

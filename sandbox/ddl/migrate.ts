@@ -1,0 +1,112 @@
+import { quoteName } from '../../core/sql';
+import type { CreateSource, CreateStatement, CreateSubsource, ItemName } from '../../core/sql';
+import type { Catalog } from '../catalog/catalog';
+import { definitionOf, isOpaque, redefined } from '../catalog/definition';
+import { byId, isBuiltin } from '../catalog/entries';
+import type { ItemEntry, Update } from '../catalog/entries';
+import { fullName, qualifiedName } from '../catalog/names';
+import { textOption, withoutOptions } from '../catalog/options';
+import { exportOf, exportsOf, isProgress, NO_DECODING, progressSourceOf, soleReference, sourceOf } from '../catalog/sources';
+import { encodeDetails } from '../upstream';
+
+export interface Migration {
+  /** None if there is any obstacle. */
+  readonly updates: readonly Update[];
+  /** Each thing that would make the real server panic. */
+  readonly obstacles: readonly string[];
+}
+
+/**
+ * The server's `rewrite_sources_to_tables`. It changes names and stored SQL alone: each old source's progress
+ * collection becomes the source, and the source's own id becomes its table or a view of its progress.
+ */
+export function migrate(catalog: Catalog): Migration {
+  const items = catalog.all('item').filter((item) => !isBuiltin(item)).sort(byId);
+  const obstacles = items.flatMap((item) => obstacleOf(catalog, item) ?? []);
+  if (obstacles.length > 0) return { updates: [], obstacles };
+  const draft = catalog.fork();
+  for (const item of items) {
+    const source = sourceOf(item);
+    if (source?.progress) for (const migrated of migrateSource(catalog, item, source, source.progress)) draft.put(migrated);
+  }
+  return { updates: draft.changes(), obstacles };
+}
+
+function obstacleOf(catalog: Catalog, item: ItemEntry): string | undefined {
+  const name = (): string => fullName(catalog, item);
+  if (item.type === 'source' && isOpaque(item)) return `the definition of source ${name()} is not understood.`;
+  if (isProgress(item) && !progressSourceOf(catalog, item)) return `progress subsource ${name()} has no source.`;
+  const exported = exportOf(item);
+  if (!exported || exported.form === 'primary') return undefined;
+  const source = catalog.get('item', exported.sourceId);
+  const isOld = sourceOf(source)?.progress !== undefined;
+  if (exported.form === 'table' && isOld) {
+    return (
+      `table ${name()} reads the old-syntax source ${fullName(catalog, source)}, whose id the migration gives to ` +
+      'another kind of object ("invalid persisted SQL"). Drop the table, or unset force_source_table_syntax.'
+    );
+  }
+  if (exported.form === 'subsource' && !isOld && !isOpaque(source)) {
+    return (
+      `subsource ${name()} belongs to the new-syntax source ${fullName(catalog, source)}, which the migration ` +
+      'passes over. Drop the subsource, or unset force_source_table_syntax.'
+    );
+  }
+  return undefined;
+}
+
+function migrateSource(catalog: Catalog, item: ItemEntry, old: CreateSource, progressName: ItemName): ItemEntry[] {
+  const progress = catalog.get('item', progressName.id ?? '');
+  const name = qualifiedName(catalog, item);
+  const options = withoutOptions(old.ingestion.options, 'TEXT COLUMNS', 'EXCLUDE COLUMNS');
+  const source: CreateSource = {
+    ...old,
+    ingestion: { ...old.ingestion, options },
+    columnNames: [],
+    key: undefined,
+    decoding: NO_DECODING,
+    progress: undefined,
+  };
+
+  const reference = soleReference(old.ingestion);
+  if (reference) {
+    const table: CreateStatement = {
+      type: 'create-table-from-source',
+      name,
+      columnNames: old.columnNames,
+      columns: [],
+      constraints: [],
+      source: progressName,
+      reference,
+      decoding: old.decoding,
+      withOptions: [textOption('DETAILS', encodeDetails({}))],
+    };
+    return [redefined(progress, { ...source, name: progressName.parts }), { ...redefined(item, table), type: 'table' }];
+  }
+
+  const query = `TABLE [${progress.id} AS ${quoteName(name)}]`;
+  const view = redefined(item, { type: 'create-view', name: progressName.parts, columnNames: [], query });
+  return [
+    { ...redefined(progress, { ...source, name }), name: item.name },
+    { ...view, type: 'view', name: progress.name, columns: progress.columns },
+    ...exportsOf(catalog, item.id).flatMap((subsource) => {
+      const definition = definitionOf(subsource);
+      return definition?.type === 'create-subsource' ? [migrateSubsource(subsource, definition, progress.id)] : [];
+    }),
+  ];
+}
+
+function migrateSubsource(item: ItemEntry, { name, columns, constraints, source, withOptions }: CreateSubsource, id: string): ItemEntry {
+  const table = redefined(item, {
+    type: 'create-table-from-source',
+    name,
+    columnNames: [],
+    columns,
+    constraints,
+    source: { type: 'item', parts: source?.parts ?? [], id },
+    reference: exportOf(item)?.reference,
+    decoding: NO_DECODING,
+    withOptions: withoutOptions(withOptions, 'EXTERNAL REFERENCE'),
+  });
+  return { ...table, type: 'table' };
+}
