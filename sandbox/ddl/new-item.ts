@@ -19,6 +19,7 @@ import {
 import { firstRepeat } from '../catalog/options';
 import { flag } from '../catalog/parameters';
 import { requirePrivilege, requireUsage } from '../catalog/privileges';
+import { resolveDataType } from '../catalog/queries';
 import { fail } from '../catalog/sql-error';
 import { itemScope } from '../catalog/tags';
 import { nextId, nextOid, ownership } from './allocate';
@@ -120,6 +121,9 @@ export function addItem(
   const { catalog, scope } = draft;
   if (occupant(draft, place, type)) fail(`catalog item '${place.name}' already exists`);
   const { schemaId } = place;
+  const typed = (list: readonly Column[]): Column[] =>
+    list.map((column) => ({ ...column, dataType: resolveDataType(catalog, scope, column.dataType) }));
+  const bound = 'columns' in statement ? { ...statement, columns: typed(statement.columns) } : statement;
   const item: ItemEntry = {
     kind: 'item',
     id: nextId(catalog, 'item'),
@@ -127,8 +131,8 @@ export function addItem(
     schemaId,
     name: place.name,
     type,
-    createSql: storedSql({ ...statement, name: type === 'index' ? [place.name] : place.parts }),
-    columns,
+    createSql: storedSql({ ...bound, name: type === 'index' ? [place.name] : place.parts }),
+    columns: typed(columns),
     connectionId: schemaId === TEMPORARY_SCHEMA ? scope.connectionId : undefined,
     ...ownership(catalog, scope.roleId, type, { schemaId, databaseId: catalog.find('schema', schemaId)?.databaseId }),
   };

@@ -6,7 +6,7 @@ import type { ItemEntry } from '../catalog/entries';
 import { fullName, kindInWords, minimalName, resolveItem, storedName, typeInWords } from '../catalog/names';
 import { firstRepeat, parseInterval, valueText } from '../catalog/options';
 import { requireFeature } from '../catalog/parameters';
-import { resolveExpression, resolveQuery } from '../catalog/queries';
+import { resolveDataType, resolveExpression, resolveQuery } from '../catalog/queries';
 import { fail } from '../catalog/sql-error';
 import { checkCollectionOptions } from './collection-options';
 import type { Draft } from './context';
@@ -52,7 +52,7 @@ async function planBody(draft: Draft, type: ViewType, place: Place, statement: C
     fail(`${kindInWords(type)}s cannot have parameters`);
   }
   const { sql: query, items } = resolveQuery(catalog, scope, statement.query);
-  const described = (await engine.describeQuery(query)).map(({ name, dataType, nullable }) => ({ name, dataType, notNull: !nullable }));
+  const described = (await engine.describeQuery(query)).map(({ name, dataType, nullable }) => ({ name, dataType: resolveDataType(catalog, scope, dataType), notNull: !nullable }));
   const columns = nameColumns(`${kindInWords(type)} ${place.parts.join('.')}`, described, statement.columnNames);
   return { query, columns, inputs: items.filter(isRelation) };
 }

@@ -32,7 +32,7 @@ export function showCreate({ kind, name, redacted }: ShowCreate, context: ShowCo
   }
   const statement = replayable(entry, context);
   if (!statement) return listing(entry.createSql);
-  return listing(`${printStatement(statement, { style: 'pretty', redact: redacted }).replace(/;$/, '')};`);
+  return listing(`${printStatement(statement, { style: 'pretty', redact: redacted })};`);
 }
 
 /** The item's definition as a user could write it. */
