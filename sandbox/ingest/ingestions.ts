@@ -1,6 +1,6 @@
 import type { Catalog } from '../catalog/catalog';
 import { updatesOf, type Update } from '../catalog/entries';
-import { parseInterval } from '../catalog/options';
+import { delayMs } from '../delay';
 import type { Engine } from '../engine/engine';
 import type { Upstreams } from '../upstream';
 import { FixtureFolder } from '../upstream/fixtures/folder';
@@ -37,10 +37,7 @@ export class Ingestions {
   readonly #context: RunnerContext = {
     open: (source, signal) => this.#open(source, signal),
     onStatus: (source) => this.#reports.observe(source),
-    snapshotDelayMs: () => {
-      const delay = this.around.catalog.find('parameter', 'sandbox_snapshot_delay')?.value ?? '0';
-      return delay === 'forever' ? Infinity : parseInterval(delay);
-    },
+    snapshotDelayMs: () => delayMs(this.around.catalog.find('parameter', 'sandbox_snapshot_delay')?.value ?? '0'),
   };
 
   constructor(private readonly around: Surroundings) {

@@ -1,5 +1,6 @@
 import { quoteIdentifier, type ItemName, type WebhookCheck, type WebhookRequest } from '../../../core/sql';
 import type { Engine, TextRow } from '../../engine/engine';
+import { mapLiteral } from '../../engine/values';
 import { reasonOf } from '../../upstream';
 import { byteaText, jsonElements, jsonValues, utf8 } from '../../upstream/formats/json';
 
@@ -30,7 +31,7 @@ export function rowsOf(
     ([name]) => !listed(name, true) && (listed(name, false) || filters.every(({ block }) => block)),
   );
   const others = [
-    ...(includeHeaders ? [JSON.stringify(Object.fromEntries(kept))] : []),
+    ...(includeHeaders ? [mapLiteral(kept)] : []),
     ...includeHeader.map(({ key, bytes }) => {
       const value = headers.get(key.toLowerCase());
       return value === undefined ? null : bytes ? byteaText(Buffer.from(value)) : value;
@@ -69,11 +70,11 @@ export async function passesCheck(
       if (field === 'body') return { name: alias ?? field, type, value: text(body) };
       if (field !== 'headers')
         return { name: alias ?? field.parts.at(-1) ?? '', type, value: text(secret(field)) };
-      const entries = [...headers].map(([name, value]) => [name, text(Buffer.from(value))]);
+      const entries = [...headers].map(([name, value]) => [name, text(Buffer.from(value))] as const);
       return {
         name: alias ?? field,
         type: `map[text=>${type}]`,
-        value: JSON.stringify(Object.fromEntries(entries)),
+        value: mapLiteral(entries),
       };
     });
     const columns = inputs.map(

@@ -1,8 +1,8 @@
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { tempFolder, writeFiles } from '../../support/folders';
-import { startSandbox } from '../../support/sandbox';
-import { converges, failsWith, run, statusOf, values, type Sandbox } from './helpers';
+import { startSandbox, type Sandbox } from '../../support/sandbox';
+import { converges, failsWith, run, statusOf, values } from './helpers';
 
 let sandbox: Sandbox;
 const folders = { pg: tempFolder(), my: tempFolder(), ms: tempFolder(), broker: tempFolder() };

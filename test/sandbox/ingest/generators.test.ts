@@ -1,5 +1,5 @@
-import { startSandbox } from '../../support/sandbox';
-import { converges, run, values, type Sandbox } from './helpers';
+import { startSandbox, type Sandbox } from '../../support/sandbox';
+import { converges, run, values } from './helpers';
 
 let sandbox: Sandbox;
 

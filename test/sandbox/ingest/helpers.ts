@@ -1,9 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { eventually } from '../../support/eventually';
 import type { Postgres } from '../../support/postgres';
-import type { startSandbox } from '../../support/sandbox';
+import type { Sandbox } from '../../support/sandbox';
 
-export type Sandbox = Awaited<ReturnType<typeof startSandbox>>;
 type Queryable = Pick<Sandbox | Postgres, 'query'>;
 
 export const CONNECTION = `CREATE CONNECTION pg TO POSTGRES (HOST 'db.example', USER postgres, DATABASE postgres)`;

@@ -1,6 +1,6 @@
 import { eventually } from '../../support/eventually';
 import { startPostgres, type Postgres } from '../../support/postgres';
-import { startSandbox } from '../../support/sandbox';
+import { startSandbox, type Sandbox } from '../../support/sandbox';
 import { describeWith } from '../../support/tools';
 import {
   CONNECTION,
@@ -12,7 +12,6 @@ import {
   run,
   statusOf,
   values,
-  type Sandbox,
 } from './helpers';
 
 describeWith(['postgres'], 'a real Postgres upstream', () => {

@@ -1,6 +1,6 @@
 import { createHmac } from 'node:crypto';
-import { startSandbox } from '../../support/sandbox';
-import { run, values, type Sandbox } from './helpers';
+import { startSandbox, type Sandbox } from '../../support/sandbox';
+import { run, values } from './helpers';
 
 let sandbox: Sandbox;
 let base: string;
