@@ -41,7 +41,7 @@ export function alterRole(draft: Draft, role: RoleEntry, action: AlterAction): v
   }
   const variable = action.variable.toLowerCase();
   if (!draft.isSessionVariable(variable)) unrecognizedParameter(action.variable);
-  const { [variable]: _previous, ...variables } = role.variables;
+  const variables = Object.fromEntries(Object.entries(role.variables).filter(([name]) => name !== variable));
   if (action.type === 'set-variable' && action.value !== 'default') variables[variable] = formatVariable(variable, action.value);
   catalog.put({ ...role, variables });
   draft.notices.push({

@@ -48,7 +48,7 @@ export async function createMaterializedView(draft: Draft, statement: CreateMate
 
 async function planBody(draft: Draft, type: ViewType, place: Place, statement: CreateView | CreateMaterializedView): Promise<Body> {
   const { catalog, scope, engine } = draft;
-  if (statement.query.includes('$') && tokenize(statement.query).some((token) => token.type === 'parameter')) {
+  if (statement.query.includes('$') && tokenize(statement.query).some((token) => token.kind === 'parameter')) {
     fail(`${kindInWords(type)}s cannot have parameters`);
   }
   const { sql: query, items } = resolveQuery(catalog, scope, statement.query);
