@@ -1,5 +1,15 @@
 import { createHash } from 'node:crypto';
-import { RETURN, Tuple, defineFunction, entriesOf, expectText, isIterable, iterate, namespaceOf, toText } from '../jinja';
+import {
+  RETURN,
+  Tuple,
+  defineFunction,
+  entriesOf,
+  expectText,
+  isIterable,
+  iterate,
+  namespaceOf,
+  toText,
+} from '../jinja';
 import type { Value } from '../jinja';
 import { DATETIME, PYTZ } from './modules/datetime';
 import { ITERTOOLS } from './modules/itertools';
@@ -29,11 +39,15 @@ export const PURE_CONTEXT: ReadonlyMap<string, Value> = new Map(
     ...SERIALIZERS,
     return: RETURN,
     modules: namespaceOf('modules', { datetime: DATETIME, pytz: PYTZ, re: RE, itertools: ITERTOOLS }),
-    set: defineFunction('set', ['value', 'default?'], (value, fallback) => (isIterable(value) ? new ValueSet(iterate(value)) : fallback)),
+    set: defineFunction('set', ['value', 'default?'], (value, fallback) =>
+      isIterable(value) ? new ValueSet(iterate(value)) : fallback,
+    ),
     set_strict: defineFunction('set_strict', ['value'], (value) => new ValueSet(iterate(value))),
     zip: (args, kwargs) => (args.every(isIterable) ? zip(args) : (kwargs.get('default') ?? null)),
     zip_strict: zip,
-    local_md5: defineFunction('local_md5', ['value'], (value) => createHash('md5').update(expectText(value, 'the value')).digest('hex')),
+    local_md5: defineFunction('local_md5', ['value'], (value) =>
+      createHash('md5').update(expectText(value, 'the value')).digest('hex'),
+    ),
     diff_of_two_dicts: defineFunction('diff_of_two_dicts', ['dict_a', 'dict_b'], difference),
   }),
 );

@@ -1,4 +1,13 @@
-import { compileTemplate, fail, isNumeric, isUndefined, method, methodTable, parseLiteral, toText } from '../jinja';
+import {
+  compileTemplate,
+  fail,
+  isNumeric,
+  isUndefined,
+  method,
+  methodTable,
+  parseLiteral,
+  toText,
+} from '../jinja';
 import type { Dialect, Globals, Method, Origin, Template, Value } from '../jinja';
 
 const unchanged = method([], (value: Value) => value);
@@ -6,7 +15,13 @@ const isList = method([], (value: Value) => Array.isArray(value));
 
 const SQL: Dialect = {
   blockTags: ['test', 'data_test', 'materialization', 'snapshot', 'docs'],
-  filters: methodTable({ as_text: unchanged, as_bool: unchanged, as_number: unchanged, as_native: unchanged, is_list: isList }),
+  filters: methodTable({
+    as_text: unchanged,
+    as_bool: unchanged,
+    as_number: unchanged,
+    as_native: unchanged,
+    is_list: isList,
+  }),
 };
 
 const converting = (what: string, accepts: (value: Value) => boolean): Method<Value> =>

@@ -1,14 +1,26 @@
 import { stringify } from 'yaml';
 import { HeadwaterError } from '../../core/errors';
 import { parseYaml } from '../files';
-import { defineFunction, expectText, float, fromPlain, isTruthy, parseInteger, spendOnText, toJson, toPlain } from '../jinja';
+import {
+  defineFunction,
+  expectText,
+  float,
+  fromPlain,
+  isTruthy,
+  parseInteger,
+  spendOnText,
+  toJson,
+  toPlain,
+} from '../jinja';
 import type { Value } from '../jinja';
 
 const JSON_SCALAR = /"(?:[^"\\]|\\.)*"|-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][-+]?\d+)?/g;
 
 /** JSON.parse alone would turn 1.0 into 1, round large integers and reorder keys. So scalars pass through it as marked text. */
 function fromJson(text: string): Value {
-  const marked = text.replace(JSON_SCALAR, (scalar) => (scalar.startsWith('"') ? `"s${scalar.slice(1)}` : `"n${scalar}"`));
+  const marked = text.replace(JSON_SCALAR, (scalar) =>
+    scalar.startsWith('"') ? `"s${scalar.slice(1)}` : `"n${scalar}"`,
+  );
   return JSON.parse(marked, (_key, value: Value) => {
     if (typeof value === 'string') {
       const content = value.slice(1);
@@ -39,7 +51,16 @@ export const SERIALIZERS: Record<string, Value> = {
     toJson(value, { sortKeys: isTruthy(sortKeys) }),
   ),
   toyaml: defineFunction('toyaml', ['value', 'default?', 'sort_keys?'], (value, _fallback, sortKeys) => {
-    const plain: unknown = JSON.parse(JSON.stringify(toPlain(value) ?? null, (_key, item: unknown) => (typeof item === 'bigint' ? Number(item) : item)));
-    return stringify(plain, { version: '1.1', indentSeq: false, singleQuote: true, sortMapEntries: isTruthy(sortKeys) });
+    const plain: unknown = JSON.parse(
+      JSON.stringify(toPlain(value) ?? null, (_key, item: unknown) =>
+        typeof item === 'bigint' ? Number(item) : item,
+      ),
+    );
+    return stringify(plain, {
+      version: '1.1',
+      indentSeq: false,
+      singleQuote: true,
+      sortMapEntries: isTruthy(sortKeys),
+    });
   }),
 };

@@ -1,4 +1,14 @@
-import { HostObject, boundMethod, dictGet, dictKey, dictSet, iterate, method, methodTable, repr } from '../jinja';
+import {
+  HostObject,
+  boundMethod,
+  dictGet,
+  dictKey,
+  dictSet,
+  iterate,
+  method,
+  methodTable,
+  repr,
+} from '../jinja';
 import type { Dict, Value } from '../jinja';
 
 /** Python's `set`, but in the order of insertion, so that SQL made from one is the same on every run. */

@@ -15,7 +15,11 @@ export function readText(path: string, file: string): string {
   const text = decode(readBytes(path, file), file).replace(/^\ufeff+/, '');
   const unified = text.includes('\r') ? text.replace(/\r\n?/g, '\n') : text;
   const nul = unified.indexOf('\0');
-  if (nul >= 0) throw errorAt(placeIn(unified, nul, file), 'this is not a text file: it holds a NUL. Save it as UTF-8 text.');
+  if (nul >= 0)
+    throw errorAt(
+      placeIn(unified, nul, file),
+      'this is not a text file: it holds a NUL. Save it as UTF-8 text.',
+    );
   return unified;
 }
 
@@ -23,10 +27,12 @@ function readBytes(path: string, file: string): Buffer {
   try {
     const stats = statSync(path);
     if (!stats.isFile()) throw new Error('it is not a regular file');
-    if (stats.size > MAX_MEGABYTES * 2 ** 20) throw new Error(`it is larger than the limit of ${MAX_MEGABYTES} MB`);
+    if (stats.size > MAX_MEGABYTES * 2 ** 20)
+      throw new Error(`it is larger than the limit of ${MAX_MEGABYTES} MB`);
     return readFileSync(path);
   } catch (error) {
-    const reason = (error as NodeJS.ErrnoException).code === 'ENOENT' ? 'there is no such file' : messageOf(error);
+    const reason =
+      (error as NodeJS.ErrnoException).code === 'ENOENT' ? 'there is no such file' : messageOf(error);
     throw new HeadwaterError(`${file}: cannot be read: ${reason}`, { cause: error });
   }
 }
@@ -38,7 +44,10 @@ function decode(bytes: Buffer, file: string): string {
   const bad = text.indexOf('\ufffd');
   if (bad < 0) return text;
   // Any byte is a letter in some old encoding, so a guess would be a silent misreading.
-  throw errorAt(placeIn(text, bad, file), `this character is not valid ${encoding ? 'UTF-16' : 'UTF-8'}. Save the file as UTF-8.`);
+  throw errorAt(
+    placeIn(text, bad, file),
+    `this character is not valid ${encoding ? 'UTF-16' : 'UTF-8'}. Save the file as UTF-8.`,
+  );
 }
 
 /** By the byte order mark, or else by the zero bytes of the first two characters. */

@@ -1,4 +1,4 @@
-import { LineCounter, parseDocument } from 'yaml';
+import { LineCounter, parseDocument, visit } from 'yaml';
 import type { Document, YAMLError } from 'yaml';
 import type { Place } from '../jinja';
 import { errorAt } from './text';
@@ -16,7 +16,8 @@ const REPAIR_BUDGET = 3_000_000;
 const HINTS: Partial<Record<YAMLError['code'], string>> = {
   TAB_AS_INDENT: 'YAML is indented with spaces, not tabs',
   MULTIPLE_DOCS: 'a second document starts here. Remove this line, or split the file.',
-  BLOCK_AS_IMPLICIT_KEY: "this value holds ': ', or the next line is indented too far. Put text that holds ': ' in quotes.",
+  BLOCK_AS_IMPLICIT_KEY:
+    "this value holds ': ', or the next line is indented too far. Put text that holds ': ' in quotes.",
   RESOURCE_EXHAUSTION: 'the file nests too deeply',
 };
 
@@ -29,9 +30,14 @@ export const JINJA_HINT = 'a value that starts with {{ or {% must be in quotes';
 export function parseYamlSyntax(original: string, file: string): YamlTree {
   const indentedLines = new Set<number>();
   let firstError: Error | undefined;
-  for (let text = original; ; ) {
+  for (let text = original; ;) {
     const lineCounter = new LineCounter();
-    const document = parseDocument(text, { schema: 'failsafe', uniqueKeys: false, prettyErrors: false, lineCounter });
+    const document = parseDocument(text, {
+      schema: 'failsafe',
+      uniqueKeys: false,
+      prettyErrors: false,
+      lineCounter,
+    });
     const placeAt = (offset: number): Place => {
       const { line, col } = lineCounter.linePos(offset);
       return { file, line, column: Math.max(1, col - (indentedLines.has(line) ? MARGIN.length : 0)) };
@@ -39,13 +45,22 @@ export function parseYamlSyntax(original: string, file: string): YamlTree {
     const error = document.errors.find(({ message }) => !message.startsWith('Comments must be separated'));
     if (!error) return { document, placeAt };
     const [offset] = error.pos;
-    firstError ??= errorAt(placeAt(offset), explain(error, text));
+    firstError ??= error.message.startsWith('Missing closing')
+      ? errorAt(placeAt(startOfScalar(document, offset)), 'this quote is never closed')
+      : errorAt(placeAt(offset), explain(error, text));
     const next = runsOn(error) ? nextLineStart(text, offset) : undefined;
     const line = next === undefined ? undefined : placeAt(next).line;
-    if (line === undefined || indentedLines.has(line) || indentedLines.size * text.length > REPAIR_BUDGET) throw firstError;
+    if (line === undefined || indentedLines.has(line) || indentedLines.size * text.length > REPAIR_BUDGET)
+      throw firstError;
     indentedLines.add(line);
     text = text.slice(0, next) + MARGIN + text.slice(next);
   }
+}
+
+function startOfScalar(document: Document, end: number): number {
+  let start = end;
+  visit(document, { Scalar: (_key, { range }) => void (start = range?.[1] === end ? range[0] : start) });
+  return start;
 }
 
 function runsOn({ message }: YAMLError): boolean {

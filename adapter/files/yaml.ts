@@ -31,7 +31,10 @@ export function readYaml(path: string, file: string): YamlDocument {
 export function parseYaml(text: string, file: string): YamlDocument {
   const oddSpace = /^ *[\u00a0\u2000-\u200b\u3000]\s*(?:- |[\w+-]+:\s)/m.exec(text);
   if (oddSpace) {
-    throw errorAt(placeIn(text, oddSpace.index, file), 'this line is indented with a no-break or other special space. Use plain spaces.');
+    throw errorAt(
+      placeIn(text, oddSpace.index, file),
+      'this line is indented with a no-break or other special space. Use plain spaces.',
+    );
   }
   const tree = parseYamlSyntax(text, file);
   const builder = new Builder(tree);
@@ -73,12 +76,17 @@ class Builder {
     if (!isNode(node)) return { value: null, at: 0, size: 1 };
     const at = node.range?.[0] ?? 0;
     if (isAlias(node)) {
-      return this.anchors.get(node.source) ?? this.fail(at, `no anchor &${node.source} comes before this alias. If it is text, put it in quotes.`);
+      return (
+        this.anchors.get(node.source) ??
+        this.fail(at, `no anchor &${node.source} comes before this alias. If it is text, put it in quotes.`)
+      );
     }
     if (depth > MAX_NESTING) this.fail(at, `the file nests more than ${MAX_NESTING} levels deep`);
-    if (node.tag && !STANDARD_TAG.test(node.tag)) this.fail(at, `the tag ${node.tag} is not supported. If it is text, put it in quotes.`);
+    if (node.tag && !STANDARD_TAG.test(node.tag))
+      this.fail(at, `the tag ${node.tag} is not supported. If it is text, put it in quotes.`);
     const built = this.buildContent(node, at, depth + 1);
-    if (built.size > MAX_VALUES) this.fail(at, `with its aliases written out, this holds more than ${withCommas(MAX_VALUES)} values`);
+    if (built.size > MAX_VALUES)
+      this.fail(at, `with its aliases written out, this holds more than ${withCommas(MAX_VALUES)} values`);
     if (node.anchor) this.anchors.set(node.anchor, built);
     return built;
   }
@@ -87,9 +95,13 @@ class Builder {
     if (isScalar(node)) return { value: scalarValue(node), at, size: 1 };
     const children = isMap(node)
       ? this.entries(node, depth)
-      : new Map((isSeq(node) ? node.items : []).map((item, index) => [String(index), this.build(item, depth)]));
+      : new Map(
+          (isSeq(node) ? node.items : []).map((item, index) => [String(index), this.build(item, depth)]),
+        );
     const all = [...children.values()];
-    const value = isMap(node) ? recordOf(new Map(all.map((child) => [child.key ?? null, child.value]))) : all.map((child) => child.value);
+    const value = isMap(node)
+      ? recordOf(new Map(all.map((child) => [child.key ?? null, child.value])))
+      : all.map((child) => child.value);
     return { value, at, size: all.reduce((sum, child) => sum + child.size, 1), children };
   }
 
@@ -98,18 +110,23 @@ class Builder {
     const own = new Map<string, Built>();
     for (const pair of node.items) {
       const key = this.build(pair.key, depth);
-      if (key.children) this.fail(node.range?.[0] ?? key.at, node.flow ? JINJA_HINT : 'a key must be a single value');
+      if (key.children)
+        this.fail(node.range?.[0] ?? key.at, node.flow ? JINJA_HINT : 'a key must be a single value');
       const item = pair.value === null ? { ...key, value: null } : this.build(pair.value, depth);
       const name = toText(key.value as Value);
       if (name === '<<') {
         const sources = Array.isArray(item.value) ? [...(item.children?.values() ?? [])].reverse() : [item];
         for (const source of sources) {
-          if (!source.children || Array.isArray(source.value)) this.fail(key.at, '<< merges a mapping, or a list of mappings');
+          if (!source.children || Array.isArray(source.value))
+            this.fail(key.at, '<< merges a mapping, or a list of mappings');
           for (const entry of source.children) merged.push(entry);
         }
         continue;
       }
-      if (own.has(name)) this.warnings.push(`${formatPlace(this.tree.placeAt(key.at))}: '${name}' is given twice, and only this one counts`);
+      if (own.has(name))
+        this.warnings.push(
+          `${formatPlace(this.tree.placeAt(key.at))}: '${name}' is given twice, and only this one counts`,
+        );
       own.set(name, { ...item, key: key.value as Value, keyAt: key.at });
     }
     return merged.length === 0 ? own : new Map([...merged, ...own]);

@@ -21,7 +21,15 @@ export {
   namespaceOf,
 } from './values/functions';
 export type { Method, Methods } from './values/functions';
-export { expectNumeric, integer, isNumeric, numberOf, parseDecimal, parseInteger, roundTo } from './values/numbers';
+export {
+  expectNumeric,
+  integer,
+  isNumeric,
+  numberOf,
+  parseDecimal,
+  parseInteger,
+  roundTo,
+} from './values/numbers';
 export { fromPlain, recordOf, toPlain } from './values/plain';
 export { repr, toText } from './values/printing';
 export { entriesOf, isIterable, iterate, slice } from './values/sequences';

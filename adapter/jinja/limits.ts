@@ -34,7 +34,9 @@ export function withBudget<T>(render: () => T): T {
 export function spend(steps: number): void {
   stepsLeft -= steps;
   if (stepsLeft < 0) {
-    fail(`the template takes more than ${withCommas(LIMITS.steps)} steps. Look for a loop that is too large.`);
+    fail(
+      `the template takes more than ${withCommas(LIMITS.steps)} steps. Look for a loop that is too large.`,
+    );
   }
 }
 

@@ -40,7 +40,11 @@ export interface Template {
 }
 
 /** Parses a template once, to be rendered any number of times. Every failure is a `TemplateError`. */
-export function compileTemplate(text: string, origin: Origin, { blockTags = [], filters }: Dialect = {}): Template {
+export function compileTemplate(
+  text: string,
+  origin: Origin,
+  { blockTags = [], filters }: Dialect = {},
+): Template {
   const source = new Source(text, origin);
   const body = parse(source, blockTags);
   const topScope = (globals: Globals, { forgiving = false }: RenderOptions = {}): Scope =>

@@ -33,7 +33,9 @@ export function likelyName({ location, subdirectory }: Requirement): string {
 export function installedPackages(projectDir: string, options: PackageOptions = {}): string[] {
   const folders = packageFolders(installFolder(projectDir, options));
   const requirements = readRequirements(projectDir, '', options.render);
-  const missing = requirements.find((requirement) => !folders.some((folder) => basename(folder) === likelyName(requirement)));
+  const missing = requirements.find(
+    (requirement) => !folders.some((folder) => basename(folder) === likelyName(requirement)),
+  );
   if (missing && folders.length < requirements.length) {
     throw errorAt(missing.place, `the package '${missing.written}' is not installed. Run 'headwater deps'.`);
   }

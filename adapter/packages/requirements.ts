@@ -27,12 +27,20 @@ export interface Requirement {
 const PACKAGES_FILE = z.object({ packages: z.array(z.record(z.string(), z.unknown())).nullish() }).nullable();
 
 /** What the project in `folder` asks for. `prefix` goes in front of its files' names in messages. */
-export function readRequirements(folder: string, prefix: string, render: Render = (text) => text): Requirement[] {
+export function readRequirements(
+  folder: string,
+  prefix: string,
+  render: Render = (text) => text,
+): Requirement[] {
   const [listed = [], alsoListed] = ['packages.yml', 'dependencies.yml']
     .filter((file) => existsSync(join(folder, file)))
     .map((file) => readFile(join(folder, file), prefix + file, render))
     .filter((requirements) => requirements.length > 0);
-  if (alsoListed?.[0]) throw errorAt(alsoListed[0].place, 'packages.yml lists packages too. Keep them all in one of the two files.');
+  if (alsoListed?.[0])
+    throw errorAt(
+      alsoListed[0].place,
+      'packages.yml lists packages too. Keep them all in one of the two files.',
+    );
   return listed;
 }
 
@@ -40,12 +48,18 @@ function readFile(path: string, file: string, render: Render): Requirement[] {
   const document = readYaml(path, file);
   const parsed = PACKAGES_FILE.safeParse(document.value);
   if (!parsed.success) {
-    throw errorAt(document.placeOf(parsed.error.issues[0]?.path ?? []), "expected 'packages', with a list of entries such as '- local: ../shared'");
+    throw errorAt(
+      document.placeOf(parsed.error.issues[0]?.path ?? []),
+      "expected 'packages', with a list of entries such as '- local: ../shared'",
+    );
   }
   return (parsed.data?.packages ?? []).map((entry, index) => {
     const placeOf = (...keys: string[]): Place => document.placeOf(['packages', index, ...keys]);
     const rendered = Object.fromEntries(
-      Object.entries(entry).map(([key, value]) => [key, typeof value === 'string' ? render(value, placeOf(key)) : value]),
+      Object.entries(entry).map(([key, value]) => [
+        key,
+        typeof value === 'string' ? render(value, placeOf(key)) : value,
+      ]),
     );
     const text = (key: string): string | undefined => {
       const value = rendered[key] ?? undefined;
@@ -55,7 +69,16 @@ function readFile(path: string, file: string, render: Render): Requirement[] {
     const kind = SOURCES.find((source) => text(source));
     if (!kind) throw errorAt(placeOf(), "a package needs one of 'local', 'git' or 'package'");
     const written = withoutCredentials(String(entry[kind]));
-    return { kind, location: text(kind) ?? '', written, revision: text('revision'), subdirectory: text('subdirectory'), entry, rendered, place: placeOf() };
+    return {
+      kind,
+      location: text(kind) ?? '',
+      written,
+      revision: text('revision'),
+      subdirectory: text('subdirectory'),
+      entry,
+      rendered,
+      place: placeOf(),
+    };
   });
 }
 

@@ -7,9 +7,14 @@ import type { Criterion } from './syntax';
 type Predicate = (node: SelectableNode) => boolean;
 type Method = (value: string, facts: SelectionFacts, keys: readonly string[]) => Predicate;
 
-const RESOURCE_TYPES = 'model analysis test unit_test snapshot operation seed source exposure metric semantic_model saved_query function'.split(' ');
+const RESOURCE_TYPES =
+  'model analysis test unit_test snapshot operation seed source exposure metric semantic_model saved_query function'.split(
+    ' ',
+  );
 const STATE_KINDS = ['new', 'old', 'modified', 'unmodified'].concat(
-  ['body', 'configs', 'persisted_descriptions', 'relation', 'macros', 'contract'].map((part) => `modified.${part}`),
+  ['body', 'configs', 'persisted_descriptions', 'relation', 'macros', 'contract'].map(
+    (part) => `modified.${part}`,
+  ),
 );
 
 /** A shell pattern in which `*` also crosses dots and slashes. */
@@ -28,7 +33,9 @@ function wildcard(pattern: string): (text: string | undefined) => boolean {
 
 function oneOf(method: string, value: string, choices: readonly string[]): string {
   if (choices.includes(value)) return value;
-  throw new HeadwaterError(`'${method}:${value}' is not a selection. After '${method}:' write one of ${choices.join(', ')}.`);
+  throw new HeadwaterError(
+    `'${method}:${value}' is not a selection. After '${method}:' write one of ${choices.join(', ')}.`,
+  );
 }
 
 function choose(method: string, choices: Record<string, Predicate>): Method {
@@ -52,8 +59,12 @@ const byFqn: Method = (value) => {
 
 /** A file, or any folder above it. */
 const byPath: Method = (value) => {
-  const matches = picomatch(posix.normalize(value.replaceAll('\\', '/')).replace(/\/$/, '') || '/', { dot: true, nonegate: true });
-  const within = (path: string): boolean => matches(path) || (path !== posix.dirname(path) && within(posix.dirname(path)));
+  const matches = picomatch(posix.normalize(value.replaceAll('\\', '/')).replace(/\/$/, '') || '/', {
+    dot: true,
+    nonegate: true,
+  });
+  const within = (path: string): boolean =>
+    matches(path) || (path !== posix.dirname(path) && within(posix.dirname(path)));
   return ({ path, patchPath }) => within(path) || (patchPath !== undefined && matches(patchPath));
 };
 
@@ -63,11 +74,17 @@ const byName =
   (value) => {
     const parts = value.split('.');
     const isSource = resourceType === 'source';
-    if (parts.length > (isSource ? 3 : 2)) throw new HeadwaterError(`The selection '${resourceType}:${value}' has too many dots.`);
-    const [name, second, third] = (isSource && parts.length === 1 ? [...parts, '*'] : parts).reverse().map(wildcard);
+    if (parts.length > (isSource ? 3 : 2))
+      throw new HeadwaterError(`The selection '${resourceType}:${value}' has too many dots.`);
+    const [name, second, third] = (isSource && parts.length === 1 ? [...parts, '*'] : parts)
+      .reverse()
+      .map(wildcard);
     const [source, packageName] = isSource ? [second, third] : [undefined, second];
     return (node) =>
-      node.resourceType === resourceType && [name?.(node.name), source?.(node.sourceName), packageName?.(node.packageName)].every((holds) => holds ?? true);
+      node.resourceType === resourceType &&
+      [name?.(node.name), source?.(node.sourceName), packageName?.(node.packageName)].every(
+        (holds) => holds ?? true,
+      );
   };
 
 const byConfig: Method = (value, _facts, keys) => {
@@ -76,7 +93,8 @@ const byConfig: Method = (value, _facts, keys) => {
     const ignoresCase = typeof setting === 'boolean' || keys[0] === 'severity';
     return ignoresCase ? String(setting).toLowerCase() === value.toLowerCase() : setting === value;
   };
-  const descend = (setting: unknown, key: string): unknown => (setting as Record<string, unknown> | null | undefined)?.[key];
+  const descend = (setting: unknown, key: string): unknown =>
+    (setting as Record<string, unknown> | null | undefined)?.[key];
   return ({ config }) => [keys.reduce(descend, config)].flat().some(isWanted);
 };
 
@@ -96,7 +114,9 @@ const matching =
   };
 
 function needsState(method: string): never {
-  throw new HeadwaterError(`'${method}:' compares with an earlier run. Name the folder of its artifacts with --state.`);
+  throw new HeadwaterError(
+    `'${method}:' compares with an earlier run. Name the folder of its artifacts with --state.`,
+  );
 }
 
 const isGeneric: Predicate = (node) => node.resourceType === 'test' && node.testName !== undefined;
@@ -110,9 +130,15 @@ const METHODS = new Map(
     group: matching((node) => [node.group]),
     file: matching(({ path }) => [posix.basename(path), posix.parse(path).name]),
     test_name: matching((node) => [node.resourceType === 'unit_test' ? node.name : node.testName]),
-    package: (value, { projectName }) => matching((node) => [node.packageName])(value === 'this' ? projectName : value),
+    package: (value, { projectName }) =>
+      matching((node) => [node.packageName])(value === 'this' ? projectName : value),
     access: (value) => (node) => node.resourceType === 'model' && (node.access ?? 'protected') === value,
-    ...Object.fromEntries(['source', 'exposure', 'unit_test', 'metric', 'semantic_model', 'saved_query'].map((type) => [type, byName(type)])),
+    ...Object.fromEntries(
+      ['source', 'exposure', 'unit_test', 'metric', 'semantic_model', 'saved_query'].map((type) => [
+        type,
+        byName(type),
+      ]),
+    ),
     resource_type: (value) => {
       const wanted = oneOf('resource_type', value, RESOURCE_TYPES);
       return (node) => node.resourceType === wanted;
@@ -145,5 +171,7 @@ export function predicateOf({ method, value }: Criterion, facts: SelectionFacts)
   const [name = '', ...keys] = method.split('.');
   const known = METHODS.get(name);
   if (known) return known(value, facts, keys);
-  throw new HeadwaterError(`'${name}' is not a selection method. Use one of ${[...METHODS.keys()].sort().join(', ')}.`);
+  throw new HeadwaterError(
+    `'${name}' is not a selection method. Use one of ${[...METHODS.keys()].sort().join(', ')}.`,
+  );
 }

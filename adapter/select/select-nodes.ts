@@ -32,19 +32,27 @@ interface Outcome {
 export function selectNodes(nodes: readonly SelectableNode[], request: SelectionRequest): Selection {
   const selector = new Selector(nodes, request);
   const { chosen } = selector.evaluate(specOf(request));
-  return { ids: new Set(nodes.filter((node) => chosen.has(node)).map(({ id }) => id)), warnings: selector.warnings };
+  return {
+    ids: new Set(nodes.filter((node) => chosen.has(node)).map(({ id }) => id)),
+    warnings: selector.warnings,
+  };
 }
 
 function specOf({ select = [], exclude = [], selector, selectors }: SelectionRequest): Spec {
   const name = selector ?? (select.length + exclude.length === 0 ? selectors?.defaultName : undefined);
   if (name === undefined) {
     const everything: Spec = { kind: 'union', parts: ['fqn:*', 'source:*'].map(parseCriterion) };
-    return { kind: 'difference', parts: [select.length > 0 ? parseArguments(select) : everything, parseArguments(exclude)] };
+    return {
+      kind: 'difference',
+      parts: [select.length > 0 ? parseArguments(select) : everything, parseArguments(exclude)],
+    };
   }
   const spec = selectors?.byName.get(name);
   if (spec) return spec;
   const known = [...(selectors?.byName.keys() ?? [])];
-  throw new HeadwaterError(`selectors.yml has no selector named '${name}'.${known.length > 0 ? ` It has ${known.join(', ')}.` : ''}`);
+  throw new HeadwaterError(
+    `selectors.yml has no selector named '${name}'.${known.length > 0 ? ` It has ${known.join(', ')}.` : ''}`,
+  );
 }
 
 class Selector {
@@ -80,31 +88,59 @@ class Selector {
     const tests = mode === 'empty' ? [] : [...walk(selected, this.children, 1)].filter(isTest);
     const reached = new Set([...selected, ...tests]);
     if (mode === 'eager') return { chosen: reached, reached };
-    const sources = mode === 'buildable' ? this.nodes.filter(({ resourceType }) => resourceType === 'source') : [];
+    const sources =
+      mode === 'buildable' ? this.nodes.filter(({ resourceType }) => resourceType === 'source') : [];
     return { chosen: this.withReadyTests(selected, tests, mode, sources), reached };
   }
 
   private combine({ kind, parts, typed }: Combination, mode: IndirectSelection): Outcome {
     const outcomes = parts.map((part) => this.evaluate(part));
-    const [direct, reached] = [merge(kind, outcomes.map((one) => one.chosen)), merge(kind, outcomes.map((one) => one.reached))];
+    const [direct, reached] = [
+      merge(
+        kind,
+        outcomes.map((one) => one.chosen),
+      ),
+      merge(
+        kind,
+        outcomes.map((one) => one.reached),
+      ),
+    ];
     // dbt looks again at waiting tests only where the command line joins criteria.
     const isTyped = typed !== undefined || (kind === 'union' && parts.some((part) => 'typed' in part));
     const chosen = isTyped && mode !== 'eager' ? this.withReadyTests(direct, [...reached], mode, []) : direct;
-    if (typed !== undefined && chosen.size === 0) this.warnings.push(`The selection '${typed}' matches no enabled node.`);
+    if (typed !== undefined && chosen.size === 0)
+      this.warnings.push(`The selection '${typed}' matches no enabled node.`);
     return { chosen, reached: new Set([...chosen, ...reached]) };
   }
 
-  private withReadyTests(selected: Nodes, tests: readonly SelectableNode[], mode: IndirectSelection, given: readonly SelectableNode[]): Nodes {
-    const available = new Set([...walk(selected, this.parents, mode === 'buildable' ? Infinity : 0), ...given]);
-    return new Set([...selected, ...tests.filter((test) => this.parents.get(test)?.every((parent) => available.has(parent)))]);
+  private withReadyTests(
+    selected: Nodes,
+    tests: readonly SelectableNode[],
+    mode: IndirectSelection,
+    given: readonly SelectableNode[],
+  ): Nodes {
+    const available = new Set([
+      ...walk(selected, this.parents, mode === 'buildable' ? Infinity : 0),
+      ...given,
+    ]);
+    return new Set([
+      ...selected,
+      ...tests.filter((test) => this.parents.get(test)?.every((parent) => available.has(parent))),
+    ]);
   }
 }
 
 /** The nodes, and those up to `depth` edges away. */
-function walk(start: Iterable<SelectableNode>, edges: ReadonlyMap<SelectableNode, readonly SelectableNode[]>, depth = Infinity): Nodes {
+function walk(
+  start: Iterable<SelectableNode>,
+  edges: ReadonlyMap<SelectableNode, readonly SelectableNode[]>,
+  depth = Infinity,
+): Nodes {
   const seen = new Set(start);
   for (let level = 0, frontier = [...seen]; level < depth && frontier.length > 0; level++) {
-    frontier = [...new Set(frontier.flatMap((node) => edges.get(node) ?? []))].filter((node) => !seen.has(node));
+    frontier = [...new Set(frontier.flatMap((node) => edges.get(node) ?? []))].filter(
+      (node) => !seen.has(node),
+    );
     for (const node of frontier) seen.add(node);
   }
   return seen;
@@ -113,5 +149,7 @@ function walk(start: Iterable<SelectableNode>, edges: ReadonlyMap<SelectableNode
 function merge(kind: Combination['kind'], sets: readonly Nodes[]): Nodes {
   if (kind === 'union') return new Set(sets.flatMap((set) => [...set]));
   const [first = [], ...others] = sets;
-  return new Set([...first].filter((node) => others.every((other) => other.has(node) === (kind === 'intersection'))));
+  return new Set(
+    [...first].filter((node) => others.every((other) => other.has(node) === (kind === 'intersection'))),
+  );
 }

@@ -14,7 +14,8 @@ type Path = readonly PropertyKey[];
 type Mapping = Readonly<Record<string, unknown>>;
 type Document = Pick<YamlDocument, 'value' | 'placeOf'>;
 
-const isMapping = (value: unknown): value is Mapping => typeof value === 'object' && value !== null && !Array.isArray(value);
+const isMapping = (value: unknown): value is Mapping =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
 
 /** Reads selectors.yml, whose Jinja has been rendered. */
 export function parseSelectors(document: Document): Selectors {
@@ -29,13 +30,18 @@ class SelectorsParser {
   parse(): Selectors {
     const { value } = this.document;
     let defaultName: string | undefined;
-    for (const [entry, path] of this.list(isMapping(value) ? value.selectors : (value ?? []), ['selectors'])) {
-      if (!isMapping(entry) || typeof entry.name !== 'string') this.fail(path, "a selector needs a 'name' and a 'definition'");
+    for (const [entry, path] of this.list(isMapping(value) ? value.selectors : (value ?? []), [
+      'selectors',
+    ])) {
+      if (!isMapping(entry) || typeof entry.name !== 'string')
+        this.fail(path, "a selector needs a 'name' and a 'definition'");
       if (this.byName.has(entry.name)) this.fail(path, `two selectors are named '${entry.name}'`);
       this.byName.set(entry.name, this.definition(entry.definition, [...path, 'definition']));
       const isDefault = entry.default ?? false;
-      if (typeof isDefault !== 'boolean') this.fail([...path, 'default'], "'default' must be true or false. After Jinja, add '| as_bool'.");
-      if (isDefault && defaultName !== undefined) this.fail([...path, 'default'], `'${defaultName}' is the default selector already`);
+      if (typeof isDefault !== 'boolean')
+        this.fail([...path, 'default'], "'default' must be true or false. After Jinja, add '| as_bool'.");
+      if (isDefault && defaultName !== undefined)
+        this.fail([...path, 'default'], `'${defaultName}' is the default selector already`);
       if (isDefault) defaultName = entry.name;
     }
     return { byName: this.byName, defaultName };
@@ -49,10 +55,15 @@ class SelectorsParser {
         this.fail(path, messageOf(error));
       }
     }
-    if (!isMapping(value)) this.fail(path, "expected a selection, or a mapping with 'method' and 'value', 'union' or 'intersection'");
+    if (!isMapping(value))
+      this.fail(
+        path,
+        "expected a selection, or a mapping with 'method' and 'value', 'union' or 'intersection'",
+      );
     const kind = (['union', 'intersection'] as const).find((key) => key in value);
     if (kind === undefined) return this.without(this.criterion(value, path), [[value, path]]);
-    if (Object.keys(value).length > 1) this.fail(path, `'${kind}' must stand alone. Put 'exclude' inside its list.`);
+    if (Object.keys(value).length > 1)
+      this.fail(path, `'${kind}' must stand alone. Put 'exclude' inside its list.`);
     const items = this.list(value[kind], [...path, kind]);
     const isExclusion = ([item]: readonly [unknown, Path]): boolean => isMapping(item) && 'exclude' in item;
     const parts = items.filter((item) => !isExclusion(item)).map(([item, at]) => this.definition(item, at));
@@ -61,8 +72,13 @@ class SelectorsParser {
 
   /** `spec` less what the `exclude` lists of these mappings select. */
   private without(spec: Spec, holders: readonly (readonly [unknown, Path])[]): Spec {
-    const excluded = holders.flatMap(([holder, path]) => (isMapping(holder) && 'exclude' in holder ? this.list(holder.exclude, [...path, 'exclude']) : []));
-    return { kind: 'difference', parts: [spec, ...excluded.map(([item, path]) => this.definition(item, path))] };
+    const excluded = holders.flatMap(([holder, path]) =>
+      isMapping(holder) && 'exclude' in holder ? this.list(holder.exclude, [...path, 'exclude']) : [],
+    );
+    return {
+      kind: 'difference',
+      parts: [spec, ...excluded.map(([item, path]) => this.definition(item, path))],
+    };
   }
 
   private criterion(mapping: Mapping, path: Path): Spec {
@@ -71,7 +87,11 @@ class SelectorsParser {
     if (typeof method !== 'string' || !['string', 'number', 'boolean'].includes(typeof value)) {
       this.fail(path, "expected a 'method' and a 'value'");
     }
-    if (method === 'selector') return this.byName.get(String(value)) ?? this.fail(path, `no selector named '${String(value)}' comes before this one`);
+    if (method === 'selector')
+      return (
+        this.byName.get(String(value)) ??
+        this.fail(path, `no selector named '${String(value)}' comes before this one`)
+      );
     const depth = (key: string): number => {
       const generations = Number(mapping[`${key}_depth`] ?? Infinity);
       if (!(generations >= 0)) this.fail([...path, `${key}_depth`], `'${key}_depth' must be a number`);
@@ -79,10 +99,21 @@ class SelectorsParser {
     };
     const indirect = INDIRECT_SELECTIONS.find((mode) => mode === mapping.indirect_selection);
     if ('indirect_selection' in mapping && !indirect) {
-      this.fail([...path, 'indirect_selection'], `'indirect_selection' must be one of ${INDIRECT_SELECTIONS.join(', ')}`);
+      this.fail(
+        [...path, 'indirect_selection'],
+        `'indirect_selection' must be one of ${INDIRECT_SELECTIONS.join(', ')}`,
+      );
     }
     const childrensParents = Boolean(mapping.childrens_parents);
-    return { kind: 'criterion', method, value: String(value), parents: depth('parents'), children: depth('children'), childrensParents, indirect };
+    return {
+      kind: 'criterion',
+      method,
+      value: String(value),
+      parents: depth('parents'),
+      children: depth('children'),
+      childrensParents,
+      indirect,
+    };
   }
 
   private list(value: unknown, path: Path): (readonly [unknown, Path])[] {

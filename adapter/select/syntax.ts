@@ -34,7 +34,8 @@ const CRITERION = /^(@)?(?:(\d*)\+)?(?:([\w.]+):)?(.*?)(?:\+(\d*))?$/s;
 
 export function parseCriterion(text: string): Criterion {
   const [, at, parents, method, value = '', children] = CRITERION.exec(text) ?? [];
-  if (at && children !== undefined) throw new HeadwaterError(`The selection '${text}' has both @ and a trailing +. Use one of them.`);
+  if (at && children !== undefined)
+    throw new HeadwaterError(`The selection '${text}' has both @ and a trailing +. Use one of them.`);
   const depth = (digits: string | undefined): number => (digits === '' ? Infinity : Number(digits ?? 0));
   return {
     kind: 'criterion',
@@ -49,5 +50,12 @@ export function parseCriterion(text: string): Criterion {
 /** The values of `--select` or `--exclude`. Spaces make a union, and commas an intersection. */
 export function parseArguments(values: readonly string[]): Combination {
   const words = values.flatMap((value) => value.split(/\s+/)).filter(Boolean);
-  return { kind: 'union', parts: words.map((typed) => ({ kind: 'intersection', parts: typed.split(',').map(parseCriterion), typed })) };
+  return {
+    kind: 'union',
+    parts: words.map((typed) => ({
+      kind: 'intersection',
+      parts: typed.split(',').map(parseCriterion),
+      typed,
+    })),
+  };
 }

@@ -13,7 +13,8 @@ export type Macros = Readonly<Record<string, string>>;
 const DISPATCHED: Macros = { ...SQL_FRAGMENTS, ...DATES, ...GENERIC_TESTS, ...NAMING, ...HELPERS };
 const PLAIN: Macros = { ...PLAIN_NAMING, ...PLAIN_HELPERS };
 
-const define = ([signature, body]: readonly [string, string]): string => `{% macro ${signature} %}${body}{% endmacro %}`;
+const define = ([signature, body]: readonly [string, string]): string =>
+  `{% macro ${signature} %}${body}{% endmacro %}`;
 
 function dispatcher(signature: string): string {
   const [name = '', parameters = ''] = signature.split(/\((.*)\)/);
@@ -28,7 +29,10 @@ export function builtinDefinitions(): readonly Definition[] {
   definitions ??= compileSql(
     [
       ...Object.entries(PLAIN).map(define),
-      ...Object.entries(DISPATCHED).flatMap(([signature, body]) => [dispatcher(signature), define([`default__${signature}`, body])]),
+      ...Object.entries(DISPATCHED).flatMap(([signature, body]) => [
+        dispatcher(signature),
+        define([`default__${signature}`, body]),
+      ]),
     ].join('\n'),
     { file: '<dbt>' },
   ).definitions;

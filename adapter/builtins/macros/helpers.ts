@@ -18,5 +18,6 @@ export const PLAIN_HELPERS: Macros = {
   'load_cached_relation(relation)':
     '{{ return(adapter.get_relation(database=relation.database, schema=relation.schema, identifier=relation.identifier)) }}',
   'load_relation(relation)': '{{ return(load_cached_relation(relation)) }}',
-  'get_quoted_csv(column_names)': "{% for name in column_names %}{{ ', ' if not loop.first }}{{ adapter.quote(name) }}{% endfor %}",
+  'get_quoted_csv(column_names)':
+    "{% for name in column_names %}{{ ', ' if not loop.first }}{{ adapter.quote(name) }}{% endfor %}",
 };

@@ -8,7 +8,8 @@ export const NAMING: Macros = {
     {{- '_dbt_deploy' if var('deploy', false) }}`,
   'generate_alias_name(custom_alias_name=none, node=none)': `
     {{- custom_alias_name | trim if custom_alias_name else node.name ~ ('_v' ~ node.version | replace('.', '_') if node.version) }}`,
-  'generate_latest_version_pointer_alias(custom_alias_name=none, node=none)': '{{ (custom_alias_name or node.name) | trim }}',
+  'generate_latest_version_pointer_alias(custom_alias_name=none, node=none)':
+    '{{ (custom_alias_name or node.name) | trim }}',
 };
 
 export const PLAIN_NAMING: Macros = {

@@ -1,7 +1,6 @@
 import {
   DateTime,
   LOCAL_ZONE,
-
   UTC,
   defineFunction,
   durationOf,
@@ -56,7 +55,9 @@ const dateTimeClass = namespaceOf(
       const [text, format] = [expectText(value, 'the date'), expectText(layout, 'the format')];
       return strptime(text, format) ?? fail(`'${text}' does not match the format '${format}'`);
     }),
-    strftime: defineFunction('strftime', ['value', 'format'], (value, format) => expectDateTime(value).format(expectText(format, 'the format'))),
+    strftime: defineFunction('strftime', ['value', 'format'], (value, format) =>
+      expectDateTime(value).format(expectText(format, 'the format')),
+    ),
     combine: defineFunction('combine', ['date', 'time'], (date, time) => {
       const { year, month, day } = expectDateTime(date).fields;
       const { fields, zone } = expectDateTime(time);
@@ -80,7 +81,13 @@ export const DATETIME = namespaceOf('datetime module', {
   timedelta: defineFunction(
     'timedelta',
     ['days?', 'seconds?', 'microseconds?', 'milliseconds?', 'minutes?', 'hours?', 'weeks?'],
-    (...amounts) => durationOf(MICROS.reduce((sum, unit, index) => sum + unit * numberOf(expectNumeric(amounts[index] ?? 0, 'each amount')), 0)),
+    (...amounts) =>
+      durationOf(
+        MICROS.reduce(
+          (sum, unit, index) => sum + unit * numberOf(expectNumeric(amounts[index] ?? 0, 'each amount')),
+          0,
+        ),
+      ),
   ),
 });
 
@@ -88,5 +95,7 @@ export const PYTZ = namespaceOf('pytz module', {
   utc: UTC,
   UTC,
   timezone: defineFunction('timezone', ['zone'], (name) => namedZone(expectText(name, 'the time zone'))),
-  FixedOffset: defineFunction('FixedOffset', ['offset'], (minutes) => fixedZone(expectInteger(minutes, 'the offset'))),
+  FixedOffset: defineFunction('FixedOffset', ['offset'], (minutes) =>
+    fixedZone(expectInteger(minutes, 'the offset')),
+  ),
 });

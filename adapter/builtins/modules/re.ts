@@ -34,7 +34,10 @@ class Match extends HostObject {
 
   span(group: Value): readonly [number, number] {
     const { indices, groups = {} } = this.found;
-    const exists = typeof group === 'string' ? group in groups : this.texts[expectInteger(group, 'the group')] !== undefined;
+    const exists =
+      typeof group === 'string'
+        ? group in groups
+        : this.texts[expectInteger(group, 'the group')] !== undefined;
     if (!exists) fail(`the pattern has no group ${repr(group)}`);
     return (typeof group === 'string' ? indices?.groups?.[group] : indices?.[Number(group)]) ?? [-1, -1];
   }
@@ -59,9 +62,16 @@ class Match extends HostObject {
 }
 
 const MATCH_METHODS = methodTable<Match>({
-  group: (match, groups) => (groups.length > 1 ? new Tuple(groups.map((group) => match.item(group))) : match.item(groups[0] ?? 0)),
-  groups: method(['default?'], (match, fallback = null) => new Tuple(match.texts.slice(1).map((text) => text ?? fallback))),
-  groupdict: method([], (match) => new Map(Object.keys(match.found.groups ?? {}).map((name) => [name, match.item(name)]))),
+  group: (match, groups) =>
+    groups.length > 1 ? new Tuple(groups.map((group) => match.item(group))) : match.item(groups[0] ?? 0),
+  groups: method(
+    ['default?'],
+    (match, fallback = null) => new Tuple(match.texts.slice(1).map((text) => text ?? fallback)),
+  ),
+  groupdict: method(
+    [],
+    (match) => new Map(Object.keys(match.found.groups ?? {}).map((name) => [name, match.item(name)])),
+  ),
   start: method(['group?'], (match, group = 0) => match.span(group)[0]),
   end: method(['group?'], (match, group = 0) => match.span(group)[1]),
   span: method(['group?'], (match, group = 0) => new Tuple([...match.span(group)])),
@@ -88,7 +98,11 @@ class Pattern extends HostObject {
   /** A limit of 0 is none. */
   matches(text: Value, limit: Value = 0, anchor: Anchor = 'anywhere'): Match[] {
     const regex = translate(this.source, this.flags, anchor);
-    const found = findMatches(regex, expectText(text, 'the text to search'), expectInteger(limit, 'the count') || Infinity);
+    const found = findMatches(
+      regex,
+      expectText(text, 'the text to search'),
+      expectInteger(limit, 'the count') || Infinity,
+    );
     return found.map((match) => new Match(match));
   }
 
@@ -98,13 +112,21 @@ class Pattern extends HostObject {
 }
 
 /** The text between the matches, with what `inPlaceOf` gives for each match. */
-function interleave(text: Value, matches: readonly Match[], inPlaceOf: (match: Match) => readonly Value[]): Value[] {
-  const before = (index: number): string => toText(text).slice(matches[index - 1]?.end, matches[index]?.found.index);
+function interleave(
+  text: Value,
+  matches: readonly Match[],
+  inPlaceOf: (match: Match) => readonly Value[],
+): Value[] {
+  const before = (index: number): string =>
+    toText(text).slice(matches[index - 1]?.end, matches[index]?.found.index);
   return [...matches.flatMap((match, index) => [before(index), ...inPlaceOf(match)]), before(matches.length)];
 }
 
 const first = (anchor: Anchor): Method<Pattern> =>
-  method(['string', 'flags?'], (pattern: Pattern, text, flags) => pattern.with(flags).matches(text, 1, anchor)[0] ?? null);
+  method(
+    ['string', 'flags?'],
+    (pattern: Pattern, text, flags) => pattern.with(flags).matches(text, 1, anchor)[0] ?? null,
+  );
 
 const substituting = (result: (text: string, count: number) => Value): Method<Pattern> =>
   method(['repl', 'string', 'count?', 'flags?'], (pattern: Pattern, replacement, text, count, flags) => {
@@ -127,7 +149,9 @@ const PATTERN_METHODS = methodTable<Pattern>({
     pattern
       .with(flags)
       .matches(text)
-      .map(({ texts }) => (texts.length > 2 ? new Tuple(texts.slice(1).map((group) => group ?? '')) : (texts.at(-1) ?? ''))),
+      .map(({ texts }) =>
+        texts.length > 2 ? new Tuple(texts.slice(1).map((group) => group ?? '')) : (texts.at(-1) ?? ''),
+      ),
   ),
   split: method(['string', 'maxsplit?', 'flags?'], (pattern, text, most, flags) =>
     interleave(text, pattern.with(flags).matches(text, most), ({ texts }) => texts.slice(1)),
@@ -147,6 +171,10 @@ export const RE = namespaceOf('re module', {
   ...FLAGS,
   ...Object.fromEntries(Object.entries(FLAG_LETTERS).map(([letter, flag]) => [letter.toUpperCase(), flag])),
   ...Object.fromEntries(Array.from(PATTERN_METHODS, ([name, body]) => [name, asFunction(name, body)])),
-  compile: defineFunction('compile', ['pattern', 'flags?'], (pattern, flags) => Pattern.of(pattern).with(flags)),
-  escape: defineFunction('escape', ['pattern'], (text) => expectText(text, 'the text').replace(/[()[\]{}?*+\-|^$\\.&~#\s]/g, '\\$&')),
+  compile: defineFunction('compile', ['pattern', 'flags?'], (pattern, flags) =>
+    Pattern.of(pattern).with(flags),
+  ),
+  escape: defineFunction('escape', ['pattern'], (text) =>
+    expectText(text, 'the text').replace(/[()[\]{}?*+\-|^$\\.&~#\s]/g, '\\$&'),
+  ),
 });

@@ -1,7 +1,17 @@
 import { DateTime, UTC, parseIsoDate, strptime } from '../../jinja';
 import type { Column } from './column';
 
-const CLEAR_FORMATS = ['%Y/%m/%d', '%Y.%m.%d', '%d %b %Y', '%d %B %Y', '%d-%b-%Y', '%d-%b-%y', '%b %d, %Y', '%B %d, %Y', '%b %d %Y'];
+const CLEAR_FORMATS = [
+  '%Y/%m/%d',
+  '%Y.%m.%d',
+  '%d %b %Y',
+  '%d %B %Y',
+  '%d-%b-%Y',
+  '%d-%b-%y',
+  '%b %d, %Y',
+  '%B %d, %Y',
+  '%b %d %Y',
+];
 const DAY_FIRST = ['%d/%m/%Y', '%d.%m.%Y', '%d-%m-%Y', '%d/%m/%y'];
 const MONTH_FIRST = ['%m/%d/%Y', '%m.%d.%Y', '%m-%d-%Y', '%m/%d/%y'];
 const TIMES = ['', ' %H:%M', ' %H:%M:%S', ' %H:%M:%S.%f', ' %I:%M %p', ' %I:%M:%S %p'];
@@ -39,11 +49,18 @@ export function readDates(column: Column, type: 'date' | 'timestamp'): (string |
     const date = chosen?.[index];
     if (!date) {
       const culprit = column.present.find((cell) => !looksLikeDate(cell.text)) ?? { text, line };
-      column.refuse(culprit.line, `'${culprit.text}' cannot be read as a ${type} like the others. Write it like 2024-01-31.`);
+      column.refuse(
+        culprit.line,
+        `'${culprit.text}' cannot be read as a ${type} like the others. Write it like 2024-01-31.`,
+      );
     }
     if (other && !date.equals(other[index] ?? null)) {
       column.refuse(line, `'${text}' could start with the day or with the month. Write it like 2024-01-31.`);
     }
-    return String(type === 'date' ? date.as('date') : (date.zone ? DateTime.at(date.epochMicros, UTC) : date).as('datetime'));
+    return String(
+      type === 'date'
+        ? date.as('date')
+        : (date.zone ? DateTime.at(date.epochMicros, UTC) : date).as('datetime'),
+    );
   });
 }

@@ -32,25 +32,34 @@ interface Typed {
 
 type Warn = (line: number, message: string) => void;
 
-const NUMBER_TYPE = /^(?:(?:small|big)?int(?:eger|[248])?|uint[248]|numeric|decimal|real|float[48]?|double(?: precision)?)\b(?!.*(?:\[|list))/i;
+const NUMBER_TYPE =
+  /^(?:(?:small|big)?int(?:eger|[248])?|uint[248]|numeric|decimal|real|float[48]?|double(?: precision)?)\b(?!.*(?:\[|list))/i;
 const DATE_TYPE = /^(?:(date)|timestamp(?: without time zone)?)$/i;
 const MISSING_MARK = /^(?:#?n\/?a|nan|none|nil|-+|\?|\\N|#[A-Z/0]+[!?])$/i;
 const isBoolean = (text: string): boolean => /^(?:true|false)$/i.test(text);
 
 /** Reads a CSV file with dbt's inference of column types. */
-export function readSeed(path: string, file: string, { delimiter = ',', columnTypes = {} }: SeedOptions = {}): Seed {
+export function readSeed(
+  path: string,
+  file: string,
+  { delimiter = ',', columnTypes = {} }: SeedOptions = {},
+): Seed {
   const warnings: string[] = [];
   const warn: Warn = (line, message) => warnings.push(`${file}:${line}: ${message}`);
   const table = parseTable(readText(path, file), file, delimiter, warn);
   const declared = new Map(Object.entries(columnTypes));
   for (const name of declared.keys()) {
-    if (!table.names.includes(name)) warn(1, `'column_types' names '${name}', but the file has no such column`);
+    if (!table.names.includes(name))
+      warn(1, `'column_types' names '${name}', but the file has no such column`);
   }
   const columns = table.names.map((name) => {
     const column = new Column(file, name, table);
     const type = declared.get(name);
     const warnOfColumn: Warn = (line, message) => warn(line, `column '${name}': ${message}`);
-    return { name, ...(type === undefined ? infer(column, warnOfColumn) : { type, values: readAs(column, type.trim()) }) };
+    return {
+      name,
+      ...(type === undefined ? infer(column, warnOfColumn) : { type, values: readAs(column, type.trim()) }),
+    };
   });
   return {
     columns: columns.map(({ name, type }) => ({ name, type })),
@@ -72,25 +81,41 @@ function infer(column: Column, warn: Warn): Typed {
     if (cell) warn(cell.line, `'${cell.text}' ${message}`);
   };
   if (column.every(looksLikeNumber)) {
-    warnOfFirst(({ text }) => /^0\d|[%\p{Sc}]/u.test(text), "is read as a bare number. To keep it as written, set the type to text in 'column_types'.");
+    warnOfFirst(
+      ({ text }) => /^0\d|[%\p{Sc}]/u.test(text),
+      "is read as a bare number. To keep it as written, set the type to text in 'column_types'.",
+    );
     const values = readNumbers(column);
     return { type: numberType(values), values };
   }
   if (column.every(isBoolean)) return { type: 'boolean', values: column.map((text) => text.toLowerCase()) };
-  if (column.every((text) => inferredDateType(text) === 'date')) return { type: 'date', values: readDates(column, 'date') };
+  if (column.every((text) => inferredDateType(text) === 'date'))
+    return { type: 'date', values: readDates(column, 'date') };
   if (column.every((text) => inferredDateType(text) === 'timestamp')) {
     return { type: 'timestamp without time zone', values: readDates(column, 'timestamp') };
   }
   if (column.every(looksLikeDate)) {
     const foreign = column.present.find(({ text }) => !/^\d{4}-/.test(text));
     if (foreign) {
-      column.refuse(foreign.line, `'${foreign.text}' looks like a date, but would be loaded as text. Write it like 2024-01-31, or set the type to date or text in 'column_types'.`);
+      column.refuse(
+        foreign.line,
+        `'${foreign.text}' looks like a date, but would be loaded as text. Write it like 2024-01-31, or set the type to date or text in 'column_types'.`,
+      );
     }
-    warnOfFirst(({ text }) => inferredDateType(text) !== 'date', "makes the column text. For timestamps, set its type in 'column_types'.");
+    warnOfFirst(
+      ({ text }) => inferredDateType(text) !== 'date',
+      "makes the column text. For timestamps, set its type in 'column_types'.",
+    );
   }
   const isTypedButForMarks = [looksLikeNumber, isBoolean, inferredDateType].some(
-    (test) => column.present.some(({ text }) => test(text)) && column.every((text) => test(text) || MISSING_MARK.test(text)),
+    (test) =>
+      column.present.some(({ text }) => test(text)) &&
+      column.every((text) => test(text) || MISSING_MARK.test(text)),
   );
-  if (isTypedButForMarks) warnOfFirst(({ text }) => MISSING_MARK.test(text), 'makes the column text. For NULL, leave the cell empty.');
+  if (isTypedButForMarks)
+    warnOfFirst(
+      ({ text }) => MISSING_MARK.test(text),
+      'makes the column text. For NULL, leave the cell empty.',
+    );
   return { type: 'text', values: column.asWritten() };
 }

@@ -22,18 +22,26 @@ export function errorOnLine(file: string, line: number, reason: string): Headwat
 }
 
 /** The header and the rows of a CSV text, without the blank rows and columns that spreadsheets leave. */
-export function parseTable(text: string, file: string, configured: string, warn: (line: number, message: string) => void): Table {
-  if (configured.length !== 1) throw new HeadwaterError(`${file}: 'delimiter' must be one character, not '${configured}'`);
+export function parseTable(
+  text: string,
+  file: string,
+  configured: string,
+  warn: (line: number, message: string) => void,
+): Table {
+  if (configured.length !== 1)
+    throw new HeadwaterError(`${file}: 'delimiter' must be one character, not '${configured}'`);
   // Excel reads and writes this first line.
   const announced = /^sep=(.)\n/.exec(text);
   const body = announced ? text.slice('sep=;'.length) : text;
   const delimiter = announced?.[1] ?? chooseDelimiter(body, configured);
   const [header, ...rows] = parseRows(body, file, delimiter).filter(({ cells }) => !cells.every(isBlank));
-  if (!header) throw new HeadwaterError(`${file}: the file is empty. A seed starts with a line of column names.`);
+  if (!header)
+    throw new HeadwaterError(`${file}: the file is empty. A seed starts with a line of column names.`);
   const names = header.cells.map((cell) => cell.trim());
   checkHeader(names, header.line, rows, file);
   const short = rows.find(({ cells }) => cells.length <= names.findLastIndex(Boolean));
-  if (short) warn(short.line, `this row has only ${short.cells.length} of ${names.length} cells; the others are NULL`);
+  if (short)
+    warn(short.line, `this row has only ${short.cells.length} of ${names.length} cells; the others are NULL`);
   const kept = names.flatMap((name, index) => (name ? [index] : []));
   return {
     names: names.filter(Boolean),
@@ -60,7 +68,8 @@ function parseRows(text: string, file: string, delimiter: string): Row[] {
     });
   } catch (error) {
     if (!(error instanceof CsvError)) throw error;
-    const reason = error.code === 'CSV_QUOTE_NOT_CLOSED' ? 'a quote in this row is never closed' : error.message;
+    const reason =
+      error.code === 'CSV_QUOTE_NOT_CLOSED' ? 'a quote in this row is never closed' : error.message;
     throw errorOnLine(file, (rows.at(-1)?.line ?? 0) + 1, reason);
   }
   return rows;
@@ -76,9 +85,16 @@ function checkHeader(names: readonly string[], headerLine: number, rows: readonl
         names.filter(Boolean).length === 1
           ? `If line ${headerLine} is a title or a comment, remove it: a seed starts with its column names.`
           : 'Name the column, or put a value that holds the delimiter in double quotes.';
-      throw errorOnLine(file, line, `cell ${nameless + 1} ('${cells[nameless] ?? ''}') has no column name on line ${headerLine}. ${advice}`);
+      throw errorOnLine(
+        file,
+        line,
+        `cell ${nameless + 1} ('${cells[nameless] ?? ''}') has no column name on line ${headerLine}. ${advice}`,
+      );
     }
-    if (names.length > 1 && names.every((name, index) => name === cells[index]?.replace('\ufeff', '').trim())) {
+    if (
+      names.length > 1 &&
+      names.every((name, index) => name === cells[index]?.replace('\ufeff', '').trim())
+    ) {
       throw errorOnLine(file, line, 'this row repeats the column names. Remove it.');
     }
   }

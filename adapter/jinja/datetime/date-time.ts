@@ -47,7 +47,12 @@ export class DateTime extends HostObject {
 
   /** Nothing if the calendar has no such day or time. */
   static tryOf(kind: DateKind, given: Partial<Fields>, zone?: TimeZone): DateTime | undefined {
-    const fields = { ...NO_DATE, ...MIDNIGHT, ...given, ...{ date: MIDNIGHT, time: NO_DATE, datetime: {} }[kind] };
+    const fields = {
+      ...NO_DATE,
+      ...MIDNIGHT,
+      ...given,
+      ...{ date: MIDNIGHT, time: NO_DATE, datetime: {} }[kind],
+    };
     const date = new Date(0);
     date.setUTCFullYear(fields.year, fields.month - 1, fields.day);
     const millis = date.setUTCHours(fields.hour, fields.minute, fields.second);
@@ -58,7 +63,10 @@ export class DateTime extends HostObject {
   }
 
   static of(kind: DateKind, fields: Partial<Fields>, zone?: TimeZone): DateTime {
-    return DateTime.tryOf(kind, fields, zone) ?? fail(`there is no such ${kind}: ${Object.values(fields).join(', ')}`);
+    return (
+      DateTime.tryOf(kind, fields, zone) ??
+      fail(`there is no such ${kind}: ${Object.values(fields).join(', ')}`)
+    );
   }
 
   /** What the clocks of a zone show, so many microseconds after 1970 began in UTC. */
@@ -68,7 +76,9 @@ export class DateTime extends HostObject {
   }
 
   get epochMicros(): bigint {
-    return this.offset ? this.wall - BigInt(this.offset.minutes) * MINUTE : this.as('datetime', LOCAL_ZONE).epochMicros;
+    return this.offset
+      ? this.wall - BigInt(this.offset.minutes) * MINUTE
+      : this.as('datetime', LOCAL_ZONE).epochMicros;
   }
 
   /** The same fields, as another kind or in another zone. */
@@ -84,10 +94,24 @@ export class DateTime extends HostObject {
     const { year, month, day, hour, minute, second, microsecond } = this.fields;
     const date = `${padded(year, 4)}-${padded(month)}-${padded(day)}`;
     if (this.typeName === 'date') return date;
-    const lengths = { auto: microsecond ? 15 : 8, hours: 2, minutes: 5, seconds: 8, milliseconds: 12, microseconds: 15 };
+    const lengths = {
+      auto: microsecond ? 15 : 8,
+      hours: 2,
+      minutes: 5,
+      seconds: 8,
+      milliseconds: 12,
+      microseconds: 15,
+    };
     const length = new Map(Object.entries(lengths)).get(timespec) ?? fail(`unknown timespec '${timespec}'`);
-    const clock = `${padded(hour)}:${padded(minute)}:${padded(second)}.${padded(microsecond, 6)}`.slice(0, length);
-    return (this.typeName === 'time' ? '' : date + separator) + clock + (this.offset ? formatOffset(this.offset.minutes) : '');
+    const clock = `${padded(hour)}:${padded(minute)}:${padded(second)}.${padded(microsecond, 6)}`.slice(
+      0,
+      length,
+    );
+    return (
+      (this.typeName === 'time' ? '' : date + separator) +
+      clock +
+      (this.offset ? formatOffset(this.offset.minutes) : '')
+    );
   }
 
   override toString(): string {
@@ -123,12 +147,18 @@ export class DateTime extends HostObject {
     if (operator !== '+' && (operator !== '-' || flipped)) return undefined;
     if (!(other instanceof Duration)) return operator === '-' ? this.since(other) : undefined;
     const span = this.typeName === 'date' ? floorTo(other.micros, DAY) : other.micros;
-    const moved = new DateTime(this.typeName, this.wall + (operator === '+' ? span : -span), this.zone, this.offset);
+    const moved = new DateTime(
+      this.typeName,
+      this.wall + (operator === '+' ? span : -span),
+      this.zone,
+      this.offset,
+    );
     return moved.fields.year >= 1 && moved.fields.year <= 9999 ? moved : fail('the date is out of range');
   }
 
   private since(other: Value): Duration | undefined {
-    if (!(other instanceof DateTime) || other.typeName !== this.typeName || !other.zone !== !this.zone) return undefined;
+    if (!(other instanceof DateTime) || other.typeName !== this.typeName || !other.zone !== !this.zone)
+      return undefined;
     return new Duration(this.zone ? this.epochMicros - other.epochMicros : this.wall - other.wall);
   }
 }
@@ -147,14 +177,25 @@ export function optionalZone(value: Value | undefined): TimeZone | undefined {
 }
 
 /** `base` with the fields that a call such as `date(2024, month=1, day=31)` gives. */
-export function withArguments(kind: DateKind, base: DateTime | undefined, args: readonly Value[], kwargs: ReadonlyMap<string, Value>): DateTime {
+export function withArguments(
+  kind: DateKind,
+  base: DateTime | undefined,
+  args: readonly Value[],
+  kwargs: ReadonlyMap<string, Value>,
+): DateTime {
   const names: readonly string[] = kind === 'date' ? DATE_FIELDS : [...fieldsOf(kind), 'tzinfo'];
-  const given = new Map([...args.map((value, index) => [names[index] ?? `#${index + 1}`, value] as const), ...kwargs]);
+  const given = new Map([
+    ...args.map((value, index) => [names[index] ?? `#${index + 1}`, value] as const),
+    ...kwargs,
+  ]);
   for (const name of given.keys()) if (!names.includes(name)) fail(`a ${kind} has no argument '${name}'`);
-  if (!base && kind !== 'time' && !DATE_FIELDS.every((name) => given.has(name))) fail(`a ${kind} needs a year, a month and a day`);
+  if (!base && kind !== 'time' && !DATE_FIELDS.every((name) => given.has(name)))
+    fail(`a ${kind} needs a year, a month and a day`);
   const zone = given.has('tzinfo') ? optionalZone(given.get('tzinfo')) : base?.zone;
   given.delete('tzinfo');
-  const fields = Object.fromEntries([...given].map(([name, value]) => [name, expectInteger(value, `the ${name}`)]));
+  const fields = Object.fromEntries(
+    [...given].map(([name, value]) => [name, expectInteger(value, `the ${name}`)]),
+  );
   return DateTime.of(kind, { ...base?.fields, ...fields }, zone);
 }
 
@@ -166,7 +207,9 @@ const METHODS = methodTable<DateTime>({
   date: method([], (self) => self.as('date')),
   time: method([], (self) => self.as('time')),
   replace: (self, args, kwargs) => withArguments(self.typeName, self, args, kwargs),
-  astimezone: method(['tz?'], (self, zone) => DateTime.at(self.epochMicros, optionalZone(zone) ?? LOCAL_ZONE)),
+  astimezone: method(['tz?'], (self, zone) =>
+    DateTime.at(self.epochMicros, optionalZone(zone) ?? LOCAL_ZONE),
+  ),
   timestamp: method([], (self) => float(Number(self.epochMicros) / 1e6)),
   utcoffset: method([], ({ offset }) => (offset ? new Duration(BigInt(offset.minutes) * MINUTE) : null)),
   weekday: method([], (self) => isoCalendar(self.calendar).weekday - 1),

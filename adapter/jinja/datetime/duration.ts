@@ -19,7 +19,11 @@ export class Duration extends HostObject {
 
   private get parts(): { days: number; seconds: number; microseconds: number } {
     const rest = this.micros - floorTo(this.micros, DAY);
-    return { days: Number((this.micros - rest) / DAY), seconds: Number(rest / SECOND), microseconds: Number(rest % SECOND) };
+    return {
+      days: Number((this.micros - rest) / DAY),
+      seconds: Number(rest / SECOND),
+      microseconds: Number(rest % SECOND),
+    };
   }
 
   override attribute(name: string): Value | undefined {
@@ -48,8 +52,10 @@ export class Duration extends HostObject {
 
   override operate(operator: string, other: Value, flipped: boolean): Value | undefined {
     if (other instanceof Duration) {
-      if (operator === '/' || operator === '//') return arithmetic(operator, integer(this.micros), integer(other.micros));
-      if (operator === '+' || operator === '-') return new Duration(this.micros + (operator === '+' ? other.micros : -other.micros));
+      if (operator === '/' || operator === '//')
+        return arithmetic(operator, integer(this.micros), integer(other.micros));
+      if (operator === '+' || operator === '-')
+        return new Duration(this.micros + (operator === '+' ? other.micros : -other.micros));
     }
     if (!isNumeric(other)) return undefined;
     if (operator === '*') return durationOf(Number(this.micros) * numberOf(other));
@@ -58,5 +64,7 @@ export class Duration extends HostObject {
 }
 
 export function durationOf(micros: number): Duration {
-  return Number.isFinite(micros) ? new Duration(BigInt(Math.round(micros))) : fail('the time span is out of range');
+  return Number.isFinite(micros)
+    ? new Duration(BigInt(Math.round(micros)))
+    : fail('the time span is out of range');
 }

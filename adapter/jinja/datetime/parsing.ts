@@ -33,7 +33,9 @@ export function strptime(text: string, format: string): DateTime | undefined {
     return `(${PATTERNS.get(letter) ?? fail(`strptime does not support %${letter}`)})`;
   });
   const match = new RegExp(`^${pattern}$`, 'i').exec(text);
-  return match ? assemble('datetime', Object.fromEntries(letters.map((letter, index) => [letter, match[index + 1]]))) : undefined;
+  return match
+    ? assemble('datetime', Object.fromEntries(letters.map((letter, index) => [letter, match[index + 1]])))
+    : undefined;
 }
 
 function assemble(kind: 'date' | 'datetime', parts: Parts): DateTime | undefined {
@@ -43,7 +45,9 @@ function assemble(kind: 'date' | 'datetime', parts: Parts): DateTime | undefined
     year: parts.y ? Number(parts.y) + (Number(parts.y) < 69 ? 2000 : 1900) : Number(parts.Y ?? 1900),
     month: monthName ? MONTHS.findIndex(isNamed) + 1 : Number(parts.m ?? 1),
     day: Number(parts.d ?? 1),
-    hour: parts.I ? (Number(parts.I) % 12) + (parts.p?.toUpperCase() === 'PM' ? 12 : 0) : Number(parts.H ?? 0),
+    hour: parts.I
+      ? (Number(parts.I) % 12) + (parts.p?.toUpperCase() === 'PM' ? 12 : 0)
+      : Number(parts.H ?? 0),
     minute: Number(parts.M ?? 0),
     second: Number(parts.S ?? 0),
     microsecond: Number((parts.f ?? '').padEnd(6, '0').slice(0, 6)),

@@ -2,7 +2,8 @@ import type { DateTime } from './date-time';
 import { padded } from './duration';
 import { formatOffset } from './time-zone';
 
-export const MONTHS = 'January February March April May June July August September October November December'.split(' ');
+export const MONTHS =
+  'January February March April May June July August September October November December'.split(' ');
 const WEEKDAYS = 'Sunday Monday Tuesday Wednesday Thursday Friday Saturday'.split(' ');
 const DAY_MILLIS = 86_400_000;
 
@@ -28,7 +29,8 @@ export function strftime(value: DateTime, format: string): string {
 function directive(value: DateTime, letter: string): string | undefined {
   const { fields, calendar, offset } = value;
   const iso = isoCalendar(calendar);
-  const weekSince = (daysIntoWeek: number): string => padded(Math.floor((dayOfYear(calendar) + 6 - daysIntoWeek) / 7));
+  const weekSince = (daysIntoWeek: number): string =>
+    padded(Math.floor((dayOfYear(calendar) + 6 - daysIntoWeek) / 7));
   const texts: Record<string, () => string | undefined> = {
     Y: () => String(fields.year),
     y: () => padded(fields.year % 100),

@@ -33,7 +33,8 @@ export class TimeZone extends HostObject {
   }
 
   override attribute(name: string): Value | undefined {
-    if (name === 'localize') return defineFunction(name, ['dt'], (value) => expectDateTime(value).as('datetime', this));
+    if (name === 'localize')
+      return defineFunction(name, ['dt'], (value) => expectDateTime(value).as('datetime', this));
     return name === 'zone' ? this.name : undefined;
   }
 
@@ -49,7 +50,10 @@ export function fixedZone(minutes: number): TimeZone {
 
 export const UTC = fixedZone(0);
 
-export const LOCAL_ZONE = new TimeZone('local', (millis) => ({ minutes: -new Date(millis).getTimezoneOffset(), name: '' }));
+export const LOCAL_ZONE = new TimeZone('local', (millis) => ({
+  minutes: -new Date(millis).getTimezoneOffset(),
+  name: '',
+}));
 
 /** A zone of the IANA database, such as `Europe/Berlin`. */
 export function namedZone(timeZone: string): TimeZone {

@@ -26,7 +26,8 @@ export function attributeOf(subject: Value, name: string): Value | undefined {
   if (subject instanceof HostObject) return subject.attribute(name);
   if (subject instanceof Map) return boundMethod(DICT_METHODS, subject, name);
   if (typeof subject === 'string') return boundMethod(TEXT_METHODS, subject, name);
-  if (Array.isArray(subject)) return boundMethod(LIST_METHODS, subject, name) ?? boundMethod(SEQUENCE_METHODS, subject, name);
+  if (Array.isArray(subject))
+    return boundMethod(LIST_METHODS, subject, name) ?? boundMethod(SEQUENCE_METHODS, subject, name);
   if (!(subject instanceof Tuple)) return undefined;
   const field = subject.fields.indexOf(name);
   return field < 0 ? boundMethod(SEQUENCE_METHODS, subject.items, name) : subject.items[field];
@@ -34,7 +35,8 @@ export function attributeOf(subject: Value, name: string): Value | undefined {
 
 function itemOf(subject: Value, key: Value): Value | undefined {
   if (subject instanceof HostObject) return subject.item(key);
-  if (subject instanceof Map) return Array.isArray(key) || key instanceof Map ? undefined : dictGet(subject, key);
+  if (subject instanceof Map)
+    return Array.isArray(key) || key instanceof Map ? undefined : dictGet(subject, key);
   if (typeof key !== 'boolean' && !Number.isInteger(key)) return undefined;
   if (typeof subject === 'string') return codePoints(subject).at(Number(key));
   if (subject instanceof Tuple) return subject.items.at(Number(key));
@@ -44,5 +46,8 @@ function itemOf(subject: Value, key: Value): Value | undefined {
 function missing(subject: Value, key: Value, forgiving: boolean): Undefined {
   if (subject instanceof Undefined) return subject.forgiving ? subject : fail(subject.reason);
   const owner = subject === null ? 'None' : `this ${typeName(subject)}`;
-  return new Undefined(`${owner} has no ${typeof key === 'string' ? 'attribute' : 'item'} ${repr(key)}`, forgiving);
+  return new Undefined(
+    `${owner} has no ${typeof key === 'string' ? 'attribute' : 'item'} ${repr(key)}`,
+    forgiving,
+  );
 }

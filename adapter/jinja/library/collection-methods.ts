@@ -37,13 +37,18 @@ function splice(list: Value[], index: number, removed: number, added: readonly V
 /** Those that tuples share with lists. */
 export const SEQUENCE_METHODS = methodTable<readonly Value[]>({
   index: method(['value'], indexOf),
-  count: method(['value'], (items, wanted) => iterate([...items]).filter((item) => equals(item, wanted)).length),
+  count: method(
+    ['value'],
+    (items, wanted) => iterate([...items]).filter((item) => equals(item, wanted)).length,
+  ),
 });
 
 export const LIST_METHODS = methodTable<Value[]>({
   append: method(['object'], (list, item) => splice(list, list.length, 0, [item])),
   extend: method(['iterable'], (list, items) => splice(list, list.length, 0, iterate(items))),
-  insert: method(['index', 'object'], (list, index, item) => splice(list, expectInteger(index, 'the index'), 0, [item])),
+  insert: method(['index', 'object'], (list, index, item) =>
+    splice(list, expectInteger(index, 'the index'), 0, [item]),
+  ),
   remove: method(['value'], (list, item) => splice(list, indexOf(list, item), 1)),
   pop: method(['index?'], (list, given = -1) => {
     const index = expectInteger(given, 'the index');
@@ -80,7 +85,8 @@ export const DICT_METHODS = methodTable<Dict>({
   }),
   pop: method(['key', 'default?'], (dict, key, fallback) => {
     const item = dictGet(dict, key);
-    if (item === undefined) return fallback === undefined ? fail(`the dict has no key ${repr(key)}`) : fallback;
+    if (item === undefined)
+      return fallback === undefined ? fail(`the dict has no key ${repr(key)}`) : fallback;
     dict.delete(dictKey(dict, key));
     return item;
   }),

@@ -40,9 +40,12 @@ const FILTERS = methodTable<Value>({
     return found === undefined ? new Undefined(`there is no attribute '${toText(name)}'`) : found;
   }),
   int: method(['default?', 'base?'], (value, fallback = 0, base = 10) => {
-    const exact = typeof value === 'string' ? parseInteger(value, expectInteger(base, 'the base')) : undefined;
+    const exact =
+      typeof value === 'string' ? parseInteger(value, expectInteger(base, 'the base')) : undefined;
     const decimal = decimalOf(value) ?? NaN;
-    return exact ?? (typeof value === 'bigint' ? value : Number.isFinite(decimal) ? truncate(decimal) : fallback);
+    return (
+      exact ?? (typeof value === 'bigint' ? value : Number.isFinite(decimal) ? truncate(decimal) : fallback)
+    );
   }),
   float: method(['default?'], (value, fallback = float(0)) => {
     const decimal = decimalOf(value);

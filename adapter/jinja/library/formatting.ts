@@ -29,9 +29,18 @@ export function formatWithPercent(template: string, values: Value): string {
   const queue = values instanceof Tuple ? [...values.items] : [values];
   const take = (key: string | undefined): Value => {
     const value = key === undefined ? queue.shift() : values instanceof Map ? values.get(key) : undefined;
-    return value === undefined ? fail(`there is no value for %${key ? `(${key})` : ''} in the format`) : value;
+    return value === undefined
+      ? fail(`there is no value for %${key ? `(${key})` : ''} in the format`)
+      : value;
   };
-  const field = (_: string, key: string | undefined, flags: string, width = '', digits: string | undefined, type: string): string => {
+  const field = (
+    _: string,
+    key: string | undefined,
+    flags: string,
+    width = '',
+    digits: string | undefined,
+    type: string,
+  ): string => {
     if (type === '%') return '%';
     if (!/[srdiuxXoeEfFgG]/.test(type)) fail(`'%${type}' is not a format. Write %% for a percent sign.`);
     const value = take(key);
@@ -52,7 +61,8 @@ export function formatWithPercent(template: string, values: Value): string {
   };
   spendOnText(template.length);
   const text = template.replace(PERCENT_FIELD, field);
-  if (queue.length > 0 && !(values instanceof Map) && !Array.isArray(values)) fail('the format has fewer fields than values');
+  if (queue.length > 0 && !(values instanceof Map) && !Array.isArray(values))
+    fail('the format has fewer fields than values');
   return text;
 }
 
@@ -70,7 +80,10 @@ export function formatWithBraces(template: string, args: readonly Value[], kwarg
     }, root);
   };
   const field = (whole: string, path?: string, conversion?: string, specification = ''): string => {
-    if (path === undefined) return whole.length === 2 ? whole.charAt(0) : fail(`the format has a single '${whole}'. Write it twice.`);
+    if (path === undefined)
+      return whole.length === 2
+        ? whole.charAt(0)
+        : fail(`the format has a single '${whole}'. Write it twice.`);
     const value = resolve(path);
     const converted = conversion === 'r' ? repr(value) : conversion === 's' ? toText(value) : value;
     return formatValue(converted, specification.replace(BRACE_FIELD, field));
@@ -93,7 +106,8 @@ function formatValue(value: Value, specification: string): string {
     type,
   };
   if (isNumeric(value)) return formatNumber(value, format);
-  if (typeof value !== 'string' || !/^s?$/.test(type)) fail(`':${specification}' cannot format a ${typeName(value)}`);
+  if (typeof value !== 'string' || !/^s?$/.test(type))
+    fail(`':${specification}' cannot format a ${typeName(value)}`);
   return formatText(value, format);
 }
 
@@ -107,24 +121,33 @@ function formatNumber(value: Numeric, format: Format): string {
   const sign = numberOf(value) < 0 || Object.is(numberOf(value), -0) ? '-' : format.sign;
   const plain = digitsOf(value, type.toLowerCase(), format.precision);
   const cased = /[A-Z]/.test(type) ? plain.toUpperCase() : plain;
-  const digits = grouping ? cased.replace(/^\d+/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, grouping)) : cased;
-  return align === '=' ? sign + pad(digits, width - sign.length, fill, '>') : pad(sign + digits, width, fill, align);
+  const digits = grouping
+    ? cased.replace(/^\d+/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, grouping))
+    : cased;
+  return align === '='
+    ? sign + pad(digits, width - sign.length, fill, '>')
+    : pad(sign + digits, width, fill, align);
 }
 
 function digitsOf(value: Numeric, type: string, precision: number | undefined): string {
   const radix = RADIXES.get(type === '' && !isFloat(value) ? 'd' : type);
-  if (radix) return isFloat(value) ? fail(`'${type}' cannot format a float`) : truncate(value).toString(radix).replace('-', '');
+  if (radix)
+    return isFloat(value)
+      ? fail(`'${type}' cannot format a float`)
+      : truncate(value).toString(radix).replace('-', '');
   const size = Math.abs(numberOf(value));
   if (!Number.isFinite(size) || (type === '' && precision === undefined)) return formatFloat(size);
   const digits = precision ?? 6;
-  const scientific = (decimals: number): string => size.toExponential(decimals).replace(/(?<=e[+-])(?=\d$)/, '0');
+  const scientific = (decimals: number): string =>
+    size.toExponential(decimals).replace(/(?<=e[+-])(?=\d$)/, '0');
   if (type === 'f') return fixed(size, digits);
   if (type === '%') return `${fixed(size * 100, digits)}%`;
   if (type === 'e') return scientific(digits);
   if (type !== 'g' && type !== '') fail(`'${type}' cannot format a number`);
   const decimals = Math.max(digits, 1) - 1;
   const exponent = Number(scientific(decimals).split('e')[1]);
-  const general = exponent < -4 || exponent > decimals ? scientific(decimals) : fixed(size, decimals - exponent);
+  const general =
+    exponent < -4 || exponent > decimals ? scientific(decimals) : fixed(size, decimals - exponent);
   return general.includes('.') ? general.replace(/\.?0*(?=e|$)/, '') : general;
 }
 

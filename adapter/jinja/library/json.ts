@@ -16,19 +16,27 @@ export interface JsonOptions {
 /** Python's `json.dumps`, with its spacing and its escapes. */
 export function toJson(root: Value, { sortKeys = false, indent }: JsonOptions = {}): string {
   const write = (value: Value, depth: number): string => {
-    const wrap = (open: string, items: readonly Value[], close: string, textOf: (item: Value) => string): string => {
+    const wrap = (
+      open: string,
+      items: readonly Value[],
+      close: string,
+      textOf: (item: Value) => string,
+    ): string => {
       if (indent === undefined || items.length === 0) return open + joinTexts(items, ', ', textOf) + close;
       const margin = `\n${indent.repeat(depth)}`;
       return open + margin + indent + joinTexts(items, `,${margin}${indent}`, textOf) + margin + close;
     };
     const inner = (item: Value): string => write(item, deeper(depth));
-    if (Array.isArray(value) || value instanceof Tuple) return wrap('[', Array.isArray(value) ? value : value.items, ']', inner);
+    if (Array.isArray(value) || value instanceof Tuple)
+      return wrap('[', Array.isArray(value) ? value : value.items, ']', inner);
     if (value instanceof Map) {
       const keys = sortKeys ? sortBy([...value.keys()], (key) => key, false) : [...value.keys()];
       return wrap('{', keys, '}', (key) => `${writeKey(key)}: ${inner(value.get(key) ?? null)}`);
     }
     if (value instanceof HostObject && value.toPlain) return inner(fromPlain(value.toPlain()));
-    return writeScalar(value) ?? refuse(value, `a value of type ${typeName(value)} cannot be written as JSON`);
+    return (
+      writeScalar(value) ?? refuse(value, `a value of type ${typeName(value)} cannot be written as JSON`)
+    );
   };
   return write(root, 0);
 }

@@ -17,7 +17,8 @@ export function operate(operator: ArithmeticOperator, left: Value, right: Value)
     (left instanceof HostObject ? left.operate?.(operator, right, false) : undefined) ??
     (right instanceof HostObject ? right.operate?.(operator, left, true) : undefined);
   if (result !== undefined) return result;
-  const hint = operator === '+' && [left, right].some((side) => typeof side === 'string') ? '. Join text with ~.' : '';
+  const hint =
+    operator === '+' && [left, right].some((side) => typeof side === 'string') ? '. Join text with ~.' : '';
   const reason = `'${operator}' cannot combine ${typeName(left)} and ${typeName(right)}${hint}`;
   return refuse(left instanceof Undefined ? left : right, reason);
 }

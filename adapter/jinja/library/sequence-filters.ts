@@ -39,7 +39,8 @@ export class Generator extends HostObject {
 /** Reads a dotted path, such as `config.tags.0`, from each item. */
 export function attributeGetter(path: Optional, fallback?: Value): Getter {
   if (path === undefined || path === null) return (item) => item;
-  const keys = typeof path === 'string' ? path.split('.').map((key) => (/^\d+$/.test(key) ? Number(key) : key)) : [path];
+  const keys =
+    typeof path === 'string' ? path.split('.').map((key) => (/^\d+$/.test(key) ? Number(key) : key)) : [path];
   return (item) =>
     keys.reduce<Value>((subject, key) => {
       const found = getItem(subject, key);
@@ -58,11 +59,17 @@ function keyGetter(path: Optional, caseSensitive: Optional, fallback?: Value): G
 const selecting =
   (keep: boolean, byAttribute: boolean): Method<Value> =>
   (subject, args, kwargs, name) => {
-    const get = attributeGetter(byAttribute ? (args[0] ?? fail(`${name} needs an attribute's name`)) : undefined);
+    const get = attributeGetter(
+      byAttribute ? (args[0] ?? fail(`${name} needs an attribute's name`)) : undefined,
+    );
     const [test, ...rest] = args.slice(Number(byAttribute));
     const passes = (value: Value): boolean =>
-      test === undefined ? isTruthy(value) : applyTest(expectText(test, "a test's name"), value, rest, kwargs);
-    return new Generator(isTruthy(subject) ? iterate(subject).filter((item) => passes(get(item)) === keep) : []);
+      test === undefined
+        ? isTruthy(value)
+        : applyTest(expectText(test, "a test's name"), value, rest, kwargs);
+    return new Generator(
+      isTruthy(subject) ? iterate(subject).filter((item) => passes(get(item)) === keep) : [],
+    );
   };
 
 function itemAt(items: readonly Value[], index: number): Value {
@@ -74,7 +81,8 @@ const extreme = (sign: 1 | -1): Method<Value> =>
   method(['case_sensitive?', 'attribute?'], (subject: Value, caseSensitive, attribute) => {
     const keyOf = keyGetter(attribute, caseSensitive);
     const items = iterate(subject);
-    const better = (best: Value, item: Value): Value => (compare(keyOf(item), keyOf(best)) * sign > 0 ? item : best);
+    const better = (best: Value, item: Value): Value =>
+      compare(keyOf(item), keyOf(best)) * sign > 0 ? item : best;
     return items.slice(1).reduce(better, itemAt(items, 0));
   });
 
@@ -112,11 +120,14 @@ export const SEQUENCE_FILTERS: Record<string, Method<Value>> = {
     if (typeof subject === 'string') return joinTexts(reversed, '', toText);
     return subject instanceof Generator ? reversed : new Generator(reversed);
   }),
-  sort: method(['reverse?', 'case_sensitive?', 'attribute?'], (subject, reverse, caseSensitive, attribute) => {
-    const paths = typeof attribute === 'string' ? attribute.split(',') : [attribute];
-    const getters = paths.map((path) => keyGetter(path, caseSensitive));
-    return sortBy(iterate(subject), (item) => getters.map((get) => get(item)), isTruthy(reverse));
-  }),
+  sort: method(
+    ['reverse?', 'case_sensitive?', 'attribute?'],
+    (subject, reverse, caseSensitive, attribute) => {
+      const paths = typeof attribute === 'string' ? attribute.split(',') : [attribute];
+      const getters = paths.map((path) => keyGetter(path, caseSensitive));
+      return sortBy(iterate(subject), (item) => getters.map((get) => get(item)), isTruthy(reverse));
+    },
+  ),
   dictsort: method(['case_sensitive?', 'by?', 'reverse?'], (subject, caseSensitive, by = 'key', reverse) => {
     if (!(subject instanceof Map)) refuse(subject, 'dictsort needs a dict');
     if (by !== 'key' && by !== 'value') fail("dictsort sorts by 'key' or by 'value'");
@@ -130,20 +141,25 @@ export const SEQUENCE_FILTERS: Record<string, Method<Value>> = {
     }
     return new Generator([...firsts.values()]);
   }),
-  groupby: method(['attribute', 'default?', 'case_sensitive?'], (subject, attribute, fallback, caseSensitive) => {
-    const keyOf = keyGetter(attribute, caseSensitive, fallback);
-    const groups: { first: Value; members: Value[] }[] = [];
-    for (const item of sortBy(iterate(subject), keyOf, false)) {
-      const last = groups.at(-1);
-      if (last && equals(keyOf(last.first), keyOf(item))) last.members.push(item);
-      else groups.push({ first: item, members: [item] });
-    }
-    const grouperOf = attributeGetter(attribute, fallback);
-    return groups.map(({ first, members }) => new Tuple([grouperOf(first), members], ['grouper', 'list']));
-  }),
+  groupby: method(
+    ['attribute', 'default?', 'case_sensitive?'],
+    (subject, attribute, fallback, caseSensitive) => {
+      const keyOf = keyGetter(attribute, caseSensitive, fallback);
+      const groups: { first: Value; members: Value[] }[] = [];
+      for (const item of sortBy(iterate(subject), keyOf, false)) {
+        const last = groups.at(-1);
+        if (last && equals(keyOf(last.first), keyOf(item))) last.members.push(item);
+        else groups.push({ first: item, members: [item] });
+      }
+      const grouperOf = attributeGetter(attribute, fallback);
+      return groups.map(({ first, members }) => new Tuple([grouperOf(first), members], ['grouper', 'list']));
+    },
+  ),
   batch: method(['linecount', 'fill_with?'], (subject, count, fill = null) => {
     const [items, size] = [iterate(subject), positiveCount(count)];
-    const batches = Array.from({ length: Math.ceil(items.length / size) }, (_, index) => items.slice(index * size, (index + 1) * size));
+    const batches = Array.from({ length: Math.ceil(items.length / size) }, (_, index) =>
+      items.slice(index * size, (index + 1) * size),
+    );
     const last = batches.at(-1);
     while (fill !== null && last && last.length < size) last.push(fill);
     return new Generator(batches);
@@ -151,7 +167,8 @@ export const SEQUENCE_FILTERS: Record<string, Method<Value>> = {
   slice: method(['slices', 'fill_with?'], (subject, count, fill = null) => {
     const [items, length] = [iterate(subject), positiveCount(count)];
     const longer = items.length % length;
-    const startOf = (index: number): number => index * Math.floor(items.length / length) + Math.min(index, longer);
+    const startOf = (index: number): number =>
+      index * Math.floor(items.length / length) + Math.min(index, longer);
     const columns = Array.from({ length }, (_, index) => items.slice(startOf(index), startOf(index + 1)));
     if (fill !== null) for (const column of columns.slice(longer)) column.push(fill);
     return new Generator(columns);

@@ -49,6 +49,7 @@ const TESTS = methodTable<Value>({
 });
 
 export function applyTest(name: string, subject: Value, args: readonly Value[], kwargs: Keywords): boolean {
-  const test = TESTS.get(name) ?? fail(`there is no test named '${name}'${/^null$/i.test(name) ? ". Use 'none'." : ''}`);
+  const test =
+    TESTS.get(name) ?? fail(`there is no test named '${name}'${/^null$/i.test(name) ? ". Use 'none'." : ''}`);
   return isTruthy(test(subject, args, kwargs, name));
 }

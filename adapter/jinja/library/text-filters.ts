@@ -9,10 +9,15 @@ import { formatWithPercent, pad } from './formatting';
 import { escapeForJson, toJson } from './json';
 import { capitalize, center, replace, splitLines, strip } from './text-methods';
 
-const plain = (body: (text: string) => Value): Method<Value> => method([], (value: Value) => body(toText(value)));
+const plain = (body: (text: string) => Value): Method<Value> =>
+  method([], (value: Value) => body(toText(value)));
 
-const ENTITIES = new Map(Object.entries({ '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&#34;', "'": '&#39;' }));
-const escapeHtml = plain((text) => text.replace(/[&<>"']/g, (character) => ENTITIES.get(character) ?? character));
+const ENTITIES = new Map(
+  Object.entries({ '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&#34;', "'": '&#39;' }),
+);
+const escapeHtml = plain((text) =>
+  text.replace(/[&<>"']/g, (character) => ENTITIES.get(character) ?? character),
+);
 
 function indentation(width: Value): string {
   return typeof width === 'string' ? width : pad('', expectInteger(width, 'the width'), ' ', '<');
@@ -20,7 +25,9 @@ function indentation(width: Value): string {
 
 function percentEncode(value: Value): string {
   const encodeByte = (byte: number): string => `%${byte.toString(16).toUpperCase().padStart(2, '0')}`;
-  return toText(value).replace(/[^\w.~-]/gu, (character) => Array.from(Buffer.from(character), encodeByte).join(''));
+  return toText(value).replace(/[^\w.~-]/gu, (character) =>
+    Array.from(Buffer.from(character), encodeByte).join(''),
+  );
 }
 
 export const TEXT_FILTERS: Record<string, Method<Value>> = {
@@ -45,16 +52,22 @@ export const TEXT_FILTERS: Record<string, Method<Value>> = {
   indent: method(['width?', 'first?', 'blank?'], (value, width = 4, first, blank) => {
     const margin = indentation(width);
     const lines = splitLines(`${expectText(value, 'the value to indent')}\n`);
-    const isIndented = (line: string, index: number): boolean => (index === 0 ? isTruthy(first) : line !== '' || isTruthy(blank));
-    return joinTexts(lines.entries(), '\n', ([index, line]) => (isIndented(line, index) ? margin + line : line));
+    const isIndented = (line: string, index: number): boolean =>
+      index === 0 ? isTruthy(first) : line !== '' || isTruthy(blank);
+    return joinTexts(lines.entries(), '\n', ([index, line]) =>
+      isIndented(line, index) ? margin + line : line,
+    );
   }),
-  truncate: method(['length?', 'killwords?', 'end?', 'leeway?'], (value, most = 255, cutWords, ending = '...', leeway) => {
-    const [text, length, end] = [toText(value), expectInteger(most, 'the length'), toText(ending)];
-    if (length < end.length) fail(`the length must be at least ${end.length}`);
-    if (text.length <= length + expectInteger(leeway ?? 5, 'the leeway')) return text;
-    const kept = text.slice(0, length - end.length);
-    return (isTruthy(cutWords) || !kept.includes(' ') ? kept : kept.slice(0, kept.lastIndexOf(' '))) + end;
-  }),
+  truncate: method(
+    ['length?', 'killwords?', 'end?', 'leeway?'],
+    (value, most = 255, cutWords, ending = '...', leeway) => {
+      const [text, length, end] = [toText(value), expectInteger(most, 'the length'), toText(ending)];
+      if (length < end.length) fail(`the length must be at least ${end.length}`);
+      if (text.length <= length + expectInteger(leeway ?? 5, 'the leeway')) return text;
+      const kept = text.slice(0, length - end.length);
+      return (isTruthy(cutWords) || !kept.includes(' ') ? kept : kept.slice(0, kept.lastIndexOf(' '))) + end;
+    },
+  ),
   urlencode: method([], (value) =>
     typeof value === 'string' || !isIterable(value)
       ? percentEncode(value).replaceAll('%2F', '/')

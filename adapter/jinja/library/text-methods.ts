@@ -38,7 +38,10 @@ export function splitLines(text: string, keepEnds = false): string[] {
 }
 
 export function capitalize(text: string): string {
-  return text.replace(/^(.)(.*)$/su, (_, first: string, rest: string) => first.toUpperCase() + rest.toLowerCase());
+  return text.replace(
+    /^(.)(.*)$/su,
+    (_, first: string, rest: string) => first.toUpperCase() + rest.toLowerCase(),
+  );
 }
 
 export function center(text: string, width: number, fill = ' '): string {
@@ -107,7 +110,9 @@ const METHODS: Record<string, Method<string>> = {
   upper: plain((text) => text.toUpperCase()),
   capitalize: plain(capitalize),
   title: plain(titleCase),
-  swapcase: plain((text) => text.replace(/./gu, (one) => (isLower(one) ? one.toUpperCase() : one.toLowerCase()))),
+  swapcase: plain((text) =>
+    text.replace(/./gu, (one) => (isLower(one) ? one.toUpperCase() : one.toLowerCase())),
+  ),
   strip: method(['chars?'], (text, characters) => strip(text, characters, 'both')),
   lstrip: method(['chars?'], (text, characters) => strip(text, characters, 'start')),
   rstrip: method(['chars?'], (text, characters) => strip(text, characters, 'end')),
@@ -127,7 +132,9 @@ const METHODS: Record<string, Method<string>> = {
   splitlines: method(['keepends?'], (text, keepEnds) => splitLines(text, isTruthy(keepEnds))),
   partition: partitioner('indexOf'),
   rpartition: partitioner('lastIndexOf'),
-  join: method(['iterable'], (text, items) => joinTexts(iterate(items), text, (item) => expectText(item, 'each item to join'))),
+  join: method(['iterable'], (text, items) =>
+    joinTexts(iterate(items), text, (item) => expectText(item, 'each item to join')),
+  ),
   format: (text, args, kwargs) => formatWithBraces(text, args, kwargs),
   startswith: affixTest('startsWith'),
   endswith: affixTest('endsWith'),
@@ -137,7 +144,9 @@ const METHODS: Record<string, Method<string>> = {
   rindex: finder('lastIndexOf', true),
   count: method(['sub', 'start?', 'end?'], (text, sub, start, end) => {
     const part = between(text, start, end);
-    return sub === '' ? codePoints(part).length + 1 : part.split(expectText(sub, 'the text to count')).length - 1;
+    return sub === ''
+      ? codePoints(part).length + 1
+      : part.split(expectText(sub, 'the text to count')).length - 1;
   }),
   ljust: padder((text, width, fill) => pad(text, width, fill, '<')),
   rjust: padder((text, width, fill) => pad(text, width, fill, '>')),

@@ -44,7 +44,9 @@ export function evaluate(node: Expression, scope: Scope): Value {
     }
     case 'slice': {
       const subject = evaluate(node.subject, scope);
-      const [start = null, stop = null, step = null] = node.bounds.map((bound) => bound && evaluate(bound, scope));
+      const [start = null, stop = null, step = null] = node.bounds.map(
+        (bound) => bound && evaluate(bound, scope),
+      );
       frame.at = node.at;
       return slice(subject, start, stop, step);
     }
@@ -64,7 +66,8 @@ export function evaluate(node: Expression, scope: Scope): Value {
     case 'positive': {
       const operand = evaluate(node.operand, scope);
       frame.at = node.at;
-      if (typeof operand === 'string' || Array.isArray(operand) || operand instanceof Tuple) fail('only a number has a sign');
+      if (typeof operand === 'string' || Array.isArray(operand) || operand instanceof Tuple)
+        fail('only a number has a sign');
       return operate('*', operand, node.kind === 'negative' ? -1 : 1);
     }
     case 'and':
@@ -96,7 +99,9 @@ export function evaluate(node: Expression, scope: Scope): Value {
     }
     case 'conditional':
       if (isTruthy(evaluate(node.condition, scope))) return evaluate(node.then, scope);
-      return node.otherwise ? evaluate(node.otherwise, scope) : new Undefined("an inline 'if' was false and has no 'else'");
+      return node.otherwise
+        ? evaluate(node.otherwise, scope)
+        : new Undefined("an inline 'if' was false and has no 'else'");
   }
 }
 
@@ -129,7 +134,9 @@ function evaluateArguments(written: readonly Argument[], scope: Scope): [Value[]
     else if (argument.kind === '*') args = [...args, ...iterate(value)];
     else {
       kwargs ??= new Map();
-      for (const [key, item] of argument.kind === 'keyword' ? [[argument.name, value] as const] : entriesOf(value)) {
+      for (const [key, item] of argument.kind === 'keyword'
+        ? [[argument.name, value] as const]
+        : entriesOf(value)) {
         const name = expectText(key, "an argument's name");
         if (kwargs.has(name)) fail(`the argument '${name}' is given twice`);
         kwargs.set(name, item);

@@ -68,7 +68,10 @@ function executeStatement(node: Statement, scope: Scope, output: Output): Jump {
       const captured = new Output();
       const jump = execute(node.body, scope.child(), captured);
       if (jump) return jump;
-      const value = node.filters.reduce<Value>((text, filter) => evaluateFilter(filter, text, scope), captured.text);
+      const value = node.filters.reduce<Value>(
+        (text, filter) => evaluateFilter(filter, text, scope),
+        captured.text,
+      );
       if (node.target) assign(node.target, value, scope);
       else output.write(value);
       break;
@@ -105,7 +108,11 @@ function executeLoop(node: Loop, subject: Value, scope: Scope, output: Output, d
   const items = condition ? all.filter((item) => isTruthy(evaluate(condition, scopeFor(item)))) : all;
   if (items.length === 0) return execute(node.otherwise, scope.child(), output);
   // As in Python, the loop sees what its body appends to the list.
-  for (const loop = new LoopState(items, depth, node.recursive ? recurse : undefined); loop.index < items.length; loop.index++) {
+  for (
+    const loop = new LoopState(items, depth, node.recursive ? recurse : undefined);
+    loop.index < items.length;
+    loop.index++
+  ) {
     const inner = scopeFor(items[loop.index] ?? null);
     inner.variables.set('loop', loop);
     if (execute(node.body, inner, output) === 'break') break;
@@ -121,7 +128,8 @@ function assign(target: Target, value: Value, scope: Scope): void {
   scope.frame.at = target.at;
   if (target.kind === 'member') {
     const namespace = scope.get(target.namespace);
-    if (!(namespace instanceof Namespace)) fail(`'${target.namespace}' is not a namespace(), so its attributes cannot be set`);
+    if (!(namespace instanceof Namespace))
+      fail(`'${target.namespace}' is not a namespace(), so its attributes cannot be set`);
     namespace.members.set(target.name, value);
     return;
   }
@@ -185,7 +193,10 @@ export class Macro extends HostObject {
       for (const { name, fallback } of parameters) {
         if (scope.variables.has(name)) continue;
         const missing = `the argument '${name}' was not given`;
-        scope.variables.set(name, fallback ? evaluate(fallback, scope) : new Undefined(missing, environment.forgiving));
+        scope.variables.set(
+          name,
+          fallback ? evaluate(fallback, scope) : new Undefined(missing, environment.forgiving),
+        );
       }
       const output = new Output();
       execute(body, scope, output);
@@ -204,7 +215,10 @@ export class Macro extends HostObject {
       if (value !== undefined) variables.set(parameter.name, value);
     });
     if (isSpecial('caller')) {
-      variables.set('caller', extra.get('caller') ?? new Undefined(`macro '${name}' was not called from a 'call' block`));
+      variables.set(
+        'caller',
+        extra.get('caller') ?? new Undefined(`macro '${name}' was not called from a 'call' block`),
+      );
       extra.delete('caller');
     }
     if (isSpecial('varargs')) variables.set('varargs', new Tuple(args.slice(parameters.length)));
@@ -214,7 +228,9 @@ export class Macro extends HostObject {
     const [unknown] = extra.keys();
     if (isSpecial('kwargs')) variables.set('kwargs', extra);
     else if (unknown !== undefined) {
-      fail(`macro '${name}' ${variables.has(unknown) ? 'got two values for' : 'has no argument'} '${unknown}'`);
+      fail(
+        `macro '${name}' ${variables.has(unknown) ? 'got two values for' : 'has no argument'} '${unknown}'`,
+      );
     }
   }
 }

@@ -63,14 +63,18 @@ export function currentPlace(): Place | undefined {
 /** Runs template code, and gives what goes wrong in it a place and the macros that led there. */
 export function inFrame<T>(frame: Frame, run: () => T): T {
   if (stack.length > LIMITS.callDepth) {
-    fail(`macros call each other more than ${LIMITS.callDepth} levels deep. Look for one that calls itself without end.`);
+    fail(
+      `macros call each other more than ${LIMITS.callDepth} levels deep. Look for one that calls itself without end.`,
+    );
   }
   stack.push(frame);
   try {
     return withBudget(run);
   } catch (error) {
     const reason = reasonOf(error);
-    throw reason === undefined ? error : new TemplateError(reason, placeOf(frame), macroCalls(), { cause: error });
+    throw reason === undefined
+      ? error
+      : new TemplateError(reason, placeOf(frame), macroCalls(), { cause: error });
   } finally {
     stack.pop();
   }

@@ -47,7 +47,8 @@ export class LoopState extends HostObject {
       case 'nextitem':
         return index + 1 < values.length ? values[index + 1] : new Undefined('there is no next item');
       case 'cycle':
-        return (args) => (args.length > 0 ? (args[index % args.length] ?? null) : fail('cycle() needs items'));
+        return (args) =>
+          args.length > 0 ? (args[index % args.length] ?? null) : fail('cycle() needs items');
       case 'changed':
         return (args) => this.changed(new Tuple(args));
       default:

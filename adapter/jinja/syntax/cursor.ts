@@ -63,7 +63,8 @@ export class Cursor {
   }
 
   nested<T>(parse: (cursor: Cursor) => T): T {
-    if (++this.depth > LIMITS.nesting) this.fail(`the template nests more than ${LIMITS.nesting} levels deep`);
+    if (++this.depth > LIMITS.nesting)
+      this.fail(`the template nests more than ${LIMITS.nesting} levels deep`);
     const result = parse(this);
     this.depth--;
     return result;
@@ -71,8 +72,10 @@ export class Cursor {
 
   expected(what: string): never {
     const { type, text } = this.token;
-    const found = type === 'end' ? 'the end of the template' : type === 'string' ? 'quoted text' : `'${text}'`;
-    const hint = this.sees('{') && this.sees('{', 1) ? '. Inside a tag, write an expression without {{ }}.' : '';
+    const found =
+      type === 'end' ? 'the end of the template' : type === 'string' ? 'quoted text' : `'${text}'`;
+    const hint =
+      this.sees('{') && this.sees('{', 1) ? '. Inside a tag, write an expression without {{ }}.' : '';
     return this.fail(`expected ${what}, found ${found}${hint}`);
   }
 

@@ -8,7 +8,12 @@ import type { Argument, Comparison, Expression, Filter } from './tree';
 
 const COMPARISONS: readonly Comparison[] = ['==', '!=', '<', '<=', '>', '>=', 'in'];
 /** Loosest first. Unlike Python's, Jinja's `**` groups to the left. */
-const OPERATORS: readonly (readonly (ArithmeticOperator | '~')[])[] = [['+', '-'], ['~'], ['*', '/', '//', '%'], ['**']];
+const OPERATORS: readonly (readonly (ArithmeticOperator | '~')[])[] = [
+  ['+', '-'],
+  ['~'],
+  ['*', '/', '//', '%'],
+  ['**'],
+];
 const CONSTANTS = new Map<string, Value>(
   Object.entries({ true: true, True: true, false: false, False: false, none: null, None: null }),
 );
@@ -18,7 +23,8 @@ export function parseTuple(cursor: Cursor, parseItem = parseExpression): Express
   const first = parseItem(cursor);
   if (!cursor.sees(',')) return first;
   const items = [first];
-  while (cursor.skip(',') && !['}}', '%}', ')'].some((closer) => cursor.sees(closer))) items.push(parseItem(cursor));
+  while (cursor.skip(',') && !['}}', '%}', ')'].some((closer) => cursor.sees(closer)))
+    items.push(parseItem(cursor));
   return { kind: 'tuple', items, at: first.at };
 }
 
@@ -75,7 +81,10 @@ function parseOperation(cursor: Cursor, level: number): Expression {
     const operator = cursor.skipAny(operators);
     if (!operator) return left;
     const right = parseOperation(cursor, level + 1);
-    left = operator === '~' ? { kind: 'concat', left, right, at } : { kind: 'arithmetic', operator, left, right, at };
+    left =
+      operator === '~'
+        ? { kind: 'concat', left, right, at }
+        : { kind: 'arithmetic', operator, left, right, at };
   }
 }
 
@@ -103,7 +112,11 @@ function parsePrimary(cursor: Cursor): Expression {
   if (type === 'integer' || type === 'float') {
     if (text.length > LIMITS.integerDigits / 2) cursor.fail('this number has too many digits');
     const digits = cursor.next().text.replaceAll('_', '');
-    return { kind: 'constant', value: type === 'float' ? float(Number(digits)) : integer(BigInt(digits)), at };
+    return {
+      kind: 'constant',
+      value: type === 'float' ? float(Number(digits)) : integer(BigInt(digits)),
+      at,
+    };
   }
   if (cursor.skip('(')) {
     const inner: Expression = cursor.sees(')') ? { kind: 'tuple', items: [], at } : parseTuple(cursor);
@@ -149,7 +162,7 @@ function parseSubscript(cursor: Cursor, subject: Expression, at: number): Expres
 }
 
 function parseFiltersAndTests(cursor: Cursor, first: Expression): Expression {
-  for (let subject = first; ; ) {
+  for (let subject = first; ;) {
     const { at } = cursor.token;
     if (cursor.skip('|')) subject = { kind: 'filter', subject, filter: parseFilter(cursor), at };
     else if (cursor.skip('is')) subject = parseTest(cursor, subject);
@@ -169,8 +182,12 @@ function parseTest(cursor: Cursor, subject: Expression): Expression {
   const name = cursor.name();
   const { type, text } = cursor.token;
   const hasBareArgument =
-    type === 'symbol' ? text === '[' || text === '{' : type !== 'name' || !['else', 'or', 'and'].includes(text);
-  const args: Argument[] = hasBareArgument ? [{ kind: 'positional', value: parsePostfix(cursor) }] : parseArguments(cursor);
+    type === 'symbol'
+      ? text === '[' || text === '{'
+      : type !== 'name' || !['else', 'or', 'and'].includes(text);
+  const args: Argument[] = hasBareArgument
+    ? [{ kind: 'positional', value: parsePostfix(cursor) }]
+    : parseArguments(cursor);
   const test: Expression = { kind: 'test', subject, name, args, at };
   return negated ? { kind: 'not', operand: test, at } : test;
 }

@@ -19,9 +19,22 @@ const WORDS = [
   ['float', new RegExp(String.raw`(?<!\.)${DIGITS}(?:(?:\.${DIGITS})?e[+-]?${DIGITS}|\.${DIGITS})`, 'iy')],
   ['integer', new RegExp(String.raw`0b(?:_?[01])+|0o(?:_?[0-7])+|0x(?:_?[\da-f])+|${DIGITS}`, 'iy')],
 ] as const;
-const ESCAPE = /\\(?:([0-7]{1,3})|x([\da-fA-F]{2})|u([\da-fA-F]{4})|U(00(?:10|0[\da-fA-F])[\da-fA-F]{4})|([^]))/g;
+const ESCAPE =
+  /\\(?:([0-7]{1,3})|x([\da-fA-F]{2})|u([\da-fA-F]{4})|U(00(?:10|0[\da-fA-F])[\da-fA-F]{4})|([^]))/g;
 const ESCAPES = new Map(
-  Object.entries({ '\n': '', '\\': '\\', "'": "'", '"': '"', a: '\x07', b: '\b', f: '\f', n: '\n', r: '\r', t: '\t', v: '\v' }),
+  Object.entries({
+    '\n': '',
+    '\\': '\\',
+    "'": "'",
+    '"': '"',
+    a: '\x07',
+    b: '\b',
+    f: '\f',
+    n: '\n',
+    r: '\r',
+    t: '\t',
+    v: '\v',
+  }),
 );
 
 export function tokenize(source: Source): Token[] {
@@ -45,7 +58,8 @@ class Lexer {
       else if (this.take(RAW_START)) this.raw(tag.index);
       else this.tag('%', tag.index);
     }
-    if (this.at < this.text.length) this.tokens.push({ type: 'data', text: this.text.slice(this.at), at: this.at });
+    if (this.at < this.text.length)
+      this.tokens.push({ type: 'data', text: this.text.slice(this.at), at: this.at });
     return this.tokens;
   }
 
@@ -87,10 +101,11 @@ class Lexer {
     const closer = kind === '{' ? '}}' : '%}';
     this.tokens.push({ type: 'symbol', text: `{${kind}`, at: start });
     // Inside a dict, `}}` closes braces and not the tag.
-    for (let braces = 0; ; ) {
+    for (let braces = 0; ;) {
       this.take(SPACE);
       const { at } = this;
-      if (at >= this.text.length) throw this.source.error(`this {${kind} is never closed with ${closer}`, start);
+      if (at >= this.text.length)
+        throw this.source.error(`this {${kind} is never closed with ${closer}`, start);
       if ((braces === 0 || kind === '%') && this.take(TAG_END[kind])) {
         this.tokens.push({ type: 'symbol', text: closer, at });
         return;
@@ -129,8 +144,11 @@ class Lexer {
 }
 
 function unescape(text: string): string {
-  return text.replace(ESCAPE, (whole, octal?: string, x?: string, u?: string, wide?: string, other?: string) => {
-    if (other !== undefined) return ESCAPES.get(other) ?? whole;
-    return String.fromCodePoint(octal ? parseInt(octal, 8) : parseInt(x ?? u ?? wide ?? '', 16));
-  });
+  return text.replace(
+    ESCAPE,
+    (whole, octal?: string, x?: string, u?: string, wide?: string, other?: string) => {
+      if (other !== undefined) return ESCAPES.get(other) ?? whole;
+      return String.fromCodePoint(octal ? parseInt(octal, 8) : parseInt(x ?? u ?? wide ?? '', 16));
+    },
+  );
 }

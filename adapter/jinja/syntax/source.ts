@@ -22,7 +22,11 @@ export class Source {
     this.lineStarts ??= [0, ...Array.from(this.text.matchAll(/\n/g), ({ index }) => index + 1)];
     const row = this.lineStarts.findLastIndex((start) => start <= offset);
     const { file, line = 1, column = 1 } = this.origin;
-    return { file, line: line + row, column: offset - (this.lineStarts[row] ?? 0) + (row === 0 ? column : 1) };
+    return {
+      file,
+      line: line + row,
+      column: offset - (this.lineStarts[row] ?? 0) + (row === 0 ? column : 1),
+    };
   }
 
   error(reason: string, offset: number): TemplateError {

@@ -36,7 +36,8 @@ class Parser {
     const body: Statement[] = [];
     for (;;) {
       const { type, text, at } = cursor.token;
-      if (type === 'end' || (cursor.sees('{%') && /^(end|else$|elif$)/.test(cursor.peek(1).text))) return body;
+      if (type === 'end' || (cursor.sees('{%') && /^(end|else$|elif$)/.test(cursor.peek(1).text)))
+        return body;
       cursor.next();
       if (type === 'data') {
         body.push({ kind: 'data', text, at });
@@ -117,7 +118,16 @@ class Parser {
     const condition = cursor.skip('if') ? parseExpression(cursor) : undefined;
     const recursive = cursor.skip('recursive');
     const body = this.withLoop(true, () => this.section(opening, 'else'));
-    return { kind: 'for', target, items, condition, recursive, body, otherwise: this.otherwise(opening), at: opening.at };
+    return {
+      kind: 'for',
+      target,
+      items,
+      condition,
+      recursive,
+      body,
+      otherwise: this.otherwise(opening),
+      at: opening.at,
+    };
   }
 
   private withLoop(insideLoop: boolean, parseBody: () => Body): Body {
@@ -156,7 +166,8 @@ class Parser {
     const first = this.singleTarget();
     if (!cursor.sees(',')) return first;
     const targets = [first];
-    while (cursor.skip(',') && !['in', '=', ')'].some((end) => cursor.sees(end))) targets.push(this.singleTarget());
+    while (cursor.skip(',') && !['in', '=', ')'].some((end) => cursor.sees(end)))
+      targets.push(this.singleTarget());
     return { kind: 'unpack', targets, at: first.at };
   }
 
@@ -169,8 +180,11 @@ class Parser {
       return inner;
     }
     const name = cursor.name();
-    if (cursor.sees('[')) cursor.fail(`'set' cannot change an item. Use {% do ${name}.update({key: value}) %}.`);
-    return cursor.skip('.') ? { kind: 'member', namespace: name, name: cursor.name(), at } : { kind: 'name', name, at };
+    if (cursor.sees('['))
+      cursor.fail(`'set' cannot change an item. Use {% do ${name}.update({key: value}) %}.`);
+    return cursor.skip('.')
+      ? { kind: 'member', namespace: name, name: cursor.name(), at }
+      : { kind: 'name', name, at };
   }
 
   private callBlock(opening: Opening): Statement {
@@ -189,7 +203,13 @@ class Parser {
     // The host's tags may list them without brackets: `{% materialization view, adapter='x' %}`.
     while (tag !== 'macro' && cursor.skip(',')) parameters.push(this.parameter());
     const callable = this.callable(opening, name, parameters);
-    return { kind: 'definition', tag, callable, at, end: cursor.source.text.indexOf('%}', cursor.token.at) + 2 };
+    return {
+      kind: 'definition',
+      tag,
+      callable,
+      at,
+      end: cursor.source.text.indexOf('%}', cursor.token.at) + 2,
+    };
   }
 
   private parameters(): Parameter[] {

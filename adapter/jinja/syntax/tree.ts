@@ -57,7 +57,14 @@ export type Statement =
 
 export type Loop = Node<
   'for',
-  { target: Target; items: Expression; condition: Expression | undefined; recursive: boolean; body: Body; otherwise: Body }
+  {
+    target: Target;
+    items: Expression;
+    condition: Expression | undefined;
+    recursive: boolean;
+    body: Body;
+    otherwise: Body;
+  }
 >;
 
 export interface Parameter {

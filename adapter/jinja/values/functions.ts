@@ -24,7 +24,9 @@ export function bindArguments<const Names extends readonly string[]>(
     if (index < args.length) fail(`${name}() got two values for '${keyword}'`);
     bound[index] = value;
   }
-  const missing = parameters.find((parameter, index) => bound[index] === undefined && !parameter.endsWith('?'));
+  const missing = parameters.find(
+    (parameter, index) => bound[index] === undefined && !parameter.endsWith('?'),
+  );
   if (missing !== undefined) fail(`${name}() needs the argument '${missing}'`);
   return bound as Bound<Names>;
 }
@@ -55,7 +57,11 @@ export function methodTable<Self>(methods: Record<string, Method<Self>>): Method
   return new Map(Object.entries(methods));
 }
 
-export function boundMethod<Self>(methods: Methods<Self>, self: Self, name: string): HostFunction | undefined {
+export function boundMethod<Self>(
+  methods: Methods<Self>,
+  self: Self,
+  name: string,
+): HostFunction | undefined {
   const found = methods.get(name);
   return found && ((args, kwargs) => found(self, args, kwargs, name));
 }

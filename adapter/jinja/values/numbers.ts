@@ -45,9 +45,11 @@ export function arithmetic(operator: ArithmeticOperator, left: Numeric, right: N
   const divides = operator === '/' || operator === '//' || operator === '%';
   if ((divides && b === 0) || (operator === '**' && a === 0 && b < 0)) fail('division by zero');
   const result = calculate(operator, a, b);
-  if (isFloat(left) || isFloat(right) || operator === '/' || (operator === '**' && b < 0)) return float(result);
+  if (isFloat(left) || isFloat(right) || operator === '/' || (operator === '**' && b < 0))
+    return float(result);
   // Adding zero turns -0, which no int is, into 0.
-  if (Number.isSafeInteger(result) && typeof left !== 'bigint' && typeof right !== 'bigint') return result + 0;
+  if (Number.isSafeInteger(result) && typeof left !== 'bigint' && typeof right !== 'bigint')
+    return result + 0;
   spend(20);
   return integer(calculateExactly(operator, BigInt(truncate(left)), BigInt(truncate(right))));
 }
@@ -128,7 +130,10 @@ export function parseInteger(text: string, base = 10): number | bigint | undefin
 
 /** Python's `float(text)`; nothing if the text is not one. */
 export function parseDecimal(text: string): number | undefined {
-  const plain = text.trim().toLowerCase().replace(/(?<=\d)_(?=\d)/g, '');
+  const plain = text
+    .trim()
+    .toLowerCase()
+    .replace(/(?<=\d)_(?=\d)/g, '');
   if (/^[+-]?inf(inity)?$/.test(plain)) return plain.startsWith('-') ? -Infinity : Infinity;
   if (/^[+-]?nan$/.test(plain)) return NaN;
   return /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/.test(plain) ? Number(plain) : undefined;

@@ -25,7 +25,8 @@ function reprAt(value: Value, depth: number): string {
   if (value instanceof HostObject) return value.repr();
   const inner = (item: Value): string => reprAt(item, deeper(depth));
   if (Array.isArray(value)) return `[${joinTexts(value, ', ', inner)}]`;
-  if (value instanceof Tuple) return `(${joinTexts(value.items, ', ', inner)}${value.items.length === 1 ? ',' : ''})`;
+  if (value instanceof Tuple)
+    return `(${joinTexts(value.items, ', ', inner)}${value.items.length === 1 ? ',' : ''})`;
   return `{${joinTexts(value, ', ', ([key, item]) => `${inner(key)}: ${inner(item)}`)}}`;
 }
 

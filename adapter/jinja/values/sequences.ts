@@ -54,7 +54,9 @@ export function slice(value: Value, start: Value, stop: Value, step: Value): Val
   if (value instanceof Tuple) return new Tuple(pick(value.items));
   if (value instanceof Undefined && value.forgiving) return value;
   const isSequence = Array.isArray(value) || (value instanceof HostObject && value.items);
-  return isSequence ? pick(itemsOf(value)) : refuse(value, `a value of type ${typeName(value)} cannot be sliced`);
+  return isSequence
+    ? pick(itemsOf(value))
+    : refuse(value, `a value of type ${typeName(value)} cannot be sliced`);
 }
 
 function pickSlice<T>(items: ArrayLike<T>, start: Value, stop: Value, step: Value): T[] {
@@ -89,7 +91,8 @@ export function entriesOf(source: Value): [Value, Value][] {
   }
   return iterate(source).map((pair) => {
     const [key, item, ...rest] = iterate(pair);
-    if (key === undefined || item === undefined || rest.length > 0) fail('expected pairs of a key and a value');
+    if (key === undefined || item === undefined || rest.length > 0)
+      fail('expected pairs of a key and a value');
     return [key, item];
   });
 }

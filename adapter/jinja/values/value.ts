@@ -5,7 +5,18 @@ import { fail } from '../errors';
  * A whole `number` is an int, as is a `bigint` beyond the safe range; any other number is a float.
  */
 export type Value =
-  null | boolean | number | bigint | WholeFloat | string | Value[] | Tuple | Dict | Undefined | HostObject | HostFunction;
+  | null
+  | boolean
+  | number
+  | bigint
+  | WholeFloat
+  | string
+  | Value[]
+  | Tuple
+  | Dict
+  | Undefined
+  | HostObject
+  | HostFunction;
 
 export type Dict = Map<Value, Value>;
 export type Keywords = ReadonlyMap<string, Value>;
