@@ -1,9 +1,9 @@
 import { type Catalog, readCatalog } from '../catalog/catalog';
 import type { Session } from '../client/session';
-import { HeadwaterError, RefusedError } from '../errors';
+import { HeadwaterError } from '../errors';
 import type { Project } from '../model';
 import { checkPermitted } from '../plan/consent';
-import { staleObjects } from '../plan/fingerprint';
+import { checkNotStale, type EarlierPlan } from '../plan/fingerprint';
 import { plan } from '../plan/plan';
 import type { HazardType, Plan, Scope, Step } from '../plan/plan-types';
 import type { RunOptions } from './events';
@@ -17,7 +17,7 @@ export interface ApplyOptions extends RunOptions {
   /** The hazards that need consent, where that is not the usual set. */
   readonly guarded?: readonly HazardType[];
   /** The plan that was approved or saved. If the server now calls for another, nothing runs. */
-  readonly expect?: Pick<Plan, 'basis' | 'steps'>;
+  readonly expect?: EarlierPlan;
 }
 
 export interface ApplyResult {
@@ -46,12 +46,7 @@ export async function apply(
   const { allow = [], guarded, expect } = options;
   const planChecked = async (scope: Scope | undefined, expected: ApplyOptions['expect']): Promise<Plan> => {
     const { plan } = await planLive(session, project, scope);
-    const stale = expected ? staleObjects(expected, plan) : [];
-    if (stale.length > 0) {
-      throw new RefusedError(
-        `The plan is stale, so it was not applied. These have changed since it was made: ${stale.join(', ')}. Plan again.`,
-      );
-    }
+    if (expected) checkNotStale(expected, plan);
     checkPermitted(plan, allow, guarded);
     return plan;
   };

@@ -232,6 +232,8 @@ export interface ColumnComment extends Stated<'column-comment'> {
   readonly on: Name;
   readonly column: string;
   readonly text: string;
+  /** A relation that lacks the column is no error. */
+  readonly ifExists?: boolean;
 }
 
 /** A role's default for a session variable, or without a role, a system parameter. */

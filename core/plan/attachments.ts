@@ -107,15 +107,15 @@ export function attachmentSteps(
       setting.kind === 'grant' && setting.role === (newOwner ?? (live ? undefined : current.owner));
     const [found] = live && !lostWithOwner ? liveSettings(attachTo(setting, subject.name), catalog) : [];
     if (comesWithOwner || (found && sameValue(setting, found))) return [];
-    const isCarriedComment = setting.kind === 'column-comment' && !declared.includes(setting);
-    if (isCarriedComment && live && !live.shape.some(({ name }) => name === setting.column)) return [];
+    const isOptionalComment = setting.kind === 'column-comment' && (setting.ifExists ?? !declared.includes(setting));
+    if (isOptionalComment && live && !live.shape.some(({ name }) => name === setting.column)) return [];
     return [
       {
         ...settingStep(found ? 'alter' : 'create', attachTo(setting, shownAs), subject),
         ...(found && {
           differences: [{ property: 'comment', live: valueOf(found), declared: valueOf(setting) }],
         }),
-        ...(isCarriedComment && { ifColumn: setting.column }),
+        ...(isOptionalComment && { ifColumn: setting.column }),
       },
     ];
   });

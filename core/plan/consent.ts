@@ -77,18 +77,22 @@ export function missingConsent(
   );
 }
 
+/** The flags that give the consent, ready for a shell. */
+export function consentFlags(hazards: readonly Hazard[]): string {
+  return hazards.map((hazard) => `--allow ${shellWord(consentFor(hazard))}`).join(' ');
+}
+
 export class ConsentError extends RefusedError {
   override name = 'ConsentError';
 
   constructor(readonly missing: readonly Hazard[]) {
-    const flags = missing.map(consentFor).map((consent) => `--allow ${shellWord(consent)}`);
     const reasons = missing.map(({ type, object }) => `  ${type} on ${object}: ${HAZARD_MEANINGS[type]}`);
     super(
       [
         'This plan needs consent, so it was not applied.',
         ...reasons,
         'To go ahead, add:',
-        `  ${flags.join(' ')}`,
+        `  ${consentFlags(missing)}`,
       ].join('\n'),
     );
   }

@@ -2,8 +2,9 @@ import { createHash } from 'node:crypto';
 import type { Catalog } from '../catalog/catalog';
 import type { LiveObject } from '../catalog/live';
 import { sortedBy } from '../collections';
+import { RefusedError } from '../errors';
 import { keyOf } from '../model';
-import type { Plan, Step } from './plan-types';
+import type { Plan } from './plan-types';
 
 function digest(value: unknown): string {
   return createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, 16);
@@ -22,22 +23,24 @@ export function fingerprint(
   return { fingerprint: digest(basis), basis };
 }
 
-/** The objects for which a plan that was shown or saved earlier no longer says what would happen. */
-export function staleObjects(earlier: Pick<Plan, 'basis' | 'steps'>, current: Plan): string[] {
+/** As much of a plan as it takes to tell whether it still holds. */
+export interface EarlierPlan {
+  readonly basis: Plan['basis'];
+  readonly steps: readonly { readonly action: string; readonly name: string; readonly sql: readonly string[] }[];
+}
+
+/** Refuses a plan that was shown or saved earlier, if it no longer says what would happen. */
+export function checkNotStale(earlier: EarlierPlan, current: Plan): void {
   const keys = new Set([...Object.keys(earlier.basis), ...Object.keys(current.basis)]);
-  const changed = [...keys]
-    .filter((key) => earlier.basis[key] !== current.basis[key])
-    .map((key) => key.replace(/^\S+ /, ''));
-  const identity = ({ action, name, sql }: Step): string => JSON.stringify([action, name, sql]);
-  const onlyIn = (steps: readonly Step[], others: readonly Step[]): string[] => {
-    const known = new Set(others.map(identity));
+  const changed = [...keys].filter((key) => earlier.basis[key] !== current.basis[key]).map((key) => key.replace(/^\S+ /, ''));
+  const onlyIn = ({ steps }: EarlierPlan, other: EarlierPlan): string[] => {
+    const identity = ({ action, name, sql }: EarlierPlan['steps'][number]): string => JSON.stringify([action, name, sql]);
+    const known = new Set(other.steps.map(identity));
     return steps.filter((step) => !known.has(identity(step))).map(({ name }) => name);
   };
-  return [
-    ...new Set([
-      ...changed,
-      ...onlyIn(earlier.steps, current.steps),
-      ...onlyIn(current.steps, earlier.steps),
-    ]),
-  ];
+  const stale = new Set([...changed, ...onlyIn(earlier, current), ...onlyIn(current, earlier)]);
+  if (stale.size === 0) return;
+  throw new RefusedError(
+    `The plan is stale, so it was not applied. Since it was made, these have changed on the server or in the project: ${[...stale].join(', ')}. Plan again.`,
+  );
 }

@@ -37,6 +37,7 @@ export type NoteCode =
   | 'missing-privilege'
   | 'stray'
   | 'unreadable'
+  | 'terraform-only'
   | 'deprecated';
 
 export interface Note {

@@ -26,7 +26,7 @@ export const schema: KindRules<Schema> = {
 };
 
 /** The server sets `DISK` by the size, and the catalog shows none of the others. */
-const UNSEEN = ['DISK', 'MANAGED', 'REPLICAS', 'WORKLOAD CLASS'];
+const UNSEEN = ['DISK', 'MANAGED', 'REPLICAS', 'WORKLOAD CLASS', 'AUTO SCALING STRATEGY'];
 
 export const cluster: KindRules<Cluster> = {
   create({ name, options }) {

@@ -1,0 +1,40 @@
+import type { CommandModule, InferredOptionTypes } from 'yargs';
+import { EXIT } from '../failure';
+import { ALLOW_OPTION, JSON_OPTION, PROJECT_OPTIONS, PRUNE_OPTION, TARGET_OPTIONS } from '../options';
+import { printJson } from '../terminal';
+
+const OPTIONS = {
+  ...PROJECT_OPTIONS,
+  ...TARGET_OPTIONS,
+  ...PRUNE_OPTION,
+  ...ALLOW_OPTION,
+  ...JSON_OPTION,
+  sql: { type: 'boolean', conflicts: 'json', describe: 'Print the statements alone' },
+  out: { type: 'string', requiresArg: true, describe: 'Save the plan, for `headwater apply FILE`' },
+  'detailed-exitcode': { type: 'boolean', describe: 'Exit with 2 if there are changes' },
+} as const;
+
+export const planCommand: CommandModule<object, InferredOptionTypes<typeof OPTIONS>> = {
+  command: 'plan',
+  describe: 'Show what an apply would do; sends no DDL',
+  builder: OPTIONS,
+  async handler(flags) {
+    const { planProject } = await import('../../workflows/plan.js');
+    const { consentFlags, renderSql } = await import('../../core/index.js');
+    const preview = await planProject({ ...flags, onTarget: console.error });
+    const { plan, pending, missingConsent, target } = preview;
+
+    if (flags.json) printJson({ ...plan, ...(pending.length > 0 && { pending }) });
+    else if (flags.sql) process.stdout.write(renderSql(plan));
+    else {
+      (await import('../preview.js')).printPreview(preview);
+      if (missingConsent.length > 0) console.log(`\nApplying this needs consent:\n  ${consentFlags(missingConsent)}`);
+    }
+    if (flags.out !== undefined) {
+      const { savePlan } = await import('../../workflows/saved-plan.js');
+      savePlan(flags.out, plan, target, flags);
+      console.error(`\nSaved the plan. To run exactly this: headwater apply ${flags.out}`);
+    }
+    if (flags.detailedExitcode && plan.steps.length + pending.length > 0) process.exitCode = EXIT.changesPending;
+  },
+};

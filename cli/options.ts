@@ -1,0 +1,34 @@
+import { HeadwaterError } from '../core/errors';
+
+export const TARGET_OPTIONS = {
+  url: { type: 'string', requiresArg: true, describe: 'The server, as postgres://USER:PASSWORD@HOST:6875/DATABASE' },
+  sandbox: { type: 'boolean', conflicts: 'url', describe: "Use the project's embedded sandbox" },
+} as const;
+
+export const PROJECT_OPTIONS = {
+  'project-dir': { type: 'string', requiresArg: true, default: '.', describe: 'The folder with cdktf.json, *.tf or dbt_project.yml' },
+  stack: { type: 'string', requiresArg: true, describe: 'The cdktf stack, where the app has several' },
+  app: { type: 'string', requiresArg: true, describe: 'A command to run in place of the app in cdktf.json' },
+} as const;
+
+export const ALLOW_OPTION = {
+  allow: { type: 'string', array: true, nargs: 1, describe: 'Consent to a hazard, as HAZARD:NAME; NAME may be a glob' },
+} as const;
+
+export const PRUNE_OPTION = {
+  prune: { type: 'boolean', describe: 'Drop what the project does not declare, with consent' },
+} as const;
+
+export const TIMEOUT_OPTION = {
+  timeout: {
+    type: 'number',
+    requiresArg: true,
+    describe: 'Give up a wait after this many seconds; running again goes on from there',
+    coerce(seconds: number): number {
+      if (seconds >= 0) return seconds;
+      throw new HeadwaterError('--timeout takes a number of seconds.');
+    },
+  },
+} as const;
+
+export const JSON_OPTION = { json: { type: 'boolean', describe: 'Print JSON, and nothing else, on stdout' } } as const;

@@ -1,0 +1,59 @@
+import type { ApplyEvent } from '../core/apply/events';
+import type { Action, Step } from '../core/plan/plan-types';
+
+const DONE: Readonly<Record<Action, string>> = {
+  create: 'created',
+  alter: 'updated',
+  replace: 'successor built',
+  swap: 'renamed',
+  retire: 'predecessor dropped',
+  drop: 'dropped',
+  wait: 'ready',
+  hook: 'hook run',
+  deferred: 'planned',
+};
+
+const REDRAW_MS = 250;
+/** Off a terminal, each report is a line that stays. */
+const REPORT_MS = 10_000;
+
+export interface Progress {
+  readonly onEvent: (event: ApplyEvent) => void;
+  readonly stop: () => void;
+}
+
+/** Prints a line for each finished step, and keeps reporting on one that takes long. */
+export function showProgress(stream: NodeJS.WriteStream): Progress {
+  const running = new Map<Step, { readonly since: number; detail?: string }>();
+  const label = ({ kind, name }: Step): string => `${kind.replace('-', ' ')} ${name}`;
+  const seconds = (since: number): number => Math.round((Date.now() - since) / 1000);
+  const clear = stream.isTTY ? '\r\x1b[K' : '';
+  const line = (text: string): void => void stream.write(`${clear}${text}\n`);
+
+  const timer = setInterval(() => {
+    const [first] = running;
+    if (!first || seconds(first[1].since) < 1) return;
+    const [step, { since, detail = 'still running' }] = first;
+    const status = `${label(step)}: ${detail} [${seconds(since)}s]${running.size > 1 ? `, and ${running.size - 1} more` : ''}`;
+    if (stream.isTTY) stream.write(`${clear}${status.slice(0, stream.columns - 1)}`);
+    else line(status);
+  }, stream.isTTY ? REDRAW_MS : REPORT_MS).unref();
+
+  const onEvent = (event: ApplyEvent): void => {
+    if (event.type === 'planned') return;
+    if (event.type === 'lease-held') return line(`Waiting for another apply to end: ${event.holder}`);
+    const { step } = event;
+    const { since } = running.get(step) ?? { since: Date.now() };
+    if (event.type === 'retrying') return line(`${label(step)}: trying again (${event.reason})`);
+    if (event.type !== 'finished') return void running.set(step, { since, detail: event.type === 'waiting' ? event.progress : undefined });
+    running.delete(step);
+    line(`${label(step)}: ${DONE[step.action]}${seconds(since) > 0 ? ` after ${seconds(since)}s` : ''}`);
+  };
+  return {
+    onEvent,
+    stop() {
+      clearInterval(timer);
+      stream.write(clear);
+    },
+  };
+}
