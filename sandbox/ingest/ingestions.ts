@@ -37,7 +37,8 @@ export class Ingestions {
   readonly #context: RunnerContext = {
     open: (source, signal) => this.#open(source, signal),
     onStatus: (source) => this.#reports.observe(source),
-    snapshotDelayMs: () => delayMs(this.around.catalog.find('parameter', 'sandbox_snapshot_delay')?.value ?? '0'),
+    snapshotDelayMs: () =>
+      delayMs(this.around.catalog.find('parameter', 'sandbox_snapshot_delay')?.value ?? '0'),
   };
 
   constructor(private readonly around: Surroundings) {
