@@ -45,11 +45,6 @@ export function translate(catalog: Catalog, sql: string, scope = NO_SESSION): Tr
   return { sql: translated, inputs: [...inputs], types, target, unevaluable, returns: !target };
 }
 
-/** A query that is in Postgres's dialect already, and reads no relation. */
-export function untranslated(sql: string): Translation {
-  return { sql, inputs: [], types: [], returns: true };
-}
-
 export function translateExpression(catalog: Catalog, storedSql: string): string {
   return postgresExpression(storedSql, new Translator(catalog, NO_SESSION));
 }
@@ -70,7 +65,7 @@ function opaqueView(catalog: Catalog, item: ItemEntry): Translation {
   const types: ItemEntry[] = [];
   const values = item.columns.map(({ dataType }) => `NULL::${storedType(catalog, dataType, types)}`);
   return {
-    ...untranslated(`SELECT ${values.join()}`),
+    sql: `SELECT ${values.join()}`, inputs: [], returns: true,
     types,
     unevaluable: `the definition of "${item.name}"`,
   };

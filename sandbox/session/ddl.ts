@@ -1,10 +1,9 @@
-import type { ParsedStatement, Statement } from '../../core/sql';
 import type { Catalog } from '../catalog/catalog';
 import type { Update } from '../catalog/entries';
 import { kindInWords } from '../catalog/names';
 import { fail } from '../catalog/sql-error';
 import { dropTemporaryItems } from '../ddl/boot';
-import { planDdl } from '../ddl/plan';
+import { planDdl, type DdlStatement } from '../ddl/plan';
 import { done, type Outcome } from './outcome';
 import type { Session } from './session';
 import { redact } from './statement-log';
@@ -13,7 +12,7 @@ import { variableName } from './variable-definitions';
 
 type Draft = Work & { type: 'ddl' };
 
-export async function runDdl(session: Session, { statement, sql }: ParsedStatement): Promise<Outcome> {
+export async function runDdl(session: Session, statement: DdlStatement, sql: string): Promise<Outcome> {
   const { transaction } = session;
   if (!transaction.isBlock) return done(await runAlone(session, statement));
   if (canShareTransaction(statement)) return done(await addToDraft(session, statement));
@@ -50,7 +49,7 @@ export async function discardTemporaryItems({
   if (!store.readOnly && updates().length > 0) await ddl.run(() => store.commit(updates()));
 }
 
-function runAlone(session: Session, statement: Statement): Promise<string> {
+function runAlone(session: Session, statement: DdlStatement): Promise<string> {
   const { ddl, store } = session.environment;
   return ddl.run(
     () => plan(session, statement, store.catalog, (updates) => store.commit(updates)),
@@ -58,7 +57,7 @@ function runAlone(session: Session, statement: Statement): Promise<string> {
   );
 }
 
-function addToDraft(session: Session, statement: Statement): Promise<string> {
+function addToDraft(session: Session, statement: DdlStatement): Promise<string> {
   const { transaction, environment } = session;
   const { ddl, store } = environment;
   transaction.admit('ddl');
@@ -75,7 +74,7 @@ function addToDraft(session: Session, statement: Statement): Promise<string> {
 
 async function plan(
   session: Session,
-  statement: Statement,
+  statement: DdlStatement,
   catalog: Catalog,
   keep: (updates: readonly Update[]) => void | Promise<void>,
 ): Promise<string> {
@@ -103,14 +102,14 @@ function requireUnchanged(session: Session, { position }: Draft): void {
   });
 }
 
-function canShareTransaction(statement: Statement): boolean {
+function canShareTransaction(statement: DdlStatement): boolean {
   if (statement.type === 'alter')
     return statement.action.type === 'rename' || statement.action.type === 'swap';
   return statement.type === 'create-source' || statement.type === 'create-table-from-source';
 }
 
 /** The server puts off until `COMMIT` only a statement whose answer it can give without running it. */
-function tagKnownInAdvance(statement: Statement): string | undefined {
+function tagKnownInAdvance(statement: DdlStatement): string | undefined {
   const words = (kind: string): string => kindInWords(kind).toUpperCase();
   switch (statement.type) {
     case 'alter':

@@ -1,13 +1,13 @@
 import type { Discard, Execute, Fetch, NamedStatement, ParsedStatement, Statement } from '../../core/sql';
 import { fail } from '../catalog/sql-error';
 import type { Description } from '../engine/description';
-import { translate, untranslated, type Translation } from '../engine/translation';
-import { isCatalogShow, showQuery } from '../show/show';
+import { translate, type Translation } from '../engine/translation';
+import { isCatalogShow, showQuery, type CatalogShow } from '../show/show';
 import { copy } from './copy';
 import { discardTemporaryItems, refuseInBlock, runDdl } from './ddl';
 import { notInSandbox } from './errors';
 import { done, selected, type Arguments, type Outcome, type Rows } from './outcome';
-import { read } from './reads';
+import { authorizeRead, read } from './reads';
 import type { Session } from './session';
 import { setVariable, showVariable } from './settings';
 import { begin, endTransaction, setTransaction } from './transaction-control';
@@ -22,12 +22,9 @@ export async function runStatement(
   if (isCatalogShow(statement)) {
     // A listing is a read like any other, but SHOW CREATE goes with every kind of transaction.
     if (statement.type !== 'show-create') session.transaction.admit('read');
-    return selected(
-      await session.environment.engine.read(
-        { statement: translateShow(session, statement) },
-        session.caller(),
-      ),
-    );
+    const query = translateShow(session, statement);
+    authorizeRead(session, query);
+    return selected(await session.environment.engine.read({ statement: query }, session.caller()));
   }
   switch (statement.type) {
     case 'select':
@@ -78,7 +75,7 @@ export async function runStatement(
     case 'explain':
       return notInSandbox(statement.type.toUpperCase());
     default:
-      return runDdl(session, parsed);
+      return runDdl(session, statement, parsed.sql);
   }
 }
 
@@ -111,12 +108,11 @@ export async function describeStatement(
   }
 }
 
-function translateShow(session: Session, statement: Parameters<typeof showQuery>[0]): Translation {
+function translateShow(session: Session, statement: CatalogShow): Translation {
   const { work } = session.transaction;
   const catalog = work?.type === 'ddl' ? work.draft : session.catalog;
-  return untranslated(
-    showQuery(statement, { catalog, scope: session.scope, version: session.versionNumber }),
-  );
+  const query = showQuery(statement, { catalog, scope: session.scope, version: session.versionNumber });
+  return translate(catalog, query, session.scope);
 }
 
 async function discard(session: Session, { target }: Discard): Promise<Outcome> {
