@@ -56,7 +56,7 @@ function utf16Order([a, b, c, d]: Buffer): 'utf-16le' | 'utf-16be' | undefined {
   return (a === 0xfe && b === 0xff) || (a === 0 && b && c === 0 && d) ? 'utf-16be' : undefined;
 }
 
-export function placeIn(text: string, offset: number, file: string): Place {
+function placeIn(text: string, offset: number, file: string): Place {
   const lines = text.slice(0, offset).split(/\r\n?|\n/);
   return { file, line: lines.length, column: (lines.at(-1)?.length ?? 0) + 1 };
 }

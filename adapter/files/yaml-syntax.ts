@@ -21,6 +21,9 @@ const HINTS: Partial<Record<YAMLError['code'], string>> = {
   RESOURCE_EXHAUSTION: 'the file nests too deeply',
 };
 
+/** As text copied from a web page has. YAML takes such a space for a letter, and so misses the indentation or the key. */
+export const ODD_SPACE = /^(?:-|[\w+-]+:)?[\u00a0\u2000-\u200b\u3000]/;
+export const ODD_SPACE_HINT = 'this line has a no-break or other special space. Use plain spaces.';
 export const JINJA_HINT = 'a value that starts with {{ or {% must be in quotes';
 
 /**
@@ -76,5 +79,7 @@ function nextLineStart(text: string, offset: number): number | undefined {
 function explain({ code, message, pos: [offset] }: YAMLError, text: string): string {
   const line = text.slice(text.lastIndexOf('\n', offset - 1) + 1).split('\n', 1)[0] ?? '';
   if (/[:-]\s+\{[{%]/.test(line)) return JINJA_HINT;
+  if (ODD_SPACE.test(line.replace(/^[ -]*/, ''))) return ODD_SPACE_HINT;
+  if (line.startsWith('```')) return 'this line is a Markdown fence. Remove it.';
   return HINTS[code] ?? `this is not valid YAML: ${message}`;
 }

@@ -2,9 +2,9 @@ import { isAlias, isMap, isNode, isScalar, isSeq } from 'yaml';
 import type { Node, Scalar, YAMLMap } from 'yaml';
 import { formatPlace, recordOf, toText, withCommas } from '../jinja';
 import type { Place, Value } from '../jinja';
-import { errorAt, placeIn, readText } from './text';
+import { errorAt, readText } from './text';
 import { resolvePlainScalar } from './yaml-scalars';
-import { JINJA_HINT, parseYamlSyntax } from './yaml-syntax';
+import { JINJA_HINT, ODD_SPACE, ODD_SPACE_HINT, parseYamlSyntax } from './yaml-syntax';
 import type { YamlTree } from './yaml-syntax';
 
 export interface YamlDocument {
@@ -29,13 +29,6 @@ export function readYaml(path: string, file: string): YamlDocument {
 
 /** Reads YAML as dbt does: `yes` is true, `y` is text, `1.10` is 1.1, and `<<` merges. */
 export function parseYaml(text: string, file: string): YamlDocument {
-  const oddSpace = /^ *[\u00a0\u2000-\u200b\u3000]\s*(?:- |[\w+-]+:\s)/m.exec(text);
-  if (oddSpace) {
-    throw errorAt(
-      placeIn(text, oddSpace.index, file),
-      'this line is indented with a no-break or other special space. Use plain spaces.',
-    );
-  }
   const tree = parseYamlSyntax(text, file);
   const builder = new Builder(tree);
   const root = builder.build(tree.document.contents, 0);
@@ -92,6 +85,7 @@ class Builder {
   }
 
   private buildContent(node: Node, at: number, depth: number): Built {
+    if (isScalar(node) && node.type === 'PLAIN' && ODD_SPACE.test(node.source ?? '')) this.fail(at, ODD_SPACE_HINT);
     if (isScalar(node)) return { value: scalarValue(node), at, size: 1 };
     const children = isMap(node)
       ? this.entries(node, depth)

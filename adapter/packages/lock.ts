@@ -24,7 +24,7 @@ const DEFAULTS: Partial<Record<Requirement['kind'], Pin>> = {
 
 function fingerprint(requirements: readonly Requirement[]): string {
   const entries = requirements.map(({ kind, entry, rendered }) =>
-    toJson(fromPlain({ name: null, ...DEFAULTS[kind], ...rendered, unrendered: entry }), { sortKeys: true }),
+    toJson(fromPlain({ ...DEFAULTS[kind], ...rendered, unrendered: entry }), { sortKeys: true }),
   );
   return createHash('sha1').update(entries.sort().join('\n')).digest('hex');
 }

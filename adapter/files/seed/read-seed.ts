@@ -36,6 +36,8 @@ const NUMBER_TYPE =
   /^(?:(?:small|big)?int(?:eger|[248])?|uint[248]|numeric|decimal|real|float[48]?|double(?: precision)?)\b(?!.*(?:\[|list))/i;
 const DATE_TYPE = /^(?:(date)|timestamp(?: without time zone)?)$/i;
 const MISSING_MARK = /^(?:#?n\/?a|nan|none|nil|-+|\?|\\N|#[A-Z/0]+[!?])$/i;
+const DATE_NAME = /(?:^|[_ ])(?:date|day|at|on|since|until)$/i;
+const SPREADSHEET_DAY = /^[34]\d{4}(?:\.\d+)?$/;
 const isBoolean = (text: string): boolean => /^(?:true|false)$/i.test(text);
 
 /** Reads a CSV file with dbt's inference of column types. */
@@ -85,6 +87,9 @@ function infer(column: Column, warn: Warn): Typed {
       ({ text }) => /^0\d|[%\p{Sc}]/u.test(text),
       "is read as a bare number. To keep it as written, set the type to text in 'column_types'.",
     );
+    if (DATE_NAME.test(column.name) && column.every((text) => SPREADSHEET_DAY.test(text))) {
+      warnOfFirst(() => true, "looks like a spreadsheet's count of days. For a date, write it like 2024-01-31.");
+    }
     const values = readNumbers(column);
     return { type: numberType(values), values };
   }
@@ -107,15 +112,20 @@ function infer(column: Column, warn: Warn): Typed {
       "makes the column text. For timestamps, set its type in 'column_types'.",
     );
   }
-  const isTypedButForMarks = [looksLikeNumber, isBoolean, inferredDateType].some(
-    (test) =>
-      column.present.some(({ text }) => test(text)) &&
-      column.every((text) => test(text) || MISSING_MARK.test(text)),
-  );
-  if (isTypedButForMarks)
-    warnOfFirst(
-      ({ text }) => MISSING_MARK.test(text),
-      'makes the column text. For NULL, leave the cell empty.',
-    );
+  warnOfStrayCell(column, warn);
   return { type: 'text', values: column.asWritten() };
+}
+
+/** A total, a unit or an `N/A` among numbers turns the whole column into text. */
+function warnOfStrayCell({ present }: Column, warn: Warn): void {
+  for (const isTyped of [looksLikeNumber, isBoolean, inferredDateType]) {
+    const strays = present.filter(({ text }) => !isTyped(text));
+    const [first] = strays;
+    if (!first || strays.length === present.length) continue;
+    const areMarks = strays.every(({ text }) => MISSING_MARK.test(text));
+    if (areMarks || (strays.length === 1 && present.length > 2)) {
+      const advice = areMarks ? 'For NULL, leave the cell empty.' : "If that is meant, say so in 'column_types'.";
+      warn(first.line, `'${first.text}' makes the column text. ${advice}`);
+    }
+  }
 }

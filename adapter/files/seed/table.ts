@@ -15,6 +15,7 @@ export interface Table {
 }
 
 const OTHER_DELIMITERS = [';', '\t', '|'];
+const firstLine = (text: string): string => /\S.*/.exec(text)?.[0] ?? '';
 const isBlank = (cell: string): boolean => cell.trim() === '';
 
 export function errorOnLine(file: string, line: number, reason: string): HeadwaterError {
@@ -52,15 +53,19 @@ export function parseTable(
 
 /** A header that lacks the configured delimiter but has another was saved with that one. */
 function chooseDelimiter(text: string, configured: string): string {
-  const header = (/\S.*/.exec(text)?.[0] ?? '').replace(/"[^"]*"/g, '');
+  const header = firstLine(text).replace(/"[^"]*"/g, '');
   return [configured, ...OTHER_DELIMITERS, ','].find((candidate) => header.includes(candidate)) ?? configured;
 }
 
 function parseRows(text: string, file: string, delimiter: string): Row[] {
   const rows: Row[] = [];
+  // A header such as `id, name` shows that the space belongs to the delimiter.
+  const [, ...laterNames] = firstLine(text).split(delimiter);
+  const ltrim = laterNames.length > 0 && laterNames.every((name) => name.startsWith(' '));
   try {
     parse(text, {
       delimiter,
+      ltrim,
       record_delimiter: '\n',
       relax_column_count: true,
       relax_quotes: true,

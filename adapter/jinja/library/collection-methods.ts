@@ -3,7 +3,7 @@ import { checkListLength, spend } from '../limits';
 import { compare, dictGet, dictKey, dictSet, equals } from '../values/comparing';
 import { callValue, method, methodTable } from '../values/functions';
 import { repr } from '../values/printing';
-import { entriesOf, iterate, updateDict } from '../values/sequences';
+import { entriesOf, iterate, positionOf, updateDict } from '../values/sequences';
 import { Tuple, expectInteger, isTruthy } from '../values/value';
 import type { Dict, Value } from '../values/value';
 
@@ -21,8 +21,7 @@ export function pairsOf(dict: Value): Tuple[] {
 }
 
 function indexOf(items: readonly Value[], wanted: Value): number {
-  spend(items.length);
-  const index = items.findIndex((item) => equals(item, wanted));
+  const index = positionOf(items, wanted);
   return index < 0 ? fail(`${repr(wanted)} is not in the list`) : index;
 }
 

@@ -6,6 +6,7 @@ import type { Dict, Value } from './value';
 
 /** Python's `==`. */
 export function equals(left: Value, right: Value, depth = 0): boolean {
+  if (typeof left === 'string' && typeof right === 'string') spendOnText(Math.min(left.length, right.length));
   if (left === right) return true;
   if (isNumeric(left)) return isNumeric(right) && compareNumbers(left, right) === 0;
   if (left instanceof HostObject && left.equals) return left.equals(right);

@@ -38,11 +38,18 @@ export function lengthOf(value: Value): number {
   return value instanceof Map ? value.size : itemsOf(value).length;
 }
 
+/** Looking for a text is common in loops, and far cheaper an item than a loop round. */
+export function positionOf(items: readonly Value[], wanted: Value): number {
+  const isText = typeof wanted === 'string';
+  spend(isText ? items.length >> 4 : items.length);
+  return isText ? items.indexOf(wanted) : items.findIndex((item) => equals(item, wanted));
+}
+
 /** Python's `item in container`. */
 export function contains(container: Value, item: Value): boolean {
   if (container instanceof Map) return dictGet(container, item) !== undefined;
   if (container instanceof HostObject && !container.items) return container.item(item) !== undefined;
-  if (typeof container !== 'string') return iterate(container).some((other) => equals(other, item));
+  if (typeof container !== 'string') return positionOf(itemsOf(container), item) >= 0;
   spendOnText(container.length);
   return container.includes(expectText(item, "what is looked for with 'in' a text"));
 }
@@ -53,7 +60,7 @@ export function slice(value: Value, start: Value, stop: Value, step: Value): Val
   if (typeof value === 'string') return pick(codePoints(value)).join('');
   if (value instanceof Tuple) return new Tuple(pick(value.items));
   if (value instanceof Undefined && value.forgiving) return value;
-  const isSequence = Array.isArray(value) || (value instanceof HostObject && value.items);
+  const isSequence = Array.isArray(value) || (value instanceof HostObject && isIterable(value));
   return isSequence
     ? pick(itemsOf(value))
     : refuse(value, `a value of type ${typeName(value)} cannot be sliced`);

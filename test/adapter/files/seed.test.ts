@@ -35,6 +35,7 @@ test.each([
   ['UTF-16 and tabs', Buffer.from(`\ufeff${CLEAN.replaceAll(',', '\t')}`, 'utf16le')],
   ['semicolons', CLEAN.replaceAll(',', ';')],
   ["Excel's sep= line", `sep=;\n${CLEAN.replaceAll(',', ';')}`],
+  ['a space after each comma', CLEAN.replaceAll(',', ', ')],
   ['blank rows', `\n${CLEAN.replace('\n2', '\n\n,,,\n2')} \n,,,\n`],
   ['an empty last column', CLEAN.replace(/(since|31|01)\n/g, '$1,\n')],
   ['spaces around names and numbers', CLEAN.replace('id,name', ' id , name').replace('1.5', ' 1.50 ')],
@@ -74,6 +75,7 @@ test.each([
 
 test.each([
   [['1', '02134'], 'integer', "a.csv:3: column 'x': '02134' is read as a bare number"],
+  [['1', '2', 'Total'], 'text', "a.csv:4: column 'x': 'Total' makes the column text"],
   [['50%'], 'integer', "'50%' is read as a bare number"],
   [['1', '#N/A'], 'text', "a.csv:3: column 'x': '#N/A' makes the column text"],
   [['2024-01-02 03:04'], 'text', "'2024-01-02 03:04' makes the column text"],
@@ -95,4 +97,11 @@ test.each([
   ['a', { delimiter: '||' }, "'delimiter' must be one character"],
 ])('%j is refused', (content, options, message) => {
   expect(() => read(content, options)).toThrow(message);
+});
+
+test("a short row and a spreadsheet's day count are warned of", () => {
+  expect(read('id,created_at\n1,45322\n2').warnings).toEqual([
+    'a.csv:3: this row has only 1 of 2 cells; the others are NULL',
+    expect.stringContaining("a.csv:2: column 'created_at': '45322' looks like a spreadsheet's count of days"),
+  ]);
 });
