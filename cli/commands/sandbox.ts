@@ -67,7 +67,7 @@ const start: CommandModule<object, InferredOptionTypes<typeof START_OPTIONS>> = 
     if (!dir)
       throw new HeadwaterError('Name the folder of the sandbox with --dir, or one to follow with --follow.');
     const stop = new AbortController();
-    for (const signal of ['SIGTERM', 'SIGINT']) process.once(signal, () => stop.abort());
+    for (const signal of ['SIGTERM', 'SIGINT']) process.on(signal, () => stop.abort());
     // A sandbox outlives the terminal or the process that started it.
     for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);
     const options = {
