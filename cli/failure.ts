@@ -6,7 +6,8 @@ export const EXIT = { done: 0, failed: 1, changesPending: 2, refused: 3 } as con
 export function reportFailure(error: unknown): void {
   const isExpected = error instanceof HeadwaterError;
   const debugging = process.env.HEADWATER_DEBUG === '1' && error instanceof Error;
-  const advice = isExpected || debugging ? '' : '\nThis is a bug in headwater. HEADWATER_DEBUG=1 shows where it happened.';
+  const advice =
+    isExpected || debugging ? '' : '\nThis is a bug in headwater. HEADWATER_DEBUG=1 shows where it happened.';
   console.error(`Error: ${debugging ? (error.stack ?? '') : messageOf(error)}${advice}`);
   process.exitCode = error instanceof RefusedError ? EXIT.refused : EXIT.failed;
 }

@@ -24,9 +24,13 @@ async function main(): Promise<void> {
     .recommendCommands()
     .strict()
     .detectLocale(false)
-    .epilogue('Exit codes: 0 done, 1 failed, 2 changes pending (with --detailed-exitcode), 3 refused or stale.')
+    .epilogue(
+      'Exit codes: 0 done, 1 failed, 2 changes pending (with --detailed-exitcode), 3 refused or stale.',
+    )
     .fail((message: string | null, error: Error | undefined) => {
-      throw message === null && error ? error : new HeadwaterError(`${message ?? ''}\nSee \`headwater --help\`.`);
+      throw message === null && error
+        ? error
+        : new HeadwaterError(`${message ?? ''}\nSee \`headwater --help\`.`);
     })
     .parseAsync();
 }

@@ -1,18 +1,32 @@
 import { HeadwaterError } from '../core/errors';
 
 export const TARGET_OPTIONS = {
-  url: { type: 'string', requiresArg: true, describe: 'The server, as postgres://USER:PASSWORD@HOST:6875/DATABASE' },
+  url: {
+    type: 'string',
+    requiresArg: true,
+    describe: 'The server, as postgres://USER:PASSWORD@HOST:6875/DATABASE',
+  },
   sandbox: { type: 'boolean', conflicts: 'url', describe: "Use the project's embedded sandbox" },
 } as const;
 
 export const PROJECT_OPTIONS = {
-  'project-dir': { type: 'string', requiresArg: true, default: '.', describe: 'The folder with cdktf.json, *.tf or dbt_project.yml' },
+  'project-dir': {
+    type: 'string',
+    requiresArg: true,
+    default: '.',
+    describe: 'The folder with cdktf.json, *.tf or dbt_project.yml',
+  },
   stack: { type: 'string', requiresArg: true, describe: 'The cdktf stack, where the app has several' },
   app: { type: 'string', requiresArg: true, describe: 'A command to run in place of the app in cdktf.json' },
 } as const;
 
 export const ALLOW_OPTION = {
-  allow: { type: 'string', array: true, nargs: 1, describe: 'Consent to a hazard, as HAZARD:NAME; NAME may be a glob' },
+  allow: {
+    type: 'string',
+    array: true,
+    nargs: 1,
+    describe: 'Consent to a hazard, as HAZARD:NAME; NAME may be a glob',
+  },
 } as const;
 
 export const PRUNE_OPTION = {
@@ -31,4 +45,6 @@ export const TIMEOUT_OPTION = {
   },
 } as const;
 
-export const JSON_OPTION = { json: { type: 'boolean', describe: 'Print JSON, and nothing else, on stdout' } } as const;
+export const JSON_OPTION = {
+  json: { type: 'boolean', describe: 'Print JSON, and nothing else, on stdout' },
+} as const;

@@ -3,6 +3,9 @@ import type { Preview } from '../workflows/plan';
 import { usesColor } from './terminal';
 
 export function printPreview({ plan, pending }: Preview): void {
-  const text = plan.steps.length === 0 && pending.length > 0 ? 'No DDL is needed.\n' : renderPlan(plan, { color: usesColor() });
+  const text =
+    plan.steps.length === 0 && pending.length > 0
+      ? 'No DDL is needed.\n'
+      : renderPlan(plan, { color: usesColor() });
   process.stdout.write(`\n${text}${pending.map((work) => `\nAfterwards: ${work}\n`).join('')}`);
 }

@@ -30,22 +30,32 @@ export function showProgress(stream: NodeJS.WriteStream): Progress {
   const clear = stream.isTTY ? '\r\x1b[K' : '';
   const line = (text: string): void => void stream.write(`${clear}${text}\n`);
 
-  const timer = setInterval(() => {
-    const [first] = running;
-    if (!first || seconds(first[1].since) < 1) return;
-    const [step, { since, detail = 'still running' }] = first;
-    const status = `${label(step)}: ${detail} [${seconds(since)}s]${running.size > 1 ? `, and ${running.size - 1} more` : ''}`;
-    if (stream.isTTY) stream.write(`${clear}${status.slice(0, stream.columns - 1)}`);
-    else line(status);
-  }, stream.isTTY ? REDRAW_MS : REPORT_MS).unref();
+  const timer = setInterval(
+    () => {
+      const [first] = running;
+      if (!first || seconds(first[1].since) < 1) return;
+      const [step, { since, detail = 'still running' }] = first;
+      const status = `${label(step)}: ${detail} [${seconds(since)}s]${running.size > 1 ? `, and ${running.size - 1} more` : ''}`;
+      if (stream.isTTY) stream.write(`${clear}${status.slice(0, stream.columns - 1)}`);
+      else line(status);
+    },
+    stream.isTTY ? REDRAW_MS : REPORT_MS,
+  ).unref();
 
   const onEvent = (event: ApplyEvent): void => {
     if (event.type === 'planned') return;
-    if (event.type === 'lease-held') return line(`Waiting for another apply to end: ${event.holder}`);
+    if (event.type === 'lease-held') {
+      line(`Waiting for another apply to end: ${event.holder}`);
+      return;
+    }
     const { step } = event;
     const { since } = running.get(step) ?? { since: Date.now() };
-    if (event.type === 'retrying') return line(`${label(step)}: trying again (${event.reason})`);
-    if (event.type !== 'finished') return void running.set(step, { since, detail: event.type === 'waiting' ? event.progress : undefined });
+    if (event.type === 'retrying') {
+      line(`${label(step)}: trying again (${event.reason})`);
+      return;
+    }
+    if (event.type !== 'finished')
+      return void running.set(step, { since, detail: event.type === 'waiting' ? event.progress : undefined });
     running.delete(step);
     line(`${label(step)}: ${DONE[step.action]}${seconds(since) > 0 ? ` after ${seconds(since)}s` : ''}`);
   };

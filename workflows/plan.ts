@@ -44,7 +44,10 @@ export interface Connected {
   readonly allow: readonly string[];
 }
 
-export async function withProject<T>(options: PlanOptions, use: (connected: Connected) => Promise<T>): Promise<T> {
+export async function withProject<T>(
+  options: PlanOptions,
+  use: (connected: Connected) => Promise<T>,
+): Promise<T> {
   const opened = await openProject(options);
   const chosen = await chooseTarget(options, opened.settings);
   options.onTarget?.(chosen.announcement);
@@ -79,7 +82,9 @@ export function applyProject(options: ApplyProjectOptions): Promise<ApplyResult 
     const shown = await preview(connected);
     const { saved } = options;
     if (saved && saved.request.target !== shown.target) {
-      throw new RefusedError(`The plan was made for ${saved.request.target}, not ${shown.target}, so it was not applied. Plan again.`);
+      throw new RefusedError(
+        `The plan was made for ${saved.request.target}, not ${shown.target}, so it was not applied. Plan again.`,
+      );
     }
     if (saved) checkNotStale(saved, shown.plan);
     options.onPlan?.(shown);
@@ -87,7 +92,10 @@ export function applyProject(options: ApplyProjectOptions): Promise<ApplyResult 
     const hasWork = shown.plan.steps.length + shown.pending.length > 0;
     if (hasWork && options.approve && !(await options.approve())) return undefined;
 
-    const result = shown.plan.steps.length > 0 ? await apply(session, declared.project, { ...options, scope, allow, expect: shown.plan }) : { steps: [] };
+    const result =
+      shown.plan.steps.length > 0
+        ? await apply(session, declared.project, { ...options, scope, allow, expect: shown.plan })
+        : { steps: [] };
     await declared.finish();
     return { plan: shown.plan, steps: result.steps };
   });
@@ -98,7 +106,9 @@ async function leaveToTerraform(connected: Connected): Promise<Connected> {
   const { opened, scope } = connected;
   if (!scope.prune && (await preview(connected)).plan.steps.length > 0) {
     const command = opened.kind === 'cdktf' ? 'cdktf apply' : 'terraform apply';
-    throw new RefusedError(`Terraform has state for this stack, so apply its changes with \`${command}\`. Here, \`headwater apply\` only does --prune.`);
+    throw new RefusedError(
+      `Terraform has state for this stack, so apply its changes with \`${command}\`. Here, \`headwater apply\` only does --prune.`,
+    );
   }
   return { ...connected, scope: { ...scope, select: () => false } };
 }

@@ -51,15 +51,22 @@ export async function openProject(options: ProjectOptions): Promise<OpenProject>
     const { loadCdktfProject, loadHclProject } = await import('../provider/stack/index.js');
     return fromStack(kind, await (kind === 'cdktf' ? loadCdktfProject(dir, options) : loadHclProject(dir)));
   }
-  throw new HeadwaterError(`${dir} holds no cdktf.json, *.tf or dbt_project.yml. Name the project's folder with --project-dir.`);
+  throw new HeadwaterError(
+    `${dir} holds no cdktf.json, *.tf or dbt_project.yml. Name the project's folder with --project-dir.`,
+  );
 }
 
 function fromStack(kind: ProjectKind, { project, settings, hasState, others }: LoadedStack): OpenProject {
-  const notes = others.map((object): Note => ({ code: 'terraform-only', object, message: 'Only Terraform applies this.' }));
+  const notes = others.map((object): Note => ({
+    code: 'terraform-only',
+    object,
+    message: 'Only Terraform applies this.',
+  }));
   return {
     kind,
     settings: fromProviderBlock(settings),
     hasTerraformState: hasState,
-    declare: () => Promise.resolve({ project, scope: {}, allow: [], notes, pending: [], finish: () => Promise.resolve() }),
+    declare: () =>
+      Promise.resolve({ project, scope: {}, allow: [], notes, pending: [], finish: () => Promise.resolve() }),
   };
 }

@@ -28,13 +28,17 @@ export function savePlan(file: string, plan: Plan, target: string, flags: object
   try {
     writeFileSync(file, `${JSON.stringify({ ...plan, request: asked }, null, 2)}\n`);
   } catch (error) {
-    throw new HeadwaterError(`The plan cannot be written to ${file} (${messageOf(error)}). Give --out another place.`);
+    throw new HeadwaterError(
+      `The plan cannot be written to ${file} (${messageOf(error)}). Give --out another place.`,
+    );
   }
 }
 
 export function readSavedPlan(file: string): SavedPlan {
   const unusable = (why: string): HeadwaterError =>
-    new HeadwaterError(`${file} is not a plan that can be applied: ${why}. Make one with \`headwater plan --out ${file}\`.`);
+    new HeadwaterError(
+      `${file} is not a plan that can be applied: ${why}. Make one with \`headwater plan --out ${file}\`.`,
+    );
   let json: unknown;
   try {
     json = JSON.parse(readFileSync(file, 'utf8').replace(/^\uFEFF/, ''));

@@ -16,15 +16,23 @@ const POLL_MS = 30;
  * The URL of the project's own sandbox. It runs as a process of its own, so that Terraform's launches of the
  * provider share it, and it ends when nobody has been connected for a while.
  */
-export async function sharedSandboxUrl(projectDir: string, upstreams: Readonly<Record<string, string>>): Promise<string> {
+export async function sharedSandboxUrl(
+  projectDir: string,
+  upstreams: Readonly<Record<string, string>>,
+): Promise<string> {
   const home = join(projectDir, '.headwater');
   const dir = join(home, 'sandbox');
   const flagsFile = join(home, 'upstreams');
-  const flags = Object.entries(upstreams).map(([host, target]) => `--upstream=${host}=${absolute(target, projectDir)}`);
+  const flags = Object.entries(upstreams).map(
+    ([host, target]) => `--upstream=${host}=${absolute(target, projectDir)}`,
+  );
   mkdirSync(home, { recursive: true });
   writeFileSync(join(home, '.gitignore'), '*\n');
 
-  const release = await lock(flagsFile, { realpath: false, retries: { retries: 1200, minTimeout: 100, factor: 1 } });
+  const release = await lock(flagsFile, {
+    realpath: false,
+    retries: { retries: 1200, minTimeout: 100, factor: 1 },
+  });
   try {
     const running = await runningSandbox(dir);
     const mapped = existsSync(flagsFile) ? readFileSync(flagsFile, 'utf8').split('\n') : [];
@@ -67,14 +75,37 @@ function isAlive(pid: number): boolean {
 /** It stops listening before it lets go of its folder, so `start` may have to wait for the rest. */
 async function stop({ pid, url }: ServerFile): Promise<void> {
   process.kill(pid, 'SIGTERM');
-  while (await connect(parseTargetUrl(url)).then((session) => session.close().then(() => true), () => false)) await sleep(POLL_MS);
+  while (
+    await connect(parseTargetUrl(url)).then(
+      (session) => session.close().then(() => true),
+      () => false,
+    )
+  )
+    await sleep(POLL_MS);
 }
 
-async function start(dir: string, flags: readonly string[], logFile: string, attemptsLeft = 40): Promise<string> {
+async function start(
+  dir: string,
+  flags: readonly string[],
+  logFile: string,
+  attemptsLeft = 40,
+): Promise<string> {
   const log = openSync(logFile, 'w');
-  const args = [CLI, 'sandbox', 'start', `--dir=${dir}`, '--port=0', `--idle-timeout=${IDLE_SECONDS}`, ...flags];
+  const args = [
+    CLI,
+    'sandbox',
+    'start',
+    `--dir=${dir}`,
+    '--port=0',
+    `--idle-timeout=${IDLE_SECONDS}`,
+    ...flags,
+  ];
   // Terraform waits for whatever holds the provider's pipes, so the sandbox gets none of them.
-  const child = spawn(process.execPath, args, { cwd: dirname(dir), detached: true, stdio: ['ignore', log, log] });
+  const child = spawn(process.execPath, args, {
+    cwd: dirname(dir),
+    detached: true,
+    stdio: ['ignore', log, log],
+  });
   closeSync(log);
   child.unref();
   while (child.exitCode === null && child.signalCode === null) {

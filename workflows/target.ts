@@ -1,5 +1,11 @@
 import { resolve } from 'node:path';
-import { DEFAULT_PORT, describeTarget, parseSslMode, parseTargetUrl, type Target } from '../core/client/target';
+import {
+  DEFAULT_PORT,
+  describeTarget,
+  parseSslMode,
+  parseTargetUrl,
+  type Target,
+} from '../core/client/target';
 import { HeadwaterError } from '../core/errors';
 import { splitConsent } from '../core/plan/consent';
 import { type ProviderSettings, stackTarget } from '../provider/schema/provider-block';
@@ -59,7 +65,14 @@ export async function chooseTarget(flags: TargetFlags, own: TargetSettings): Pro
 
 /** The defaults are those of the official provider. */
 export function fromProviderBlock(block: ProviderSettings): TargetSettings {
-  const { host, port = DEFAULT_PORT, username = 'materialize', password, database = 'materialize', options = {} } = block;
+  const {
+    host,
+    port = DEFAULT_PORT,
+    username = 'materialize',
+    password,
+    database = 'materialize',
+    options = {},
+  } = block;
   const ssl = { mode: parseSslMode(block.sslmode ?? 'require'), rootCert: process.env.PGSSLROOTCERT };
   return {
     projectDir: block.project_dir ?? '.',
@@ -72,5 +85,7 @@ export function fromProviderBlock(block: ProviderSettings): TargetSettings {
 
 export async function providerTarget(block: ProviderSettings): Promise<Target> {
   const { target, isSandbox } = await chooseTarget({}, fromProviderBlock(block));
-  return isSandbox ? { ...target, database: block.database ?? target.database, options: block.options ?? {} } : target;
+  return isSandbox
+    ? { ...target, database: block.database ?? target.database, options: block.options ?? {} }
+    : target;
 }

@@ -1,6 +1,13 @@
 import type { Argv, CommandModule, InferredOptionTypes } from 'yargs';
 import { HeadwaterError } from '../../core/errors';
-import { ALLOW_OPTION, JSON_OPTION, PROJECT_OPTIONS, PRUNE_OPTION, TARGET_OPTIONS, TIMEOUT_OPTION } from '../options';
+import {
+  ALLOW_OPTION,
+  JSON_OPTION,
+  PROJECT_OPTIONS,
+  PRUNE_OPTION,
+  TARGET_OPTIONS,
+  TIMEOUT_OPTION,
+} from '../options';
 import { showProgress } from '../progress';
 import { confirm, printJson, stopOnSignal } from '../terminal';
 
@@ -17,14 +24,21 @@ const OPTIONS = {
 export const applyCommand: CommandModule<object, InferredOptionTypes<typeof OPTIONS> & { file?: string }> = {
   command: 'apply [file]',
   describe: 'Bring the server in line with the project',
-  builder: (yargs: Argv) => yargs.positional('file', { type: 'string', describe: 'A plan saved with `plan --out`' }).options(OPTIONS),
+  builder: (yargs: Argv) =>
+    yargs.positional('file', { type: 'string', describe: 'A plan saved with `plan --out`' }).options(OPTIONS),
   async handler(flags) {
     const { applyProject } = await import('../../workflows/plan.js');
     const { printPreview } = await import('../preview.js');
     const { countChanges } = await import('../../core/index.js');
-    const saved = flags.file === undefined ? undefined : (await import('../../workflows/saved-plan.js')).readSavedPlan(flags.file);
+    const saved =
+      flags.file === undefined
+        ? undefined
+        : (await import('../../workflows/saved-plan.js')).readSavedPlan(flags.file);
     const asks = !flags.autoApprove && !saved;
-    if (asks && flags.json) throw new HeadwaterError('With --json there is no plan to read before approving. Add --auto-approve, or apply a saved plan.');
+    if (asks && flags.json)
+      throw new HeadwaterError(
+        'With --json there is no plan to read before approving. Add --auto-approve, or apply a saved plan.',
+      );
 
     const progress = showProgress(flags.json ? process.stderr : process.stdout);
     const stop = new AbortController();
@@ -45,10 +59,16 @@ export const applyCommand: CommandModule<object, InferredOptionTypes<typeof OPTI
       },
     }).finally(progress.stop);
 
-    if (!result) throw new HeadwaterError('Nothing was applied. To apply without being asked, add --auto-approve.');
-    if (flags.json) return printJson({ ...result.plan, steps: result.steps });
+    if (!result)
+      throw new HeadwaterError('Nothing was applied. To apply without being asked, add --auto-approve.');
+    if (flags.json) {
+      printJson({ ...result.plan, steps: result.steps });
+      return;
+    }
     if (result.steps.length === 0) return;
     const { add, change, replace, destroy } = countChanges(result);
-    console.log(`\nApply complete! ${add} added, ${change} changed, ${replace} replaced, ${destroy} destroyed.`);
+    console.log(
+      `\nApply complete! ${add} added, ${change} changed, ${replace} replaced, ${destroy} destroyed.`,
+    );
   },
 };

@@ -28,13 +28,15 @@ export const planCommand: CommandModule<object, InferredOptionTypes<typeof OPTIO
     else if (flags.sql) process.stdout.write(renderSql(plan));
     else {
       (await import('../preview.js')).printPreview(preview);
-      if (missingConsent.length > 0) console.log(`\nApplying this needs consent:\n  ${consentFlags(missingConsent)}`);
+      if (missingConsent.length > 0)
+        console.log(`\nApplying this needs consent:\n  ${consentFlags(missingConsent)}`);
     }
     if (flags.out !== undefined) {
       const { savePlan } = await import('../../workflows/saved-plan.js');
       savePlan(flags.out, plan, target, flags);
       console.error(`\nSaved the plan. To run exactly this: headwater apply ${flags.out}`);
     }
-    if (flags.detailedExitcode && plan.steps.length + pending.length > 0) process.exitCode = EXIT.changesPending;
+    if (flags.detailedExitcode && plan.steps.length + pending.length > 0)
+      process.exitCode = EXIT.changesPending;
   },
 };

@@ -107,7 +107,8 @@ export function attachmentSteps(
       setting.kind === 'grant' && setting.role === (newOwner ?? (live ? undefined : current.owner));
     const [found] = live && !lostWithOwner ? liveSettings(attachTo(setting, subject.name), catalog) : [];
     if (comesWithOwner || (found && sameValue(setting, found))) return [];
-    const isOptionalComment = setting.kind === 'column-comment' && (setting.ifExists ?? !declared.includes(setting));
+    const isOptionalComment =
+      setting.kind === 'column-comment' && (setting.ifExists ?? !declared.includes(setting));
     if (isOptionalComment && live && !live.shape.some(({ name }) => name === setting.column)) return [];
     return [
       {

@@ -26,15 +26,22 @@ export function fingerprint(
 /** As much of a plan as it takes to tell whether it still holds. */
 export interface EarlierPlan {
   readonly basis: Plan['basis'];
-  readonly steps: readonly { readonly action: string; readonly name: string; readonly sql: readonly string[] }[];
+  readonly steps: readonly {
+    readonly action: string;
+    readonly name: string;
+    readonly sql: readonly string[];
+  }[];
 }
 
 /** Refuses a plan that was shown or saved earlier, if it no longer says what would happen. */
 export function checkNotStale(earlier: EarlierPlan, current: Plan): void {
   const keys = new Set([...Object.keys(earlier.basis), ...Object.keys(current.basis)]);
-  const changed = [...keys].filter((key) => earlier.basis[key] !== current.basis[key]).map((key) => key.replace(/^\S+ /, ''));
+  const changed = [...keys]
+    .filter((key) => earlier.basis[key] !== current.basis[key])
+    .map((key) => key.replace(/^\S+ /, ''));
   const onlyIn = ({ steps }: EarlierPlan, other: EarlierPlan): string[] => {
-    const identity = ({ action, name, sql }: EarlierPlan['steps'][number]): string => JSON.stringify([action, name, sql]);
+    const identity = ({ action, name, sql }: EarlierPlan['steps'][number]): string =>
+      JSON.stringify([action, name, sql]);
     const known = new Set(other.steps.map(identity));
     return steps.filter((step) => !known.has(identity(step))).map(({ name }) => name);
   };
