@@ -1,3 +1,4 @@
+import { realpathSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
 import { App, TerraformProvider, type TerraformStack } from 'cdktf';
 import { addCustomSynthesis } from 'cdktf/lib/synthesize/synthesizer';
@@ -27,7 +28,7 @@ export function fromStack(stack: TerraformStack, path: string): string {
 }
 
 const stackFolder = (stack: TerraformStack): string =>
-  resolve(join(App.of(stack).outdir, 'stacks', stack.node.id));
+  join(realpathSync(App.of(stack).outdir), 'stacks', stack.node.id);
 
 /** Says where Materialize is. Declare it before the resources: its `database` is their default. */
 export class MaterializeProvider extends TerraformProvider {

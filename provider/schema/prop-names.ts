@@ -60,3 +60,22 @@ export function propName(block: Block, attribute: string): string {
   const short = Object.hasOwn(names, attribute) ? names[attribute] : undefined;
   return short === undefined || short in block.attributes ? camelCase(attribute) : short;
 }
+
+const WORDS: Readonly<Record<string, string>> = {
+  mysql: 'MySql',
+  sqlserver: 'SqlServer',
+  aws_privatelink: 'PrivateLink',
+  confluent_schema_registry: 'SchemaRegistry',
+  source_table_webhook: 'WebhookTable',
+  grant_system_privilege: 'SystemGrant',
+};
+
+/** The class that declares a resource of this type. */
+export function constructName(type: string): string {
+  const pascalCase = (name: string): string => WORDS[name] ?? camelCase(`_${name}`);
+  const name = type.replace(/^materialize_/, '').replace('_grant_default', '_default');
+  if (name in WORDS) return pascalCase(name);
+  if (name.startsWith('source_table_')) return 'SourceTable';
+  const [, noun, variety] = /^(connection|source|sink)_(?!grant|default)(.+)/.exec(name) ?? [];
+  return noun && variety ? pascalCase(variety) + pascalCase(noun) : pascalCase(name);
+}
