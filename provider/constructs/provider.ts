@@ -88,7 +88,7 @@ export class MaterializeProvider extends TerraformProvider {
       source instanceof Source && source.isFoundThroughTables()
         ? this.#inventory
             .tablesOf(source.nameParts)
-            .map((table) => [literally(formatName(table.nameParts)), formatName(source.nameParts)] as const)
+            .map((table) => [formatName(table.nameParts), formatName(source.nameParts)] as const)
         : [],
     );
     const own = literally({

@@ -1,13 +1,14 @@
 import { Token } from 'cdktf';
 import { UNKNOWN } from '../schema';
-import { isPlain, mapValues } from '../schema/values';
+import { isPlain } from '../schema/values';
 
 const STRING_TOKEN = /(\$\{TfToken\[[\w.:-]+\]\})/;
 
-function mapLeaves(value: unknown, change: (leaf: unknown) => unknown): unknown {
+function mapLeaves(value: unknown, change: (leaf: unknown) => unknown, changeKey = (key: string): string => key): unknown {
   if (typeof value !== 'object' || Token.isUnresolved(value)) return change(value);
-  if (Array.isArray(value)) return value.map((item) => mapLeaves(item, change));
-  return isPlain(value) ? mapValues(value, (item) => mapLeaves(item, change)) : value;
+  if (Array.isArray(value)) return value.map((item) => mapLeaves(item, change, changeKey));
+  if (!isPlain(value)) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [changeKey(key), mapLeaves(item, change, changeKey)]));
 }
 
 /** For validation, to which whatever Terraform computes is unknown. */
@@ -15,12 +16,10 @@ export function withUnknowns<Value>(value: Value): Value {
   return mapLeaves(value, (leaf) => (Token.isUnresolved(leaf) ? UNKNOWN : leaf)) as Value;
 }
 
-/** Terraform reads every string as a template. This keeps what the user wrote as text, and tokens as tokens. */
+/** Terraform reads every string as a template, keys too. This keeps what the user wrote as text, and tokens as tokens. */
 export function literally<Value>(value: Value): Value {
-  return mapLeaves(value, (leaf) => {
-    if (typeof leaf === 'bigint') return String(leaf);
-    return typeof leaf === 'string' ? escapeTemplate(leaf) : leaf;
-  }) as Value;
+  const escape = (leaf: unknown): unknown => (typeof leaf === 'string' || typeof leaf === 'bigint' ? escapeTemplate(String(leaf)) : leaf);
+  return mapLeaves(value, escape, escapeTemplate) as Value;
 }
 
 function escapeTemplate(text: string): string {

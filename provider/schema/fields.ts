@@ -21,7 +21,7 @@ export interface Traits {
 }
 
 /** How SQL writes an option's value, where the field's type does not say. */
-export type Spelling = 'duration' | 'columns' | 'expression' | 'sensitive';
+export type Spelling = 'duration' | 'columns' | 'expression' | 'sensitive' | 'privatelink';
 
 const registry = new WeakMap<z.core.$ZodType, Traits>();
 

@@ -8,10 +8,10 @@ import type { Plain } from './values';
 /** The SQL options of those `fields` that are marked with `option`, and have a value. */
 export function optionsOf(fields: z.ZodRawShape, attributes: Plain): Option[] {
   return Object.entries(fields).flatMap(([key, field]) => {
-    const name = unwrap(field).traits.option;
+    const { traits, required } = unwrap(field);
     const value = attributes[key];
-    if (name === undefined || value === undefined || (Array.isArray(value) && value.length === 0)) return [];
-    return [{ name, value: write(field, value, unwrap(field).traits.spelling) }];
+    const omitted = value === undefined || (!required && Array.isArray(value) && value.length === 0);
+    return traits.option === undefined || omitted ? [] : [{ name: traits.option, value: write(field, value, traits.spelling) }];
   });
 }
 
@@ -56,6 +56,9 @@ export function textOf(value: OptionValue | undefined): string | undefined {
 
 function write(field: z.core.$ZodType, value: unknown, spelling?: Spelling): OptionValue {
   const { core, traits } = unwrap(field);
+  if (spelling === 'privatelink') {
+    return { type: 'broker', tunnel: { through: 'AWS PRIVATELINK', connection: itemName(value as NameAttributes), options: [] } };
+  }
   if (traits.reference === 'item') return itemName(value as NameAttributes);
   if (traits.reference === 'secret') return { type: 'secret', secret: itemName(value as NameAttributes) };
   if (core instanceof z.ZodArray) {
@@ -90,7 +93,7 @@ function writeText(value: string, spelling: Spelling | undefined): OptionValue {
       return { type: 'expression', sql: value };
     case 'sensitive':
       return { type: 'sensitive', value: new Sensitive(value) };
-    case undefined:
+    default:
       return { type: 'string', value };
   }
 }
@@ -103,6 +106,7 @@ function read(field: z.core.$ZodType, value: OptionValue): unknown {
   if (value.type === 'secret') {
     return traits.reference ? referenceTo(value.secret) : { secret: referenceTo(value.secret) };
   }
+  if (value.type === 'broker') return value.tunnel && referenceTo(value.tunnel.connection);
   if (traits.reference) return value.type === 'item' ? referenceTo(value) : undefined;
   const written = textOf(value);
   if (written === undefined || core instanceof z.ZodString) return written;

@@ -21,7 +21,7 @@ export const ROUTE = {
   ssh_tunnel: sshTunnel,
   aws_privatelink: option(
     'AWS PRIVATELINK',
-    reference('An AWS PrivateLink connection to go through.'),
+    reference('An AWS PrivateLink connection to go through.'), 'privatelink',
   ).optional(),
 };
 

@@ -76,7 +76,7 @@ export const schemaRegistryConnection = connection({
   summary: 'A connection to a Confluent schema registry.',
   attributes: {
     url: option('URL', text("The registry's URL.")),
-    username: option('USERNAME', textOrSecret('The user to log in as.')).optional(),
+    username: option('USER', textOrSecret('The user to log in as.')).optional(),
     password,
     ...TLS,
     ...ROUTE,

@@ -136,7 +136,7 @@ describe('mistakes', () => {
       new hw.KafkaConnection(stack, 'k', { brokers: [{ broker: 'b', targetGroupPort: 'x' }], saslMechanisms: 'PLAIN' });
       new hw.Secret(stack, 'unset', { value: process.env.NO_SUCH_VARIABLE });
       new hw.Index(stack, 'i', { on: 'a b', default: true });
-      view(stack, 'broken', 'SELECT 1\nFROM WHERE');
+      view(stack, 'broken', 'SELECT 1\nFROM (');
       view(stack, 'a', 'SELECT * FROM b');
       view(stack, 'b', 'SELECT * FROM a');
       new hw.Table(stack, 'again', { name: 'broken', columns: [{ name: 'a', type: 'int' }] });

@@ -6,8 +6,6 @@ const csr = { schema_registry_connection: named('csr') };
 
 /** A resource type, its attributes, and the SQL that means the same. The object is named `x`. */
 export const SQL_CASES: [type: string, attributes: object, sql: string][] = [
-  ['database', {}, 'CREATE DATABASE x'],
-  ['schema', { database_name: 'd' }, 'CREATE SCHEMA d.x'],
   [
     'connection_postgres',
     { host: 'h', port: 0, database: '', user: { text: 'u' }, password: named('p'), ssl_mode: 'require', ssl_certificate_authority: viaSecret('ca'), ssl_certificate: { text: 'pem' }, ssl_key: named('k'), ssh_tunnel: named('t') },
@@ -152,6 +150,8 @@ const defaults = { grantee_name: 'r', target_role_name: 'PUBLIC', privilege: 'US
 
 /** The types that have no stored SQL, with what their attributes declare. */
 export const MODEL_CASES: [type: string, attributes: object, model: object][] = [
+  ['database', { name: 'd' }, { name: ['d'] }],
+  ['schema', { name: 's', database_name: 'd', renamed_from: 'd.old' }, { name: ['d', 's'], renamedFrom: ['d', 'old'] }],
   ['cluster', { name: 'c', ownership_role: 'o', comment: 'hi' }, { name: ['c'], owner: 'o', comment: 'hi', options: [] }],
   [
     'cluster',

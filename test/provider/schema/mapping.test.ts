@@ -1,6 +1,6 @@
 import { inspect } from 'node:util';
 import { resourcesOf } from '../../../core/model';
-import { parseStatement } from '../../../core/sql';
+import { builtinTypeName, mapItemNames, parseStatement } from '../../../core/sql';
 import { RESOURCES, UNKNOWN, formatProblem, fromOfficialState, mapAttributes, providerSettings, resourceOfType } from '../../../provider/schema';
 import { toValues } from '../../../provider/schema/values';
 import { officialParserError } from '../../support/official-parser';
@@ -12,12 +12,15 @@ const modelOf = (type, attributes, context?) => described(type).toModel(valuesOf
 const problemsOf = (type, attributes) => described(type).validate(valuesOf(type, attributes)).map(formatProblem);
 const settable = (type, values) => mapAttributes(described(type).block, values, ({ required, optional }, value) => (required || optional ? value : null));
 
+const qualified = (name) =>
+  builtinTypeName(name) ? name : { ...name, parts: ['materialize', 'public', ...name.parts].toSpliced(3 - name.parts.length, name.parts.length - 1) };
+
 /** Options in any order. */
 const sorted = (model) =>
   JSON.parse(JSON.stringify(model), (key, value) => (/options$/i.test(key) ? value.toSorted((a, b) => a.name.localeCompare(b.name)) : value));
 
 describe.each(SQL_CASES)('%s (case %#)', (type, attributes, sql) => {
-  const declared = () => resourcesOf(parseStatement(sql), { database: 'materialize', schema: 'public' });
+  const declared = () => resourcesOf(mapItemNames(parseStatement(sql), qualified), { database: 'materialize', schema: 'public' });
 
   test('declares what the SQL does', () => {
     expect(officialParserError(sql)).toBeUndefined();
