@@ -51,7 +51,10 @@ export function builtinFunctionName({ parts }: ItemName): readonly string[] {
 export function canonicalDataType(dataType: DataType): DataType {
   switch (dataType.type) {
     case 'named':
-      return { ...dataType, name: { type: 'item', parts: builtinTypeName(dataType.name) ?? dataType.name.parts } };
+      return {
+        ...dataType,
+        name: { type: 'item', parts: builtinTypeName(dataType.name) ?? dataType.name.parts },
+      };
     case 'map':
       return { type: 'map', key: canonicalDataType(dataType.key), value: canonicalDataType(dataType.value) };
     case 'list':

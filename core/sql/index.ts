@@ -29,10 +29,22 @@ export {
   queryReferences,
   selectsStar,
 } from './query/references';
-export { renameConflict, RenameError, renameInQuery, renameSchemaInExpression, renameSchemaInQuery } from './query/rename';
+export {
+  renameConflict,
+  RenameError,
+  renameInQuery,
+  renameSchemaInExpression,
+  renameSchemaInQuery,
+} from './query/rename';
 export { type Retarget, retargetExpression, retargetQuery } from './query/retarget';
 export { isCte } from './query/scope';
-export { type Resolver, rewriteExpression, rewriteQuery, storedExpression, storedQuery } from './query/stored';
+export {
+  type Resolver,
+  rewriteExpression,
+  rewriteQuery,
+  storedExpression,
+  storedQuery,
+} from './query/stored';
 export { quoteIdentifier, quoteName, quoteString } from './quote';
 export { Sensitive } from './sensitive';
 export { SqlSyntaxError } from './syntax-error';

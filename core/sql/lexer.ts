@@ -8,14 +8,7 @@ export interface Span {
 
 export interface Token extends Span {
   readonly kind:
-    | 'keyword'
-    | 'identifier'
-    | 'string'
-    | 'hex-string'
-    | 'number'
-    | 'parameter'
-    | 'operator'
-    | 'punctuation';
+    'keyword' | 'identifier' | 'string' | 'hex-string' | 'number' | 'parameter' | 'operator' | 'punctuation';
   /** Decoded. A keyword is in upper case, and an unquoted identifier in lower case. */
   readonly value: string;
 }
@@ -36,7 +29,7 @@ const ESCAPES: Readonly<Record<string, string>> = { b: '\b', f: '\f', n: '\n', r
 
 export function tokenize(sql: string): Token[] {
   const tokens: Token[] = [];
-  for (let start = skipBlanks(sql, 0); start < sql.length; ) {
+  for (let start = skipBlanks(sql, 0); start < sql.length;) {
     const { kind, value, end } = readToken(sql, start);
     tokens.push({ kind, value, start, end });
     start = skipBlanks(sql, end);
@@ -62,7 +55,7 @@ function matchAt(pattern: RegExp, sql: string, at: number): string | undefined {
 }
 
 function skipBlanks(sql: string, from: number): number {
-  for (let at = from; ; ) {
+  for (let at = from; ;) {
     const blank = matchAt(BLANK, sql, at);
     if (blank) at += blank.length;
     else if (sql.startsWith('/*', at)) at = skipComment(sql, at);
@@ -128,7 +121,7 @@ function readQuotedIdentifier(sql: string, start: number): Lexeme {
 function readString(sql: string, start: number, extended: boolean): Lexeme {
   const special = extended ? /['\\]/g : /'/g;
   let value = '';
-  for (let at = start + 1; ; ) {
+  for (let at = start + 1; ;) {
     special.lastIndex = at;
     const stop = special.exec(sql)?.index;
     if (stop === undefined) throw new SqlSyntaxError('unterminated quoted string', start);

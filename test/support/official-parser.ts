@@ -22,5 +22,7 @@ export function officialParserError(sql: string): string | undefined {
 
 /** A query as Materialize's own printer spells it. The package prints nothing but `SUBSCRIBE`, hence the wrapper. */
 export function officialSpelling(query: string): string {
-  return glue.inject_progress(`SUBSCRIBE (${query}\n)`).slice('SUBSCRIBE ('.length, -') WITH (PROGRESS)'.length);
+  return glue
+    .inject_progress(`SUBSCRIBE (${query}\n)`)
+    .slice('SUBSCRIBE ('.length, -') WITH (PROGRESS)'.length);
 }

@@ -37,7 +37,12 @@ export type OptionValue =
   /** `SCHEDULE = MANUAL | ON REFRESH (HYDRATION TIME ESTIMATE = '…')` */
   | { readonly type: 'schedule'; readonly on: 'manual' | 'refresh'; readonly hydrationTimeEstimate?: string }
   /** A Kafka broker, a `MATCHING` pattern of brokers, or (without an address) `AWS PRIVATELINK c (PORT 9092)`. */
-  | { readonly type: 'broker'; readonly address?: string; readonly matching?: boolean; readonly tunnel?: Tunnel }
+  | {
+      readonly type: 'broker';
+      readonly address?: string;
+      readonly matching?: boolean;
+      readonly tunnel?: Tunnel;
+    }
   /** `name (options)`: a replica of a cluster, or a rule of a network policy. `WAIT UNTIL READY` has no name. */
   | { readonly type: 'definition'; readonly name: string; readonly options: readonly Option[] }
   | { readonly type: 'map'; readonly entries: readonly (readonly [string, OptionValue])[] }

@@ -30,7 +30,11 @@ export type Term =
   | { readonly type: 'cast'; readonly value: Phrase; readonly to: TypeTerm }
   | { readonly type: 'operation'; readonly operator: string; readonly left?: Phrase; readonly right: Phrase }
   | { readonly type: 'subscript'; readonly value: Phrase; readonly positions: readonly Phrase[] }
-  | { readonly type: 'parentheses'; readonly content: Phrase }
+  /** Any other operator with its operands: `AND`, `NOT`, `IS`, `IN`, `BETWEEN`, `LIKE` or `COLLATE`. */
+  | { readonly type: 'compound'; readonly content: Phrase }
+  /** `(value).name` or `(value).*` */
+  | { readonly type: 'field'; readonly value: Phrase; readonly name: Phrase }
+  | { readonly type: 'parentheses'; readonly content: Phrase; readonly subquery?: boolean }
   | { readonly type: 'sequence'; readonly kind: 'ARRAY' | 'LIST'; readonly items: readonly Phrase[] }
   | { readonly type: 'map'; readonly entries: readonly (readonly [Phrase, Phrase])[] }
   /** `ARRAY(query)` and its kin. */

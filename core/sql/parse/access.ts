@@ -36,7 +36,9 @@ export function grantOrRevoke(cursor: Cursor, action: Action): AccessStatement {
 }
 
 function privilegesOn(cursor: Cursor): Privilege[] | 'all' {
-  const privileges = cursor.takeOneOf('ALL PRIVILEGES', 'ALL') ? 'all' : cursor.list(() => cursor.oneOf(...PRIVILEGES));
+  const privileges = cursor.takeOneOf('ALL PRIVILEGES', 'ALL')
+    ? 'all'
+    : cursor.list(() => cursor.oneOf(...PRIVILEGES));
   cursor.expect('ON');
   return privileges;
 }

@@ -30,11 +30,17 @@ function reset(table: OptionTable): Reader<AlterAction> {
 }
 
 const RELATION: Actions = {
-  SET: (cursor) => ({ type: 'set-options', options: [cursor.parenthesized(() => option(cursor, RETAIN_HISTORY))] }),
+  SET: (cursor) => ({
+    type: 'set-options',
+    options: [cursor.parenthesized(() => option(cursor, RETAIN_HISTORY))],
+  }),
   ...MOVE,
   ...RENAME,
   ...OWNER,
-  RESET: (cursor) => ({ type: 'reset-options', names: [cursor.parenthesized(() => optionName(cursor, RETAIN_HISTORY))] }),
+  RESET: (cursor) => ({
+    type: 'reset-options',
+    names: [cursor.parenthesized(() => optionName(cursor, RETAIN_HISTORY))],
+  }),
 };
 
 const ACTIONS: Readonly<Record<Exclude<ObjectKind, 'role' | 'function'>, Actions>> = {
@@ -94,7 +100,9 @@ export function alter(cursor: Cursor): Statement {
 
 function alterSystem(cursor: Cursor): AlterSystem {
   if (cursor.oneOf('SET', 'RESET') === 'SET') return { type: 'alter-system', ...assignment(cursor) };
-  return cursor.take('ALL') ? { type: 'alter-system' } : { type: 'alter-system', variable: identifier(cursor) };
+  return cursor.take('ALL')
+    ? { type: 'alter-system' }
+    : { type: 'alter-system', variable: identifier(cursor) };
 }
 
 function alterRole(cursor: Cursor): AlterAction {
@@ -104,7 +112,11 @@ function alterRole(cursor: Cursor): AlterAction {
 }
 
 function setClusterOptions(cursor: Cursor): AlterAction {
-  return { type: 'set-options', options: options(cursor, CLUSTER_OPTIONS), withOptions: withOptions(cursor, WAIT_OPTIONS) };
+  return {
+    type: 'set-options',
+    options: options(cursor, CLUSTER_OPTIONS),
+    withOptions: withOptions(cursor, WAIT_OPTIONS),
+  };
 }
 
 function addColumn(cursor: Cursor): AlterAction {

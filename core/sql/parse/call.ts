@@ -76,7 +76,11 @@ const SPECIAL_CALLS: Readonly<Record<string, Reader<Phrase>>> = {
   COALESCE: (cursor) => ({ type: 'conditional', name: 'COALESCE', args: cursor.list(expression) }),
   GREATEST: (cursor) => ({ type: 'conditional', name: 'GREATEST', args: cursor.list(expression) }),
   LEAST: (cursor) => ({ type: 'conditional', name: 'LEAST', args: cursor.list(expression) }),
-  NULLIF: (cursor) => ({ type: 'conditional', name: 'NULLIF', args: [expression(cursor), following(cursor, ',')] }),
+  NULLIF: (cursor) => ({
+    type: 'conditional',
+    name: 'NULLIF',
+    args: [expression(cursor), following(cursor, ',')],
+  }),
   EXISTS: (cursor) => bracket('EXISTS (', query(cursor), ')'),
   ROW: (cursor) => tuple(cursor.at(')') ? [] : cursor.list(expression), 'ROW'),
   POSITION: (cursor) => builtinCall('position', [operand(cursor, Binds.like), following(cursor, 'IN')]),
@@ -100,7 +104,10 @@ function following(cursor: Cursor, syntax: string): Phrase {
 
 function extract(cursor: Cursor): Phrase {
   const unit = atIdentifier(cursor) ? identifier(cursor) : cursor.takeKind('string');
-  return builtinCall('extract', [text(unit ?? cursor.expected('extract field token')), following(cursor, 'FROM')]);
+  return builtinCall('extract', [
+    text(unit ?? cursor.expected('extract field token')),
+    following(cursor, 'FROM'),
+  ]);
 }
 
 function normalize(cursor: Cursor): Phrase {

@@ -2,7 +2,7 @@ import type { CreateCluster, CreateReplica } from '../ast/create';
 import type { Option, OptionValue } from '../ast/parts';
 import { compact, type Cursor } from './cursor';
 import { intervalText } from './literals';
-import { identifier, replicaName } from './names';
+import { identifier, ifNotExists, replicaName } from './names';
 import { assigned, definitions, forDuration, option, options, type OptionTable, plain } from './options';
 
 const REPLICA_OPTIONS = plain(
@@ -64,6 +64,7 @@ function looseOptions(cursor: Cursor, table: OptionTable): Option[] {
 export function createCluster(cursor: Cursor): CreateCluster {
   return compact({
     type: 'create-cluster',
+    ifExists: ifNotExists(cursor),
     name: [identifier(cursor)],
     options: looseOptions(cursor, CLUSTER_OPTIONS),
     features: cursor.after('FEATURES', () => options(cursor, FEATURES)),
@@ -71,5 +72,10 @@ export function createCluster(cursor: Cursor): CreateCluster {
 }
 
 export function createReplica(cursor: Cursor): CreateReplica {
-  return { type: 'create-replica', name: replicaName(cursor), options: looseOptions(cursor, REPLICA_OPTIONS) };
+  return compact({
+    type: 'create-replica',
+    ifExists: ifNotExists(cursor),
+    name: replicaName(cursor),
+    options: looseOptions(cursor, REPLICA_OPTIONS),
+  });
 }

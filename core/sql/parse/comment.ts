@@ -12,7 +12,9 @@ export function comment(cursor: Cursor): Comment {
   const kind = cursor.choose<ObjectKind | 'column'>({ ...COMMENTED, COLUMN: 'column' });
   const subject = commented(cursor, kind);
   cursor.expect('IS');
-  const text = cursor.take('NULL') ? undefined : (cursor.takeKind('string') ?? cursor.expected('NULL or literal string'));
+  const text = cursor.take('NULL')
+    ? undefined
+    : (cursor.takeKind('string') ?? cursor.expected('NULL or literal string'));
   return compact({ type: 'comment', kind, ...subject, comment: text });
 }
 

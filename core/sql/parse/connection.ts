@@ -98,7 +98,9 @@ export function createConnection(cursor: Cursor): CreateConnection {
       'MYSQL',
       'ICEBERG CATALOG',
     ),
-    options: enclosed ? options(cursor, CONNECTION_OPTIONS) : cursor.list(() => option(cursor, CONNECTION_OPTIONS)),
+    options: enclosed
+      ? options(cursor, CONNECTION_OPTIONS)
+      : cursor.list(() => option(cursor, CONNECTION_OPTIONS)),
     withOptions: withOptions(cursor, VALIDATE),
   });
 }
@@ -114,5 +116,9 @@ function change(cursor: Cursor): ConnectionChange {
 }
 
 export function changeConnection(cursor: Cursor): AlterAction {
-  return { type: 'change-connection', changes: cursor.list(change), withOptions: withOptions(cursor, VALIDATE) };
+  return {
+    type: 'change-connection',
+    changes: cursor.list(change),
+    withOptions: withOptions(cursor, VALIDATE),
+  };
 }

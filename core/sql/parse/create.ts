@@ -14,13 +14,17 @@ import { createSource } from './source';
 import { createSubsource, createTable } from './table';
 import { createIndex, createMaterializedView, createView } from './view';
 
-export const NETWORK_POLICY_OPTIONS: OptionTable = { RULES: definitions(plain('ACTION', 'ADDRESS', 'DIRECTION')) };
+export const NETWORK_POLICY_OPTIONS: OptionTable = {
+  RULES: definitions(plain('ACTION', 'ADDRESS', 'DIRECTION')),
+};
 
 const ROLE_FLAGS = ['SUPERUSER', 'LOGIN', 'INHERIT', 'CREATECLUSTER', 'CREATEDB', 'CREATEROLE'];
 
 const CREATES: Readonly<Record<string, Reader<CreateStatement>>> = {
-  DATABASE: (cursor) => compact({ type: 'create-database', ifExists: ifNotExists(cursor), name: [identifier(cursor)] }),
-  SCHEMA: (cursor) => compact({ type: 'create-schema', ifExists: ifNotExists(cursor), name: dottedName(cursor) }),
+  DATABASE: (cursor) =>
+    compact({ type: 'create-database', ifExists: ifNotExists(cursor), name: [identifier(cursor)] }),
+  SCHEMA: (cursor) =>
+    compact({ type: 'create-schema', ifExists: ifNotExists(cursor), name: dottedName(cursor) }),
   'CLUSTER REPLICA': createReplica,
   CLUSTER: createCluster,
   'NETWORK POLICY': (cursor) => ({
@@ -78,9 +82,13 @@ export function roleAttributes(cursor: Cursor): Option[] {
   for (;;) {
     const flag = ROLE_FLAGS.find((name) => cursor.atOneOf(name, `NO${name}`));
     if (flag) {
-      attributes.push({ name: flag, value: { type: 'boolean', value: cursor.oneOf(flag, `NO${flag}`) === flag } });
+      attributes.push({
+        name: flag,
+        value: { type: 'boolean', value: cursor.oneOf(flag, `NO${flag}`) === flag },
+      });
     } else if (cursor.take('PASSWORD NULL')) attributes.push({ name: 'PASSWORD' });
-    else if (cursor.take('PASSWORD')) attributes.push({ name: 'PASSWORD', value: { type: 'string', value: string(cursor) } });
+    else if (cursor.take('PASSWORD'))
+      attributes.push({ name: 'PASSWORD', value: { type: 'string', value: string(cursor) } });
     else return attributes;
   }
 }
@@ -103,9 +111,14 @@ function createType(cursor: Cursor): CreateType {
   const head = { type: 'create-type', name: dottedName(cursor), options: [], fields: [] } as const;
   const type = assigned((): OptionValue => ({ type: 'data-type', dataType: dataType(cursor) }));
   cursor.expect('AS');
-  if (cursor.take('LIST')) return { ...head, category: 'list', options: options(cursor, { 'ELEMENT TYPE': type }) };
+  if (cursor.take('LIST'))
+    return { ...head, category: 'list', options: options(cursor, { 'ELEMENT TYPE': type }) };
   if (cursor.take('MAP')) {
     return { ...head, category: 'map', options: options(cursor, { 'KEY TYPE': type, 'VALUE TYPE': type }) };
   }
-  return { ...head, category: 'row', fields: cursor.tuple(() => ({ name: identifier(cursor), dataType: dataType(cursor) })) };
+  return {
+    ...head,
+    category: 'row',
+    fields: cursor.tuple(() => ({ name: identifier(cursor), dataType: dataType(cursor) })),
+  };
 }

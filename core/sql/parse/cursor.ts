@@ -183,7 +183,8 @@ export class Cursor {
 
   /** Every recursion of the grammar passes through here. */
   nested<T>(read: Reader<T>): T {
-    if (this.#depth >= NESTING_LIMIT) this.fail(`statement exceeds nested expression limit of ${NESTING_LIMIT}`);
+    if (this.#depth >= NESTING_LIMIT)
+      this.fail(`statement exceeds nested expression limit of ${NESTING_LIMIT}`);
     this.#depth++;
     try {
       return read(this);

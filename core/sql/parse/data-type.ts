@@ -79,7 +79,10 @@ function baseType(cursor: Cursor): DataType {
   const timestamp = cursor.takeOneOf('TIMESTAMP', 'TIMESTAMPTZ');
   if (timestamp) {
     const precision = cursor.at('(') ? [cursor.parenthesized(integer)] : [];
-    return named(timestamp === 'TIMESTAMPTZ' || withTimeZone(cursor) ? 'timestamptz' : 'timestamp', precision);
+    return named(
+      timestamp === 'TIMESTAMPTZ' || withTimeZone(cursor) ? 'timestamptz' : 'timestamp',
+      precision,
+    );
   }
   if (RESERVED.has(cursor.symbol()) || !(atIdentifier(cursor) || cursor.at('['))) {
     cursor.expected('a data type name');

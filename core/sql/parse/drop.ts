@@ -13,7 +13,8 @@ export function drop(cursor: Cursor): Drop | DropOwned {
   const kind = cursor.choose(KINDS);
   const head = { type: 'drop', kind, ifExists: ifExists(cursor) } as const;
   if (kind === 'function') cursor.refuse('Unsupported DROP on FUNCTION');
-  if (kind === 'database') return { ...head, names: [[identifier(cursor)]], cascade: behavior(cursor) !== 'RESTRICT' };
+  if (kind === 'database')
+    return { ...head, names: [[identifier(cursor)]], cascade: behavior(cursor) !== 'RESTRICT' };
   const names = cursor.list(() => objectName(cursor, kind));
   const hasDependents = !['role', 'network-policy', 'replica'].includes(kind);
   return { ...head, names, cascade: hasDependents && behavior(cursor) === 'CASCADE' };

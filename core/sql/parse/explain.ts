@@ -6,7 +6,9 @@ import { options, plain } from './options';
 import { selectStatement, subscribe } from './read';
 import { createSink } from './sink';
 
-const STAGES = ['RAW', 'DECORRELATED', 'LOCALLY OPTIMIZED', 'OPTIMIZED', 'PHYSICAL'].map((stage) => `${stage} PLAN`);
+const STAGES = ['RAW', 'DECORRELATED', 'LOCALLY OPTIMIZED', 'OPTIMIZED', 'PHYSICAL'].map(
+  (stage) => `${stage} PLAN`,
+);
 
 const PLAN_OPTIONS = plain(
   ...['ARITY', 'CARDINALITY', 'COLUMN NAMES', 'EQUIVALENCES', 'FILTER PUSHDOWN', 'HUMANIZED EXPRESSIONS'],

@@ -58,7 +58,10 @@ export function operand(cursor: Cursor, floor: number): Phrase {
 export function continueExpression(cursor: Cursor, first: Phrase, floor: number): Phrase {
   return cursor.nested(() => {
     let left = first;
-    for (let next = strength(cursor); next > floor; next = strength(cursor)) left = infix(cursor, left, next);
+    for (let next = strength(cursor); next > floor; next = strength(cursor)) {
+      const content = infix(cursor, left, next);
+      left = isTerm(content) ? content : { type: 'compound', content };
+    }
     return left;
   });
 }
@@ -87,7 +90,7 @@ function infix(cursor: Cursor, left: Phrase, binds: number): Phrase {
     case '::':
       return { type: 'cast', value: left, to: typeTerm(cursor) };
     case '.':
-      return [left, '.', cursor.take('*') ? '*' : ident(field(cursor))];
+      return { type: 'field', value: left, name: cursor.take('*') ? '*' : ident(field(cursor)) };
     case 'ISNULL':
       return bracket(left, 'IS', 'NULL', SPACE);
     case 'IS':
@@ -134,14 +137,16 @@ function quantified(cursor: Cursor): Phrase | undefined {
   const word = cursor.takeOneOf('ANY', 'ALL', 'SOME');
   if (!word) return undefined;
   const { items } = parenthesized(cursor);
-  if (items.length > 1) cursor.refuse(`${word} requires a single expression or subquery, not an expression list`);
+  if (items.length > 1)
+    cursor.refuse(`${word} requires a single expression or subquery, not an expression list`);
   return [word === 'ALL' ? 'ALL (' : 'ANY (', items, ')'];
 }
 
 function membership(cursor: Cursor, left: Phrase): Phrase {
   const not = cursor.take('NOT') ? 'NOT ' : '';
   const word = cursor.oneOf(...LIKES);
-  if (word === 'IN') return group([left, SPACE, bracket(`${not}IN (`, commas(parenthesized(cursor).items), ')')]);
+  if (word === 'IN')
+    return group([left, SPACE, bracket(`${not}IN (`, commas(parenthesized(cursor).items), ')')]);
   if (word === 'BETWEEN') {
     const low = operand(cursor, Binds.like);
     cursor.expect('AND');
@@ -152,7 +157,12 @@ function membership(cursor: Cursor, left: Phrase): Phrase {
     return { type: 'operation', operator: `${not ? '!' : ''}~~${word === 'ILIKE' ? '*' : ''}`, left, right };
   }
   const pattern = operand(cursor, Binds.like);
-  return words(left, not + word, pattern, cursor.take('ESCAPE') && words('ESCAPE', operand(cursor, Binds.like)));
+  return words(
+    left,
+    not + word,
+    pattern,
+    cursor.take('ESCAPE') && words('ESCAPE', operand(cursor, Binds.like)),
+  );
 }
 
 function subscript(cursor: Cursor, value: Phrase): Phrase {
@@ -163,7 +173,11 @@ function subscript(cursor: Cursor, value: Phrase): Phrase {
     cursor.expect(']');
   }
   // After a bare cast, the brackets would read as an array type.
-  return { type: 'subscript', value: isTerm(value, 'cast') ? { type: 'parentheses', content: value } : value, positions };
+  return {
+    type: 'subscript',
+    value: isTerm(value, 'cast') ? { type: 'parentheses', content: value } : value,
+    positions,
+  };
 }
 
 export function sortKey(cursor: Cursor): Phrase {

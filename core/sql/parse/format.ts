@@ -1,4 +1,13 @@
-import type { Decoding, Envelope, Format, Formats, Include, Option, ReaderStrategy, SchemaRegistry } from '../ast/parts';
+import type {
+  Decoding,
+  Envelope,
+  Format,
+  Formats,
+  Include,
+  Option,
+  ReaderStrategy,
+  SchemaRegistry,
+} from '../ast/parts';
 import { compact, type Cursor } from './cursor';
 import { integer, string, unsignedInteger } from './literals';
 import { columnList, columnName, identifier, itemName } from './names';
@@ -54,7 +63,11 @@ function csv(cursor: Cursor): Format {
 function avro(cursor: Cursor): Format {
   cursor.expect('USING');
   if (cursor.take('SCHEMA')) {
-    return { type: 'avro-inline', schema: string(cursor), options: optionalOptions(cursor, plain('CONFLUENT WIRE FORMAT')) };
+    return {
+      type: 'avro-inline',
+      schema: string(cursor),
+      options: optionalOptions(cursor, plain('CONFLUENT WIRE FORMAT')),
+    };
   }
   if (!cursor.take('CONFLUENT SCHEMA REGISTRY')) cursor.expected('CONFLUENT SCHEMA REGISTRY or SCHEMA');
   const registry = compact({
@@ -105,7 +118,11 @@ function registryOption(cursor: Cursor): Option {
     ...['VALUE DOC ON TYPE', 'VALUE DOC ON COLUMN', 'VALUE COMPATIBILITY LEVEL'],
     ...['DOC ON TYPE', 'DOC ON COLUMN'],
   );
-  const on = name.endsWith('COLUMN') ? columnName(cursor) : name.endsWith('TYPE') ? { item: itemName(cursor) } : undefined;
+  const on = name.endsWith('COLUMN')
+    ? columnName(cursor)
+    : name.endsWith('TYPE')
+      ? { item: itemName(cursor) }
+      : undefined;
   return compact({ name, on, value: anyValue(cursor) });
 }
 
@@ -133,7 +150,9 @@ function include(cursor: Cursor): Include {
     HEADERS: 'headers',
     HEADER: 'header',
   } as const);
-  return type === 'header' ? { type, ...header(cursor) } : compact({ type, alias: cursor.after('AS', identifier) });
+  return type === 'header'
+    ? { type, ...header(cursor) }
+    : compact({ type, alias: cursor.after('AS', identifier) });
 }
 
 function envelope(cursor: Cursor): Envelope {
@@ -141,7 +160,9 @@ function envelope(cursor: Cursor): Envelope {
   if (cursor.take('DEBEZIUM')) return { type: 'debezium' };
   if (cursor.take('MATERIALIZE')) return { type: 'materialize' };
   if (!cursor.take('UPSERT')) cursor.expected('NONE, UPSERT, or MATERIALIZE');
-  return cursor.at('(') ? { type: 'upsert', inlineErrors: cursor.parenthesized(inlineErrors) } : { type: 'upsert' };
+  return cursor.at('(')
+    ? { type: 'upsert', inlineErrors: cursor.parenthesized(inlineErrors) }
+    : { type: 'upsert' };
 }
 
 function inlineErrors(cursor: Cursor): Envelope['inlineErrors'] {

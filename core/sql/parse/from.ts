@@ -9,7 +9,8 @@ import { atQuery, query } from './query';
 
 export function alias(cursor: Cursor, reserved: ReadonlySet<string>): string | undefined {
   if (cursor.atOneOf('OF', 'AS OF')) return undefined;
-  if (cursor.take('AS')) return atIdentifier(cursor) ? identifier(cursor) : cursor.expected('an identifier after AS');
+  if (cursor.take('AS'))
+    return atIdentifier(cursor) ? identifier(cursor) : cursor.expected('an identifier after AS');
   const symbol = cursor.symbol();
   return atIdentifier(cursor) && !reserved.has(symbol) && !ALWAYS_RESERVED.has(symbol)
     ? identifier(cursor)
@@ -25,7 +26,14 @@ export function tableAlias(cursor: Cursor, { columns = true } = {}): Phrase | un
 
 export function relation(cursor: Cursor, position: Relation['position']): Relation {
   const { offset: start, scope } = cursor;
-  return { type: 'relation', name: itemName(cursor), position, aliased: false, span: cursor.spanFrom(start), scope };
+  return {
+    type: 'relation',
+    name: itemName(cursor),
+    position,
+    aliased: false,
+    span: cursor.spanFrom(start),
+    scope,
+  };
 }
 
 /** Brings a relation into scope, under its alias or else its own name. */
@@ -56,7 +64,9 @@ function join(cursor: Cursor): Phrase | undefined {
   }
   cursor.expect('JOIN');
   const title = words(natural && 'NATURAL', cross && 'CROSS', side, 'JOIN');
-  return natural || cross ? oneLine(words(title, table(cursor))) : hang(title, table(cursor), constraint(cursor));
+  return natural || cross
+    ? oneLine(words(title, table(cursor)))
+    : hang(title, table(cursor), constraint(cursor));
 }
 
 function constraint(cursor: Cursor): Phrase {

@@ -41,7 +41,10 @@ function intervalQualifier(cursor: Cursor, value: string): string {
   const start = cursor.offset;
   const first = intervalField(cursor);
   if (!first) return '';
-  const second = cursor.after('TO', () => intervalField(cursor) ?? cursor.expected(`one of ${FIELDS.join(' or ')}`));
+  const second = cursor.after(
+    'TO',
+    () => intervalField(cursor) ?? cursor.expected(`one of ${FIELDS.join(' or ')}`),
+  );
   if (second && FIELDS.indexOf(first) >= FIELDS.indexOf(second)) {
     cursor.fail(
       `Invalid field range in INTERVAL '${value}' ${first} TO ${second}; ` +

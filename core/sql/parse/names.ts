@@ -9,7 +9,10 @@ export function atIdentifier(cursor: Cursor, ahead = 0): boolean {
 
 export function identifier(cursor: Cursor): string {
   const name =
-    cursor.takeKind('identifier') ?? cursor.takeKind('keyword')?.toLowerCase() ?? cursor.expected('identifier');
+    cursor.takeKind('identifier') ??
+    cursor.takeKind('keyword')?.toLowerCase() ??
+    cursor.expected('identifier');
+  if (name === '.' || name === '..') cursor.refuse(`invalid identifier: "${name}"`);
   return name === '' ? cursor.refuse('zero-length delimited identifier') : name;
 }
 
@@ -49,7 +52,8 @@ export function columnName(cursor: Cursor): { item: ItemName; column: string } {
     return { item, column: identifier(cursor) };
   }
   const column = item.parts.at(-1);
-  if (column === undefined || item.parts.length < 2) cursor.fail('need to specify an object and a column', start);
+  if (column === undefined || item.parts.length < 2)
+    cursor.fail('need to specify an object and a column', start);
   return { item: { type: 'item', parts: item.parts.slice(0, -1) }, column };
 }
 

@@ -30,7 +30,11 @@ function mayBeTypedLiteral(cursor: Cursor): boolean {
 function typedLiteral(cursor: Cursor): Phrase {
   const to = typeTerm(cursor);
   const { dataType } = to;
-  if (dataType.type === 'named' && dataType.name.parts.join('.') === 'interval' && !dataType.modifiers.length) {
+  if (
+    dataType.type === 'named' &&
+    dataType.name.parts.join('.') === 'interval' &&
+    !dataType.modifiers.length
+  ) {
     return { type: 'literal', sql: intervalSql(cursor) };
   }
   return { type: 'cast', value: text(string(cursor)), to };
@@ -46,10 +50,15 @@ function literal(cursor: Cursor): Phrase | undefined {
 }
 
 function prefixed(cursor: Cursor): Phrase | undefined {
-  if (cursor.take('NOT')) return group(['NOT', SPACE, operand(cursor, Binds.not)]);
+  if (cursor.take('NOT'))
+    return { type: 'compound', content: group(['NOT', SPACE, operand(cursor, Binds.not)]) };
   const operator = cursor.takeOneOf('-', '+', '~');
   return (
-    operator && { type: 'operation', operator, right: operand(cursor, operator === '~' ? Binds.other : Binds.sign) }
+    operator && {
+      type: 'operation',
+      operator,
+      right: operand(cursor, operator === '~' ? Binds.other : Binds.sign),
+    }
   );
 }
 
@@ -97,7 +106,11 @@ function cast(cursor: Cursor): Phrase {
   return cursor.parenthesized(() => {
     const content = expression(cursor);
     cursor.expect('AS');
-    return { type: 'cast', value: takesCast(content) ? content : { type: 'parentheses', content }, to: typeTerm(cursor) };
+    return {
+      type: 'cast',
+      value: takesCast(content) ? content : { type: 'parentheses', content },
+      to: typeTerm(cursor),
+    };
   });
 }
 
@@ -110,7 +123,8 @@ function takesCast(value: Phrase): boolean {
 
 function collection(cursor: Cursor, kind: 'ARRAY' | 'LIST' | 'MAP'): Phrase {
   if (cursor.at('(')) return { type: 'collect', kind, query: cursor.parenthesized(query) };
-  const element = (): Phrase => (cursor.at('[') ? cursor.nested(() => collection(cursor, kind)) : expression(cursor));
+  const element = (): Phrase =>
+    cursor.at('[') ? cursor.nested(() => collection(cursor, kind)) : expression(cursor);
   if (kind !== 'MAP') return { type: 'sequence', kind, items: bracketed(cursor, element) };
   const entries = bracketed(cursor, () => {
     const key = expression(cursor);
@@ -126,8 +140,10 @@ interface Fragment {
   readonly query?: Query;
 }
 
-function fragmentPhrase({ items }: Fragment): Phrase {
-  return items.length > 1 ? tuple(items, 'ROW') : { type: 'parentheses', content: items };
+function fragmentPhrase({ items, query: inner }: Fragment): Phrase {
+  return items.length > 1
+    ? tuple(items, 'ROW')
+    : { type: 'parentheses', content: items, subquery: inner !== undefined };
 }
 
 function queryFragment(inner: Query): Fragment {

@@ -1,5 +1,17 @@
 import type { Binding, Phrase } from '../ast/phrase';
-import { bracket, clause, commas, group, hang, ident, optionalTuple, SPACE, stack, tuple, words } from '../print/phrases';
+import {
+  bracket,
+  clause,
+  commas,
+  group,
+  hang,
+  ident,
+  optionalTuple,
+  SPACE,
+  stack,
+  tuple,
+  words,
+} from '../print/phrases';
 import type { Scope } from '../query/scope';
 import { orderBy } from './call';
 import type { Cursor } from './cursor';
@@ -33,7 +45,8 @@ export function query(cursor: Cursor): Phrase {
 
 export function queryPhrase({ ctes, body, order, limit, offset }: Query): Phrase {
   const skip = clause('OFFSET', offset);
-  if (limit?.withTies) return stack(ctes, body, order, skip, words('FETCH FIRST', limit.count, 'ROWS WITH TIES'));
+  if (limit?.withTies)
+    return stack(ctes, body, order, skip, words('FETCH FIRST', limit.count, 'ROWS WITH TIES'));
   return stack(ctes, body, order, clause('LIMIT', limit?.count), skip);
 }
 
@@ -42,7 +55,11 @@ export function continueQuery(cursor: Cursor, first?: Query): Query {
   return cursor.nested(() =>
     cursor.within(cursor.scope, () => {
       const ctes = first ? undefined : cursor.after('WITH', withClause);
-      const body = setOperations(cursor, first ? { query: first, enclosed: true } : setOperand(cursor), 0).query;
+      const body = setOperations(
+        cursor,
+        first ? { query: first, enclosed: true } : setOperand(cursor),
+        0,
+      ).query;
       if (ctes && body.ctes) cursor.fail('multiple WITH clauses not allowed');
       if (body.order && cursor.at('ORDER BY')) cursor.fail('multiple ORDER BY clauses not allowed');
       const order = body.order ?? cursor.within(body.scope, orderBy);
@@ -96,7 +113,9 @@ function setOperand(cursor: Cursor): Operand {
     return { query: { body: cursor.within(inner, select), scope: inner } };
   }
   if (cursor.take('VALUES')) {
-    return { query: { body: hang('VALUES', commas(cursor.list(() => tuple(cursor.tuple(expression))))), scope } };
+    return {
+      query: { body: hang('VALUES', commas(cursor.list(() => tuple(cursor.tuple(expression))))), scope },
+    };
   }
   if (cursor.take('TABLE')) return { query: { body: relation(cursor, 'table'), scope } };
   const start = cursor.offset;
@@ -116,7 +135,8 @@ function setOperations(cursor: Cursor, first: Operand, floor: number): Operand {
     if (binds <= floor) return left;
     cursor.expect(operator);
     const all = cursor.take('ALL');
-    if (cursor.take('DISTINCT') && all) cursor.refuse('Cannot specify both ALL and DISTINCT in set operation');
+    if (cursor.take('DISTINCT') && all)
+      cursor.refuse('Cannot specify both ALL and DISTINCT in set operation');
     const right = operandPhrase(setOperations(cursor, setOperand(cursor), binds));
     const body = group([operandPhrase(left), SPACE, hang(all ? `${operator} ALL` : operator, right)]);
     left = { query: { body, scope: cursor.scope } };

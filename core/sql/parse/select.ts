@@ -39,9 +39,12 @@ function distinct(cursor: Cursor): Phrase | undefined {
 }
 
 function projection(cursor: Cursor): Phrase | undefined {
-  if (!cursor.peek() || ALWAYS_RESERVED.has(cursor.symbol()) || cursor.atOneOf('AS', ';', ')')) return undefined;
+  if (!cursor.peek() || ALWAYS_RESERVED.has(cursor.symbol()) || cursor.atOneOf('AS', ';', ')'))
+    return undefined;
   return commas(
-    cursor.list(() => (cursor.at('FROM') ? cursor.refuse('invalid trailing comma in SELECT list') : selectItem(cursor))),
+    cursor.list(() =>
+      cursor.at('FROM') ? cursor.refuse('invalid trailing comma in SELECT list') : selectItem(cursor),
+    ),
   );
 }
 

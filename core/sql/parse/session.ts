@@ -18,10 +18,19 @@ const ISOLATION_LEVELS = [
 /** Each reader starts after its key, the statement's first word. */
 export const SESSION_STATEMENTS: Readonly<Record<string, Reader<SessionStatement>>> = {
   SET: set,
-  RESET: (cursor) => ({ type: 'reset', variable: cursor.take('SCHEMA') ? 'search_path' : identifier(cursor) }),
+  RESET: (cursor) => ({
+    type: 'reset',
+    variable: cursor.take('SCHEMA') ? 'search_path' : identifier(cursor),
+  }),
   DISCARD: (cursor) => ({
     type: 'discard',
-    target: cursor.choose({ ALL: 'all', PLANS: 'plans', SEQUENCES: 'sequences', TEMP: 'temp', TEMPORARY: 'temp' } as const),
+    target: cursor.choose({
+      ALL: 'all',
+      PLANS: 'plans',
+      SEQUENCES: 'sequences',
+      TEMP: 'temp',
+      TEMPORARY: 'temp',
+    } as const),
   }),
   BEGIN: (cursor) => {
     cursor.takeOneOf('TRANSACTION', 'WORK');
@@ -47,7 +56,13 @@ export const SESSION_STATEMENTS: Readonly<Record<string, Reader<SessionStatement
   },
   RAISE: (cursor) => ({
     type: 'raise',
-    severity: cursor.choose({ DEBUG: 'debug', INFO: 'info', LOG: 'log', NOTICE: 'notice', WARNING: 'warning' } as const),
+    severity: cursor.choose({
+      DEBUG: 'debug',
+      INFO: 'info',
+      LOG: 'log',
+      NOTICE: 'notice',
+      WARNING: 'warning',
+    } as const),
   }),
 };
 
@@ -61,7 +76,8 @@ function set(cursor: Cursor): SessionStatement {
     return { type: 'set', variable: 'search_path', value, local };
   }
   if (assigned) return { type: 'set', variable: name, value: variableValue(cursor), local };
-  if (name === 'names') return { type: 'set', variable: 'client_encoding', value: variableValue(cursor), local };
+  if (name === 'names')
+    return { type: 'set', variable: 'client_encoding', value: variableValue(cursor), local };
   if (name === 'time') {
     cursor.expect('ZONE');
     return { type: 'set', variable: 'timezone', value: variableValue(cursor), local };
@@ -110,7 +126,8 @@ function chain(cursor: Cursor): boolean {
 
 function fetch(cursor: Cursor): SessionStatement {
   cursor.take('FORWARD');
-  const count = cursor.peek()?.kind === 'number' ? unsignedInteger(cursor) : cursor.take('ALL') ? 'all' : undefined;
+  const count =
+    cursor.peek()?.kind === 'number' ? unsignedInteger(cursor) : cursor.take('ALL') ? 'all' : undefined;
   cursor.take('FROM');
   const name = identifier(cursor);
   const limit = withOptions(cursor, plain('TIMEOUT'))[0]?.value;

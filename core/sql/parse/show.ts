@@ -41,7 +41,8 @@ const PRIVILEGED = {
 /** After the word `SHOW`. */
 export function show(cursor: Cursor): ShowStatement {
   const redacted = cursor.take('REDACTED');
-  if (redacted && !cursor.at('CREATE')) cursor.fail('SHOW REDACTED is only supported for SHOW REDACTED CREATE ...');
+  if (redacted && !cursor.at('CREATE'))
+    cursor.fail('SHOW REDACTED is only supported for SHOW REDACTED CREATE ...');
   const defined = takeKind(cursor, DEFINED);
   if (defined) return showCreate(cursor, defined, redacted);
   if (cursor.takeOneOf('COLUMNS', 'FIELDS')) {
@@ -51,13 +52,15 @@ export function show(cursor: Cursor): ShowStatement {
   const listed = takeKind(cursor, LISTED);
   const listing = listed ? objects(cursor, listed) : accessListing(cursor);
   if (listing) return compact({ ...listing, filter: filter(cursor) });
-  if (cursor.take('TRANSACTION ISOLATION LEVEL')) return { type: 'show-variable', variable: 'transaction_isolation' };
+  if (cursor.take('TRANSACTION ISOLATION LEVEL'))
+    return { type: 'show-variable', variable: 'transaction_isolation' };
   return { type: 'show-variable', variable: cursor.take('TIME ZONE') ? 'timezone' : identifier(cursor) };
 }
 
 function showCreate(cursor: Cursor, kind: ObjectKind, redacted: boolean): ShowCreate {
   if (kind === 'cluster' && redacted) cursor.refuse('SHOW REDACTED CREATE CLUSTER is not supported');
-  const name = kind === 'cluster' ? [identifier(cursor)] : kind === 'type' ? typeName(cursor) : itemName(cursor).parts;
+  const name =
+    kind === 'cluster' ? [identifier(cursor)] : kind === 'type' ? typeName(cursor) : itemName(cursor).parts;
   return { type: 'show-create', kind, name, redacted };
 }
 
@@ -75,7 +78,9 @@ function objects(cursor: Cursor, kind: ListedKind): ShowObjects {
       : undefined;
   const on = ['table', 'subsource', 'index'].includes(kind) ? cursor.after('ON', itemName) : undefined;
   if (from && on && kind !== 'table') cursor.refuse('Cannot specify both FROM and ON');
-  const cluster = ['source', 'sink', 'materialized-view', 'index'].includes(kind) ? inCluster(cursor) : undefined;
+  const cluster = ['source', 'sink', 'materialized-view', 'index'].includes(kind)
+    ? inCluster(cursor)
+    : undefined;
   return { type: 'show-objects', kind, from, on, cluster };
 }
 
@@ -89,7 +94,9 @@ function accessListing(cursor: Cursor): ShowObjects | undefined {
   const privilegesOn = cursor.after('ON', () => {
     const relations = cursor.takeOneOf('VIEWS', 'SOURCES', 'MATERIALIZED VIEWS');
     if (relations) cursor.refuse(`For object type ${relations}, you must specify 'TABLES'`);
-    return cursor.choose<ObjectKind | 'system'>(word === 'PRIVILEGES' ? { SYSTEM: 'system', ...PRIVILEGED } : PRIVILEGED);
+    return cursor.choose<ObjectKind | 'system'>(
+      word === 'PRIVILEGES' ? { SYSTEM: 'system', ...PRIVILEGED } : PRIVILEGED,
+    );
   });
   const kind = word === 'PRIVILEGES' ? 'privileges' : 'default-privileges';
   return { type: 'show-objects', kind, privilegesOn, role: cursor.after('FOR', identifier) };

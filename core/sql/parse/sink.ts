@@ -24,7 +24,15 @@ export function createSink(cursor: Cursor): CreateSink {
   const from = itemName(cursor);
   cursor.expect('INTO');
   const output = cursor.choose({ 'KAFKA CONNECTION': kafka, 'ICEBERG CATALOG CONNECTION': iceberg })(cursor);
-  return compact({ type: 'create-sink', name, ifExists, cluster, from, output, withOptions: withOptions(cursor, SINK_OPTIONS) });
+  return compact({
+    type: 'create-sink',
+    name,
+    ifExists,
+    cluster,
+    from,
+    output,
+    withOptions: withOptions(cursor, SINK_OPTIONS),
+  });
 }
 
 function key(cursor: Cursor): SinkOutput['key'] {
@@ -41,7 +49,11 @@ function kafka(cursor: Cursor): SinkOutput {
     headers: cursor.after('HEADERS', identifier),
     format: formats(cursor),
     envelope: cursor.after('ENVELOPE', () =>
-      cursor.take('UPSERT') ? 'upsert' : cursor.take('DEBEZIUM') ? 'debezium' : cursor.expected('UPSERT, DEBEZIUM'),
+      cursor.take('UPSERT')
+        ? 'upsert'
+        : cursor.take('DEBEZIUM')
+          ? 'debezium'
+          : cursor.expected('UPSERT, DEBEZIUM'),
     ),
   });
 }

@@ -3,7 +3,14 @@ import type { ForClause, Ingestion, TableSelection } from '../ast/parts';
 import { compact, type Cursor } from './cursor';
 import { decoding } from './format';
 import { columnList, dottedName, identifier, ifNotExists, inCluster, itemName } from './names';
-import { optionalOptions, type OptionTable, plain, qualifiedColumns, RETAIN_HISTORY, withOptions } from './options';
+import {
+  optionalOptions,
+  type OptionTable,
+  plain,
+  qualifiedColumns,
+  RETAIN_HISTORY,
+  withOptions,
+} from './options';
 import { webhookRequest } from './webhook';
 
 export const SOURCE_OPTIONS: OptionTable = { ...plain('TIMESTAMP INTERVAL'), ...RETAIN_HISTORY };
@@ -16,7 +23,13 @@ const CONNECTOR_OPTIONS: Readonly<Record<Ingestion['connector'], OptionTable>> =
   postgres: { ...plain('DETAILS', 'PUBLICATION'), ...COLUMN_OPTIONS },
   mysql: { ...plain('DETAILS'), ...ADD_SUBSOURCE_OPTIONS },
   'sql-server': { ...plain('DETAILS'), ...COLUMN_OPTIONS },
-  kafka: plain('GROUP ID PREFIX', 'START OFFSET', 'START TIMESTAMP', 'TOPIC', 'TOPIC METADATA REFRESH INTERVAL'),
+  kafka: plain(
+    'GROUP ID PREFIX',
+    'START OFFSET',
+    'START TIMESTAMP',
+    'TOPIC',
+    'TOPIC METADATA REFRESH INTERVAL',
+  ),
   'load-generator': plain(
     ...['AS OF', 'UP TO', 'SCALE FACTOR', 'TICK INTERVAL', 'MAX CARDINALITY', 'KEYS', 'SNAPSHOT ROUNDS'],
     ...['TRANSACTIONAL SNAPSHOT', 'VALUE SIZE', 'SEED', 'PARTITIONS', 'BATCH SIZE'],
@@ -29,7 +42,13 @@ export function createSource(cursor: Cursor): CreateSource | CreateWebhook {
   const cluster = inCluster(cursor);
   cursor.expect('FROM');
   if (cursor.take('WEBHOOK')) {
-    return compact({ type: 'create-webhook', ...head, form: 'source', cluster, request: webhookRequest(cursor) });
+    return compact({
+      type: 'create-webhook',
+      ...head,
+      form: 'source',
+      cluster,
+      request: webhookRequest(cursor),
+    });
   }
   return compact({
     type: 'create-source',
@@ -75,7 +94,8 @@ function ingestion(cursor: Cursor): Ingestion {
 }
 
 function forClause(cursor: Cursor): ForClause | undefined {
-  if (cursor.options.extensions && cursor.takeOneOf('FOR TABLES ( )', 'FOR NO TABLES')) return { type: 'none' };
+  if (cursor.options.extensions && cursor.takeOneOf('FOR TABLES ( )', 'FOR NO TABLES'))
+    return { type: 'none' };
   if (cursor.take('FOR TABLES')) return { type: 'tables', tables: cursor.tuple(tableSelection) };
   if (cursor.take('FOR SCHEMAS')) return { type: 'schemas', schemas: cursor.tuple(identifier) };
   return cursor.take('FOR ALL TABLES') ? { type: 'all' } : undefined;

@@ -67,7 +67,8 @@ function statement(cursor: Cursor): Statement {
     const { type, table } = write(cursor);
     return { type, table, sql: cursor.textFrom(start) };
   }
-  if (cursor.peek()?.kind === 'keyword') cursor.fail(`Unexpected keyword ${word} at the beginning of a statement`);
+  if (cursor.peek()?.kind === 'keyword')
+    cursor.fail(`Unexpected keyword ${word} at the beginning of a statement`);
   return cursor.expected(cursor.peek() ? 'a keyword at the beginning of a statement' : 'SQL statement');
 }
 

@@ -17,7 +17,11 @@ const COLUMN_OPTIONS: OptionTable = {
 };
 const TABLE_OPTIONS: OptionTable = { ...plain('PARTITION BY'), ...RETAIN_HISTORY };
 const EXPORT_OPTIONS: OptionTable = { ...COLUMN_OPTIONS, ...TABLE_OPTIONS };
-const SUBSOURCE_OPTIONS: OptionTable = { ...plain('EXTERNAL REFERENCE', 'PROGRESS'), ...COLUMN_OPTIONS, ...RETAIN_HISTORY };
+const SUBSOURCE_OPTIONS: OptionTable = {
+  ...plain('EXTERNAL REFERENCE', 'PROGRESS'),
+  ...COLUMN_OPTIONS,
+  ...RETAIN_HISTORY,
+};
 
 interface Elements {
   readonly columnNames: string[];
@@ -52,8 +56,13 @@ function comesFromSource(cursor: Cursor): boolean {
   return false;
 }
 
-function tableFromSource(cursor: Cursor, head: Pick<CreateTableFromSource, 'name' | 'ifExists'>): CreateTableFromSource {
-  const found = cursor.at('(') ? elements(cursor, { typesOptional: true }) : { columnNames: [], columns: [], constraints: [] };
+function tableFromSource(
+  cursor: Cursor,
+  head: Pick<CreateTableFromSource, 'name' | 'ifExists'>,
+): CreateTableFromSource {
+  const found = cursor.at('(')
+    ? elements(cursor, { typesOptional: true })
+    : { columnNames: [], columns: [], constraints: [] };
   if (found.columns.length > 0 && found.columnNames.length > 0) {
     cursor.refuse('cannot mix column definitions and column names');
   }
@@ -79,7 +88,14 @@ export function createSubsource(cursor: Cursor): CreateSubsource {
   const head = { ifExists: ifNotExists(cursor), name: dottedName(cursor) };
   const { columns, constraints } = elements(cursor, { typesOptional: false });
   const source = cursor.after('OF SOURCE', itemName);
-  return compact({ type: 'create-subsource', ...head, columns, constraints, source, withOptions: withOptions(cursor, SUBSOURCE_OPTIONS) });
+  return compact({
+    type: 'create-subsource',
+    ...head,
+    columns,
+    constraints,
+    source,
+    withOptions: withOptions(cursor, SUBSOURCE_OPTIONS),
+  });
 }
 
 function elements(cursor: Cursor, { typesOptional }: { typesOptional: boolean }): Elements {
@@ -90,7 +106,9 @@ function elements(cursor: Cursor, { typesOptional }: { typesOptional: boolean })
     if (cursor.atOneOf('CONSTRAINT', 'PRIMARY', 'UNIQUE', 'FOREIGN', 'CHECK')) {
       found.constraints.push(tableConstraint(cursor));
     } else {
-      const name = atIdentifier(cursor) ? identifier(cursor) : cursor.expected('column name or constraint definition');
+      const name = atIdentifier(cursor)
+        ? identifier(cursor)
+        : cursor.expected('column name or constraint definition');
       if (typesOptional && cursor.atOneOf(',', ')')) found.columnNames.push(name);
       else found.columns.push(column(cursor, name, found.constraints));
     }
@@ -101,7 +119,8 @@ function elements(cursor: Cursor, { typesOptional }: { typesOptional: boolean })
 
 /** The server parses these, and refuses them a moment later. */
 function refuseUnsupported(cursor: Cursor): void {
-  if (cursor.atOneOf('FOREIGN', 'REFERENCES')) cursor.fail('CREATE TABLE with a foreign key is not supported');
+  if (cursor.atOneOf('FOREIGN', 'REFERENCES'))
+    cursor.fail('CREATE TABLE with a foreign key is not supported');
   if (cursor.at('CHECK')) cursor.fail('CREATE TABLE with a check constraint is not supported');
 }
 
@@ -132,7 +151,9 @@ function column(cursor: Cursor, name: string, constraints: KeyConstraint[]): Col
     else if (word === 'DEFAULT') result = { ...result, default: expressionText(cursor) };
     else if (word === 'VERSION ADDED') unsignedInteger(cursor);
     else if (word !== 'NULL') {
-      constraints.push(compact({ kind: word === 'UNIQUE' ? 'unique' : 'primary', name: constraintName, columns: [name] }));
+      constraints.push(
+        compact({ kind: word === 'UNIQUE' ? 'unique' : 'primary', name: constraintName, columns: [name] }),
+      );
     }
   }
   return result;

@@ -45,10 +45,19 @@ function definition(cursor: Cursor): string {
 }
 
 export function createView(cursor: Cursor, orReplace: boolean, temporary: boolean): CreateView {
-  return compact({ type: 'create-view', ...head(cursor, orReplace), temporary: temporary || undefined, query: definition(cursor) });
+  return compact({
+    type: 'create-view',
+    ...head(cursor, orReplace),
+    temporary: temporary || undefined,
+    query: definition(cursor),
+  });
 }
 
-export function createMaterializedView(cursor: Cursor, orReplace: boolean, replacement: boolean): CreateMaterializedView {
+export function createMaterializedView(
+  cursor: Cursor,
+  orReplace: boolean,
+  replacement: boolean,
+): CreateMaterializedView {
   const start = head(cursor, orReplace);
   if (replacement) cursor.expect('FOR');
   const replacementFor = replacement ? itemName(cursor) : undefined;

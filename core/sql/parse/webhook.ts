@@ -8,7 +8,12 @@ import { identifier, itemName } from './names';
 /** After `FROM WEBHOOK`. */
 export function webhookRequest(cursor: Cursor): WebhookRequest {
   cursor.expect('BODY FORMAT');
-  const bodyFormat = cursor.choose({ JSON: 'json', 'JSON ARRAY': 'json-array', TEXT: 'text', BYTES: 'bytes' } as const);
+  const bodyFormat = cursor.choose({
+    JSON: 'json',
+    'JSON ARRAY': 'json-array',
+    TEXT: 'text',
+    BYTES: 'bytes',
+  } as const);
   const includeHeader: WebhookRequest['includeHeader'][number][] = [];
   let includeHeaders: WebhookRequest['includeHeaders'];
   while (cursor.take('INCLUDE')) {
@@ -26,7 +31,8 @@ function headerFilters(cursor: Cursor): NonNullable<WebhookRequest['includeHeade
 function webhookCheck(cursor: Cursor): WebhookCheck {
   const fields = cursor.take('WITH') ? cursor.tuple(checkField) : [];
   // The server keeps headers first, then bodies, then secrets.
-  const rank = ({ field }: (typeof fields)[number]): number => (field === 'headers' ? 0 : field === 'body' ? 1 : 2);
+  const rank = ({ field }: (typeof fields)[number]): number =>
+    field === 'headers' ? 0 : field === 'body' ? 1 : 2;
   return { fields: fields.sort((a, b) => rank(a) - rank(b)), expression: expressionText(cursor) };
 }
 

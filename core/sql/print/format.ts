@@ -1,4 +1,12 @@
-import type { Decoding, Envelope, Format, Formats, Include, ReaderStrategy, SchemaRegistry } from '../ast/parts';
+import type {
+  Decoding,
+  Envelope,
+  Format,
+  Formats,
+  Include,
+  ReaderStrategy,
+  SchemaRegistry,
+} from '../ast/parts';
 import type { Phrase } from '../ast/phrase';
 import { quoteString } from '../quote';
 import { optionList, type PrintOptions } from './options';
@@ -24,7 +32,9 @@ export function formatPhrase(format: Format, how: PrintOptions): Phrase {
     case 'csv':
       return words(
         'CSV WITH',
-        typeof format.columns === 'number' ? `${format.columns} COLUMNS` : words('HEADER', identifiers(format.columns)),
+        typeof format.columns === 'number'
+          ? `${format.columns} COLUMNS`
+          : words('HEADER', identifiers(format.columns)),
         format.delimiter !== ',' && `DELIMITED BY ${quoteString(format.delimiter)}`,
       );
     case 'avro':

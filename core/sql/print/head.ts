@@ -5,7 +5,12 @@ import { clause, dotted, hang, ident, type Part, words } from './phrases';
 
 /** `CREATE [OR REPLACE] KIND [IF NOT EXISTS]` */
 export function title(kind: string, { ifExists }: CreateStatement): Phrase {
-  return words('CREATE', ifExists === 'replace' && 'OR REPLACE', kind, ifExists === 'skip' && 'IF NOT EXISTS');
+  return words(
+    'CREATE',
+    ifExists === 'replace' && 'OR REPLACE',
+    kind,
+    ifExists === 'skip' && 'IF NOT EXISTS',
+  );
 }
 
 /** The title, the name, and any list of columns. */

@@ -5,7 +5,23 @@ import { quoteString } from '../quote';
 import { aliasPhrase, decodingClauses, formatPhrase, formatsPhrase, includePhrase } from './format';
 import { head, inCluster } from './head';
 import { expressionPhrase, optionList, type PrintOptions } from './options';
-import { bracket, clause, dotted, hang, ident, identifiers, item, join, oneLine, optionalTuple, type Part, SPACE, stack, tuple, words } from './phrases';
+import {
+  bracket,
+  clause,
+  dotted,
+  hang,
+  ident,
+  identifiers,
+  item,
+  join,
+  oneLine,
+  optionalTuple,
+  type Part,
+  SPACE,
+  stack,
+  tuple,
+  words,
+} from './phrases';
 
 export function sourcePhrase(source: CreateSource, how: PrintOptions): Phrase {
   const key = source.key ? [oneLine(words(identifiers(source.key, 'PRIMARY KEY '), 'NOT ENFORCED'))] : [];
@@ -23,7 +39,9 @@ export function sourcePhrase(source: CreateSource, how: PrintOptions): Phrase {
 function ingestionPhrase(ingestion: Ingestion, how: PrintOptions): Phrase {
   return words(
     ingestion.connector.toUpperCase().replace('-', ' '),
-    ingestion.connector === 'load-generator' ? ingestion.generator : words('CONNECTION', item(ingestion.connection)),
+    ingestion.connector === 'load-generator'
+      ? ingestion.generator
+      : words('CONNECTION', item(ingestion.connection)),
     optionList(ingestion.options, how),
   );
 }
@@ -54,7 +72,11 @@ export function webhookPhrase(webhook: CreateWebhook, how: PrintOptions): Phrase
 
 function checkPhrase({ fields, expression }: WebhookCheck, how: PrintOptions): Phrase {
   const given = fields.map(({ field, alias, bytes }) =>
-    words(typeof field === 'string' ? field.toUpperCase() : words('SECRET', item(field)), aliasPhrase(alias), bytes && 'BYTES'),
+    words(
+      typeof field === 'string' ? field.toUpperCase() : words('SECRET', item(field)),
+      aliasPhrase(alias),
+      bytes && 'BYTES',
+    ),
   );
   const content = join([optionalTuple(given, 'WITH '), oneLine(expressionPhrase(expression, how))], SPACE);
   return bracket('CHECK (', content, ')', how.style === 'pretty' ? SPACE : undefined);

@@ -46,7 +46,11 @@ export function wrapped(pieces: readonly Piece[]): string {
       line = ' '.repeat(margin);
     } else if (piece.type === 'end') open.pop();
     else if (piece.type === 'indent') open.push({ margin: margin + INDENT, flat });
-    else open.push({ margin, flat: flat || piece.type === 'one-line' || fits(pieces, index, WIDTH - line.length) });
+    else
+      open.push({
+        margin,
+        flat: flat || piece.type === 'one-line' || fits(pieces, index, WIDTH - line.length),
+      });
   });
   return [...lines, line].join('\n');
 }

@@ -34,12 +34,18 @@ export function expressionPhrase(sql: string, how: PrintOptions): Phrase {
 export function optionPhrase({ name, on, value }: Option, how: PrintOptions): Phrase {
   const subject = on && [item(on.item), on.column === undefined ? '' : ['.', ident(on.column)]];
   // Without the sign, a name or an expression could be read as more of the option's own name.
-  const sign = !isReadable(how) || value?.type === 'expression' || (value?.type === 'name' && name !== 'ASSERT NOT NULL');
+  const sign =
+    !isReadable(how) ||
+    value?.type === 'expression' ||
+    (value?.type === 'name' && name !== 'ASSERT NOT NULL');
   return oneLine(words(name, subject, value && words(sign && '=', valuePhrase(value, how))));
 }
 
 export function optionList(options: readonly Option[], how: PrintOptions, title = ''): Phrase | undefined {
-  return optionalTuple(options.map((option) => optionPhrase(option, how)), title);
+  return optionalTuple(
+    options.map((option) => optionPhrase(option, how)),
+    title,
+  );
 }
 
 export function valuePhrase(value: OptionValue, how: PrintOptions): Phrase {
@@ -58,9 +64,18 @@ export function valuePhrase(value: OptionValue, how: PrintOptions): Phrase {
     case 'secret':
       return words('SECRET', item(value.secret));
     case 'list':
-      return ['(', join(value.values.map((element) => valuePhrase(element, how)), ', '), ')'];
+      return [
+        '(',
+        join(
+          value.values.map((element) => valuePhrase(element, how)),
+          ', ',
+        ),
+        ')',
+      ];
     case 'map': {
-      const entries = value.entries.map(([key, entry]) => words(quoteString(key), '=>', valuePhrase(entry, how)));
+      const entries = value.entries.map(([key, entry]) =>
+        words(quoteString(key), '=>', valuePhrase(entry, how)),
+      );
       return ['MAP[', join(entries, ', '), ']'];
     }
     case 'data-type':
@@ -72,7 +87,10 @@ export function valuePhrase(value: OptionValue, how: PrintOptions): Phrase {
     case 'schedule': {
       const estimate = value.hydrationTimeEstimate;
       if (value.on === 'manual') return 'MANUAL';
-      return words('ON REFRESH', estimate !== undefined && `(HYDRATION TIME ESTIMATE = ${quoteString(estimate)})`);
+      return words(
+        'ON REFRESH',
+        estimate !== undefined && `(HYDRATION TIME ESTIMATE = ${quoteString(estimate)})`,
+      );
     }
     case 'broker':
       return broker(value, how);
@@ -99,7 +117,10 @@ function refresh(value: Extract<OptionValue, { type: 'refresh' }>, how: PrintOpt
   }
 }
 
-function broker({ address, matching, tunnel }: Extract<OptionValue, { type: 'broker' }>, how: PrintOptions): Phrase {
+function broker(
+  { address, matching, tunnel }: Extract<OptionValue, { type: 'broker' }>,
+  how: PrintOptions,
+): Phrase {
   if (address === undefined) return tunnel ? tunnelTarget(tunnel, { ...how, style: 'readable' }) : '';
   // The server prints no space before an SSH tunnel.
   const gap = tunnel?.through === 'SSH TUNNEL' && !isReadable(how) ? '' : ' ';

@@ -1,10 +1,30 @@
-import type { CreateIndex, CreateMaterializedView, CreateSubsource, CreateTable, CreateTableFromSource, CreateView } from '../ast/create';
+import type {
+  CreateIndex,
+  CreateMaterializedView,
+  CreateSubsource,
+  CreateTable,
+  CreateTableFromSource,
+  CreateView,
+} from '../ast/create';
 import type { Column, KeyConstraint } from '../ast/parts';
 import type { Phrase } from '../ast/phrase';
 import { decodingClauses } from './format';
 import { clusterPhrase, head, inCluster, title } from './head';
 import { expressionPhrase, isReadable, optionList, type PrintOptions, queryPhrase } from './options';
-import { bracket, clause, dotted, hang, ident, identifiers, item, oneLine, optionalTuple, stack, tuple, words } from './phrases';
+import {
+  bracket,
+  clause,
+  dotted,
+  hang,
+  ident,
+  identifiers,
+  item,
+  oneLine,
+  optionalTuple,
+  stack,
+  tuple,
+  words,
+} from './phrases';
 
 function columnPhrase(column: Column, how: PrintOptions): Phrase {
   return words(
@@ -24,7 +44,10 @@ function constraintPhrase({ kind, name, columns, nullsNotDistinct }: KeyConstrai
   );
 }
 
-function elements({ columns, constraints }: Pick<CreateTable, 'columns' | 'constraints'>, how: PrintOptions): Phrase[] {
+function elements(
+  { columns, constraints }: Pick<CreateTable, 'columns' | 'constraints'>,
+  how: PrintOptions,
+): Phrase[] {
   return [...columns.map((column) => columnPhrase(column, how)), ...constraints.map(constraintPhrase)];
 }
 
@@ -44,7 +67,9 @@ export function subsourcePhrase(subsource: CreateSubsource, how: PrintOptions): 
 }
 
 export function tableFromSourcePhrase(table: CreateTableFromSource, how: PrintOptions): Phrase {
-  const reference = table.reference && bracket(isReadable(how) ? '(REFERENCE ' : '(REFERENCE = ', dotted(table.reference), ')');
+  const reference =
+    table.reference &&
+    bracket(isReadable(how) ? '(REFERENCE ' : '(REFERENCE = ', dotted(table.reference), ')');
   return stack(
     head('TABLE', table, optionalTuple([...table.columnNames.map(ident), ...elements(table, how)])),
     hang(hang('FROM SOURCE', item(table.source)), reference),
@@ -62,9 +87,15 @@ export function viewPhrase(view: CreateView, how: PrintOptions): Phrase {
 
 export function materializedViewPhrase(view: CreateMaterializedView, how: PrintOptions): Phrase {
   const { replacementFor, cluster, replica, asOf } = view;
-  const placement = [cluster && words('CLUSTER', clusterPhrase(cluster)), replica !== undefined && words('REPLICA', ident(replica))];
+  const placement = [
+    cluster && words('CLUSTER', clusterPhrase(cluster)),
+    replica !== undefined && words('REPLICA', ident(replica)),
+  ];
   return hang(
-    words(title(replacementFor ? 'REPLACEMENT MATERIALIZED VIEW' : 'MATERIALIZED VIEW', view), dotted(view.name)),
+    words(
+      title(replacementFor ? 'REPLACEMENT MATERIALIZED VIEW' : 'MATERIALIZED VIEW', view),
+      dotted(view.name),
+    ),
     identifiers(view.columnNames),
     replacementFor && words('FOR', item(replacementFor)),
     placement.some(Boolean) && words('IN', ...placement),

@@ -5,7 +5,14 @@ import { head } from './head';
 import { sinkPhrase, sourcePhrase, webhookPhrase } from './ingestion';
 import { optionList, optionPhrase, type PrintOptions, valuePhrase } from './options';
 import { hang, ident, oneLine, stack, tuple, words } from './phrases';
-import { indexPhrase, materializedViewPhrase, subsourcePhrase, tableFromSourcePhrase, tablePhrase, viewPhrase } from './relations';
+import {
+  indexPhrase,
+  materializedViewPhrase,
+  subsourcePhrase,
+  tableFromSourcePhrase,
+  tablePhrase,
+  viewPhrase,
+} from './relations';
 import { render } from './render';
 import type { Style } from './terms';
 
@@ -39,19 +46,33 @@ function statementPhrase(statement: CreateStatement, how: PrintOptions): Phrase 
     case 'create-schema':
       return head('SCHEMA', statement);
     case 'create-cluster':
-      return stack(head('CLUSTER', statement), optionList(statement.options, how), optionList(statement.features ?? [], how, 'FEATURES '));
+      return stack(
+        head('CLUSTER', statement),
+        optionList(statement.options, how),
+        optionList(statement.features ?? [], how, 'FEATURES '),
+      );
     case 'create-replica':
       return stack(head('CLUSTER REPLICA', statement), optionList(statement.options, how));
     case 'create-network-policy':
       return stack(head('NETWORK POLICY', statement), optionList(statement.options, how));
     case 'create-role':
-      return words(head('ROLE', statement), ...statement.options.map((option) => printRoleAttribute(option, how)));
+      return words(
+        head('ROLE', statement),
+        ...statement.options.map((option) => printRoleAttribute(option, how)),
+      );
     case 'create-secret':
-      return words(head('SECRET', statement), 'AS', how.redact ? REDACTED : valuePhrase(statement.value, how));
+      return words(
+        head('SECRET', statement),
+        'AS',
+        how.redact ? REDACTED : valuePhrase(statement.value, how),
+      );
     case 'create-connection':
       return stack(
         head('CONNECTION', statement),
-        hang(`TO ${statement.connectionType}`, tuple(statement.options.map((option) => optionPhrase(option, how)))),
+        hang(
+          `TO ${statement.connectionType}`,
+          tuple(statement.options.map((option) => optionPhrase(option, how))),
+        ),
         optionList(statement.withOptions, how, 'WITH '),
       );
     case 'create-type':

@@ -1,9 +1,24 @@
 import type { DataType, ItemName } from '../ast/parts';
-import type { Binding, Call, Phrase, Term } from '../ast/phrase';
+import { type Binding, type Call, isTerm, type Phrase, type Term } from '../ast/phrase';
 import { AMBIGUOUS, RESERVED } from '../keywords';
 import { quoteIdentifier } from '../quote';
 import { optionPhrase } from './options';
-import { bracket, commas, dotted, group, hang, ident, indent, join, oneLine, optionalTuple, SPACE, stack, tuple, words } from './phrases';
+import {
+  bracket,
+  commas,
+  dotted,
+  group,
+  hang,
+  ident,
+  indent,
+  join,
+  oneLine,
+  optionalTuple,
+  SPACE,
+  stack,
+  tuple,
+  words,
+} from './phrases';
 
 /**
  * `readable` is for plans and for sending: one line, with few quotes and with queries as they were written.
@@ -33,7 +48,10 @@ function itemText({ parts, id }: Omit<ItemName, 'type'>, style: Style): string {
 export function printDataType(dataType: DataType, style: Style = 'readable'): string {
   switch (dataType.type) {
     case 'named':
-      return itemText(dataType.name, style) + (dataType.modifiers.length > 0 ? `(${dataType.modifiers.join(', ')})` : '');
+      return (
+        itemText(dataType.name, style) +
+        (dataType.modifiers.length > 0 ? `(${dataType.modifiers.join(', ')})` : '')
+      );
     case 'array':
       return `${printDataType(dataType.element, style)}[]`;
     case 'list':
@@ -73,16 +91,34 @@ export function spell(term: Term, style: Style): Phrase {
       return group([term.left ? [term.left, SPACE] : '', `${term.operator} `, indent(term.right)]);
     case 'subscript':
       return oneLine([term.value, term.positions.map((position) => ['[', position, ']'])]);
+    case 'compound':
+      return term.content;
+    case 'field':
+      return oneLine([
+        isTerm(term.value, 'literal', 'cast', 'column') ? ['(', term.value, ')'] : term.value,
+        '.',
+        term.name,
+      ]);
     case 'parentheses':
       return bracket('(', term.content, ')');
     case 'sequence':
       return bracket(`${term.kind}[`, commas(term.items), ']');
     case 'map':
-      return oneLine(['MAP[', join(term.entries.map(([key, value]) => words(key, '=>', value)), ', '), ']']);
+      return oneLine([
+        'MAP[',
+        join(
+          term.entries.map(([key, value]) => words(key, '=>', value)),
+          ', ',
+        ),
+        ']',
+      ]);
     case 'collect':
       return bracket(`${term.kind}(`, term.query, ')');
     case 'hints':
-      return tuple(term.options.map((option) => optionPhrase(option, { style })), 'OPTIONS ');
+      return tuple(
+        term.options.map((option) => optionPhrase(option, { style })),
+        'OPTIONS ',
+      );
     case 'recursion': {
       const options = optionalTuple(term.options.map((option) => optionPhrase(option, { style })));
       return hang(hang('WITH MUTUALLY RECURSIVE', options), commas(term.bindings.map(spellBinding)));

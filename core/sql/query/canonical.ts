@@ -1,6 +1,7 @@
 import type { Phrase, Term } from '../ast/phrase';
 import { builtinFunctionName, canonicalDataType, IMPLICIT_SCHEMAS } from '../builtins';
 import { render } from '../print/render';
+import { spell } from '../print/terms';
 import { parseExpression, parseQuery } from './parsed';
 import { seesCte } from './scope';
 
@@ -19,6 +20,16 @@ export function canonicalExpression(sql: string): string {
 
 function canonical(term: Term): Phrase | undefined {
   switch (term.type) {
+    // Releases differ in the parentheses that they add, so only the grouping counts.
+    case 'parentheses':
+      return term.subquery ? undefined : [term.content];
+    case 'operation':
+    case 'compound':
+    case 'cast':
+    case 'subscript':
+      return ['(', spell(term, 'stored'), ')'];
+    case 'field':
+      return ['(', term.value, ').', term.name];
     case 'call':
       return { ...term, name: { type: 'item', parts: canonicalFunction(builtinFunctionName(term.name)) } };
     case 'data-type':

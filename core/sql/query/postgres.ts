@@ -15,7 +15,14 @@ export interface PostgresNames {
 }
 
 /** Keywords in Postgres, where Materialize has functions that may be called without parentheses. */
-const NILADIC = ['current_catalog', 'current_role', 'current_schema', 'current_timestamp', 'current_user', 'session_user'];
+const NILADIC = [
+  'current_catalog',
+  'current_role',
+  'current_schema',
+  'current_timestamp',
+  'current_user',
+  'session_user',
+];
 
 /** A query or a write in Postgres's dialect. Lists and maps become calls of `mz_list` and `mz_map`. */
 export function postgresQuery(sql: string, names: PostgresNames): string {
@@ -50,7 +57,13 @@ function translate(term: Term, names: PostgresNames): Phrase | undefined {
     case 'collect':
       return term.kind === 'LIST' ? ['mz_list(ARRAY(', term.query, '))'] : undefined;
     case 'map':
-      return ['mz_map(', array(term.entries.map(([key]) => key)), ', ', array(term.entries.map(([, value]) => value)), ')'];
+      return [
+        'mz_map(',
+        array(term.entries.map(([key]) => key)),
+        ', ',
+        array(term.entries.map(([, value]) => value)),
+        ')',
+      ];
     case 'hints':
       return '';
     default:
@@ -68,7 +81,9 @@ function relation({ name, position, aliased }: Relation, names: PostgresNames): 
 
 function column(reference: ColumnReference): Phrase {
   const { qualifier, column: name = '' } = reference;
-  return qualifier.length === 0 && NILADIC.includes(name) ? name : { ...reference, qualifier: qualifier.slice(-1) };
+  return qualifier.length === 0 && NILADIC.includes(name)
+    ? name
+    : { ...reference, qualifier: qualifier.slice(-1) };
 }
 
 function call({ name, distinct, args, order, suffix }: Call, names: PostgresNames): Phrase {

@@ -18,7 +18,9 @@ function distinct(names: readonly ItemName[]): ItemName[] {
 
 function dependencies({ terms }: Parsed): Dependencies {
   return {
-    relations: distinct(terms.flatMap((term) => (term.type === 'relation' && !isCte(term) ? [term.name] : []))),
+    relations: distinct(
+      terms.flatMap((term) => (term.type === 'relation' && !isCte(term) ? [term.name] : [])),
+    ),
     types: distinct(terms.flatMap((term) => (term.type === 'data-type' ? itemNames(term.dataType) : []))),
     functions: distinct(terms.flatMap((term) => (term.type === 'call' ? [term.name] : []))),
   };

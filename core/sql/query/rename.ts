@@ -26,13 +26,16 @@ function itemsOf(term: Term): Parts[] {
 function misuse(term: Term, name: string): string | undefined {
   if (term.type === 'column') return term.column === name ? 'column' : undefined;
   if (term.type === 'identifier') return term.name === name ? 'alias or column' : undefined;
-  const misplaced = (parts: Parts): boolean => parts.includes(name) && !(parts.length === 3 && parts[2] === name);
+  const misplaced = (parts: Parts): boolean =>
+    parts.includes(name) && !(parts.length === 3 && parts[2] === name);
   return itemsOf(term).some(misplaced) ? 'database, schema, or function' : undefined;
 }
 
 function mentions(term: Term, name: string): boolean {
   if (term.type === 'column') return term.column === name || term.qualifier.includes(name);
-  return term.type === 'identifier' ? term.name === name : itemsOf(term).some((parts) => parts.includes(name));
+  return term.type === 'identifier'
+    ? term.name === name
+    : itemsOf(term).some((parts) => parts.includes(name));
 }
 
 /** How many parts it takes to tell this item from the others of its name in the query. */
@@ -66,7 +69,9 @@ function renaming(rename: (parts: Parts) => Parts): Rewrite {
   return (term) => {
     if (term.type === 'column') return { ...term, qualifier: rename(term.qualifier) };
     if (term.type === 'relation') return { ...term, name: renamed(term.name) };
-    return term.type === 'data-type' ? { ...term, dataType: mapItemNames(term.dataType, renamed) } : undefined;
+    return term.type === 'data-type'
+      ? { ...term, dataType: mapItemNames(term.dataType, renamed) }
+      : undefined;
   };
 }
 
@@ -75,8 +80,12 @@ export function renameInQuery(sql: string, from: Parts, to: string): string {
   const conflict = renameConflict(sql, from, to);
   if (conflict) throw new RenameError(conflict);
   const ending = from.slice(-partsNeeded(parseQuery(sql).terms, from.at(-1) ?? ''));
-  const matches = (parts: Parts): boolean => ending.every((part, index) => part === parts.at(index - ending.length));
-  return rewriteQuery(sql, renaming((parts) => (matches(parts) ? parts.with(-1, to) : parts)));
+  const matches = (parts: Parts): boolean =>
+    ending.every((part, index) => part === parts.at(index - ending.length));
+  return rewriteQuery(
+    sql,
+    renaming((parts) => (matches(parts) ? parts.with(-1, to) : parts)),
+  );
 }
 
 function renamingSchema([database, schema]: Parts, to: string): Rewrite {

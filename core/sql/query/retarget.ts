@@ -52,13 +52,19 @@ function sameParts(a: readonly string[], b: readonly string[]): boolean {
 }
 
 /** The old name stays if it may stand for a whole row, or if the new one already denotes something else. */
-function needsOldName(relation: Relation, to: readonly string[], columns: readonly ColumnReference[]): boolean {
+function needsOldName(
+  relation: Relation,
+  to: readonly string[],
+  columns: readonly ColumnReference[],
+): boolean {
   const name = to.slice(-1);
-  if (relation.aliased || relation.position !== 'from' || sameParts(name, relation.name.parts.slice(-1))) return false;
+  if (relation.aliased || relation.position !== 'from' || sameParts(name, relation.name.parts.slice(-1)))
+    return false;
   return (
     findRange(relation.scope, name) !== undefined ||
     columns.some(
-      (column) => relationOf(column) === relation && (column.qualifier.length === 0 || findRange(column.scope, name)),
+      (column) =>
+        relationOf(column) === relation && (column.qualifier.length === 0 || findRange(column.scope, name)),
     )
   );
 }

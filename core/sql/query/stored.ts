@@ -39,7 +39,10 @@ function resolved(term: Term, resolver: Resolver): Phrase | undefined {
     case 'data-type':
       return { ...term, dataType: resolver.type(term.dataType) };
     case 'call':
-      return { ...term, name: { type: 'item', parts: resolver.function?.(term.name) ?? builtinFunctionName(term.name) } };
+      return {
+        ...term,
+        name: { type: 'item', parts: resolver.function?.(term.name) ?? builtinFunctionName(term.name) },
+      };
     default:
       return undefined;
   }
