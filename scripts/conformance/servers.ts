@@ -1,0 +1,134 @@
+import { type ChildProcess, execFile, spawn, type SpawnOptions } from 'node:child_process';
+import { once } from 'node:events';
+import { chownSync, existsSync, mkdtempSync, rmSync } from 'node:fs';
+import { type AddressInfo, createServer } from 'node:net';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { HeadwaterError } from '../../core/errors';
+import { Connection } from './connection';
+import type { Servers } from './harness';
+
+const DIST = join(__dirname, '..', '..');
+const POSTGRES_BIN = join(DIST, '..', '.tools', 'conda', 'bin');
+
+/** Postgres refuses to run as root. */
+const NOBODY = process.getuid?.() === 0 ? { uid: 65534, gid: 65534 } : undefined;
+
+/** Upstream's harness turns these on for every script. */
+const FEATURES = [
+  'enable_create_table_from_source',
+  'enable_load_generator_counter',
+  'enable_logical_compaction_window',
+];
+
+export function asSystem(url: string): string {
+  return Object.assign(new URL(url), { username: 'mz_system' }).href;
+}
+
+/** Processes and folders that last for one script. */
+class Scratch {
+  readonly #children: ChildProcess[] = [];
+  readonly #folders: string[] = [];
+
+  folder(): string {
+    const folder = mkdtempSync(join(tmpdir(), 'headwater-conformance-'));
+    this.#folders.push(folder);
+    return folder;
+  }
+
+  /** Gives the first group of `ready`, once the program has printed it. */
+  start(
+    program: string,
+    args: readonly string[],
+    ready: RegExp,
+    options: SpawnOptions = {},
+  ): Promise<string> {
+    const child = spawn(program, args, { ...options, stdio: ['ignore', 'pipe', 'pipe'] });
+    this.#children.push(child);
+    return new Promise((resolve, reject) => {
+      let output = '';
+      const watch = (chunk: Buffer): void => {
+        output = (output + String(chunk)).slice(-4000);
+        const found = ready.exec(output)?.[1];
+        if (found) resolve(found);
+      };
+      child.stdout.on('data', watch);
+      child.stderr.on('data', watch);
+      child
+        .on('error', reject)
+        .on('close', () => reject(new HeadwaterError(`${program} did not start:\n${output}`)));
+    });
+  }
+
+  /** SIGQUIT is Postgres's quickest clean exit, and takes its own children along. */
+  async clear(): Promise<void> {
+    for (const child of this.#children.toReversed()) {
+      const running = child.exitCode === null && child.signalCode === null;
+      if (running && child.kill(child.spawnfile === process.execPath ? 'SIGKILL' : 'SIGQUIT'))
+        await once(child, 'exit');
+    }
+    for (const folder of this.#folders) rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
+  }
+}
+
+async function startUpstream(scratch: Scratch): Promise<string> {
+  if (!existsSync(join(POSTGRES_BIN, 'initdb'))) {
+    throw new HeadwaterError('Postgres is not installed: run scripts/install-tools, or pass --upstream-url.');
+  }
+  const cwd = scratch.folder();
+  if (NOBODY) chownSync(cwd, NOBODY.uid, NOBODY.gid);
+  const init = [
+    '--pgdata=data',
+    '--username=postgres',
+    '--auth=trust',
+    '--encoding=UTF8',
+    '--no-locale',
+    '--no-sync',
+  ];
+  await promisify(execFile)(join(POSTGRES_BIN, 'initdb'), init, { ...NOBODY, cwd });
+  const probe = createServer().listen(0, '127.0.0.1');
+  await once(probe, 'listening');
+  const { port } = probe.address() as AddressInfo;
+  await once(probe.close(), 'close');
+  const settings = [
+    ...[`--port=${port}`, '--listen_addresses=127.0.0.1', '--unix_socket_directories=', '--fsync=off'],
+    ...['--wal_level=logical', '--max_replication_slots=50', '--max_wal_senders=50', '--timezone=UTC'],
+  ];
+  await scratch.start(join(POSTGRES_BIN, 'postgres'), ['-D', 'data', ...settings], /(ready to accept)/, {
+    ...NOBODY,
+    cwd,
+  });
+  return `postgres://postgres@127.0.0.1:${port}/postgres`;
+}
+
+async function startSandbox(scratch: Scratch, upstreamUrl: string | undefined): Promise<string> {
+  const upstream = upstreamUrl === undefined ? undefined : new URL(upstreamUrl);
+  const args = [
+    ...[join(DIST, 'cli', 'main.js'), 'sandbox', 'start', '--dir', scratch.folder(), '--port', '0'],
+    ...(upstream ? ['--upstream', `postgres=${upstream.hostname}:${upstream.port || '5432'}`] : []),
+  ];
+  const url = await scratch.start(process.execPath, args, /listening on (\S+)\n/);
+  const system = new Connection(asSystem(url), 60_000);
+  try {
+    for (const feature of FEATURES) await system.value(`ALTER SYSTEM SET ${feature} = true`);
+  } finally {
+    await system.close();
+  }
+  return url;
+}
+
+/** Runs `use` with a fresh sandbox and, if it needs one and none is given, a fresh Postgres. */
+export async function withFreshServers<T>(
+  upstream: { readonly needed: boolean; readonly url?: string },
+  use: (servers: Servers) => Promise<T>,
+): Promise<T> {
+  const scratch = new Scratch();
+  try {
+    const upstreamUrl = upstream.url ?? (upstream.needed ? await startUpstream(scratch) : undefined);
+    const url = await startSandbox(scratch, upstreamUrl);
+    return await use({ url, systemUrl: asSystem(url), upstreamUrl });
+  } finally {
+    await scratch.clear();
+  }
+}
