@@ -108,7 +108,7 @@ export const SQL_CASES: [type: string, attributes: object, sql: string][] = [
   ['source_table_webhook', { body_format: 'TEXT', include_headers: { all: true } }, 'CREATE TABLE x FROM WEBHOOK BODY FORMAT TEXT INCLUDE HEADERS'],
   [
     'table',
-    { column: [{ name: 'a', type: 'int4', nullable: true, default: '0' }, { name: 'B', type: 'map[text => text list]' }] },
+    { column: [{ name: 'a', type: 'int4', nullable: true, default: '0' }, { name: 'B', type: 'map[text=>text list]' }] },
     'CREATE TABLE x (a int4 NOT NULL DEFAULT 0, "B" map[text => text list])',
   ],
   ['type', { list_properties: { element_type: 'int4' } }, 'CREATE TYPE x AS LIST (ELEMENT TYPE = int4)'],
