@@ -1,6 +1,6 @@
 import type { CreateSource, Decoding, Ingestion } from '../../core/sql';
 import type { Catalog } from './catalog';
-import { definitionOf } from './definition';
+import { definitionOf, isOpaque } from './definition';
 import { byId } from './entries';
 import type { ItemEntry } from './entries';
 import { findOption, optionText } from './options';
@@ -78,6 +78,7 @@ export function holdsData(item: ItemEntry): boolean {
 
 /** As in `mz_sources.type`. */
 export function sourceType(item: ItemEntry): string {
+  if (isOpaque(item)) return 'unknown';
   if (definitionOf(item)?.type === 'create-webhook') return 'webhook';
   return sourceOf(item)?.ingestion.connector ?? (isProgress(item) ? 'progress' : 'subsource');
 }

@@ -13,7 +13,8 @@ import { replaceReferences } from '../catalog/stored-sql';
 import { PUBLIC_KEYS } from '../ddl/connection-rules';
 import { SINCE } from '../ddl/context';
 import { resolveObject } from '../ddl/lookup';
-import { columnOptionsInUse, withColumnOptions } from '../ddl/subsources';
+import { columnOptionsInUse, nameBeside, withColumnOptions } from '../ddl/subsources';
+import { generatorTables } from '../upstream';
 import type { Listing, ShowContext } from './listing';
 
 export function showCreate({ kind, name, redacted }: ShowCreate, context: ShowContext): Listing {
@@ -81,7 +82,12 @@ function withForClause(catalog: Catalog, item: ItemEntry, source: CreateSource):
       return exported?.form === 'subsource' ? [{ reference: exported.reference, alias: qualifiedName(catalog, subsource) }] : [];
     })
     .sort((a, b) => (printName([...a.reference, ...a.alias]) < printName([...b.reference, ...b.alias]) ? -1 : 1));
-  const clause: ForClause = source.ingestion.connector === 'load-generator' ? { type: 'all' } : { type: 'tables', tables };
+  // The server says FOR ALL TABLES of any generator. That is kept to where it would make the same subsources again.
+  const isAll =
+    source.ingestion.connector === 'load-generator' &&
+    tables.length === generatorTables(source.ingestion.generator).length &&
+    tables.every(({ reference, alias }) => printName(alias) === printName(nameBeside(source.name, reference.slice(-1))));
+  const clause: ForClause = isAll ? { type: 'all' } : { type: 'tables', tables };
   const ingestion = withColumnOptions(source.ingestion, [], columnOptionsInUse(catalog, item, source.ingestion));
   return {
     ...source,
