@@ -17,7 +17,11 @@ function derive(item: ItemEntry): Derived {
   if (!derived) {
     const { itemIds, functions, clusterId } = mentionsOf(item.createSql);
     const functionIds = functions.flatMap(([schema, name]) => findBuiltinFunction(schema, name)?.id ?? []);
-    derived = { definition: parse(item.createSql), references: [...new Set([...itemIds, ...functionIds])], clusterId };
+    derived = {
+      definition: parse(item.createSql),
+      references: [...new Set([...itemIds, ...functionIds])],
+      clusterId,
+    };
     known.set(item, derived);
   }
   return derived;

@@ -159,12 +159,7 @@ export interface CounterEntry extends Keyed<'counter'> {
 }
 
 export type OwnedEntry =
-  | DatabaseEntry
-  | SchemaEntry
-  | ItemEntry
-  | ClusterEntry
-  | ReplicaEntry
-  | NetworkPolicyEntry;
+  DatabaseEntry | SchemaEntry | ItemEntry | ClusterEntry | ReplicaEntry | NetworkPolicyEntry;
 
 export type NamedEntry = OwnedEntry | RoleEntry;
 
@@ -194,7 +189,9 @@ export function keyOf({ kind, id }: Pick<Entry, 'kind' | 'id'>): string {
 }
 
 export function updatesOf<K extends Kind>(kind: K, updates: readonly Update[]): Update<EntryOf<K>>[] {
-  return updates.filter((update): update is Update<EntryOf<K>> => (update.after ?? update.before)?.kind === kind);
+  return updates.filter(
+    (update): update is Update<EntryOf<K>> => (update.after ?? update.before)?.kind === kind,
+  );
 }
 
 export function isBuiltin({ id }: Pick<Entry, 'id'>): boolean {

@@ -60,7 +60,12 @@ const NAMES = {
 
 /** Stored SQL names a function without its id, so these may change between versions. */
 export const BUILTIN_FUNCTIONS: readonly BuiltinFunction[] = Object.entries(NAMES)
-  .flatMap(([schema, names]) => names.trim().split(/\s+/).map((name) => ({ schema, name })))
+  .flatMap(([schema, names]) =>
+    names
+      .trim()
+      .split(/\s+/)
+      .map((name) => ({ schema, name })),
+  )
   .map((found, index) => ({ ...found, id: `s${FIRST_ID + index}` }));
 
 const BY_NAME = new Map(BUILTIN_FUNCTIONS.map((found) => [`${found.schema}.${found.name}`, found]));

@@ -2,7 +2,15 @@ import { printName } from '../../core/sql';
 import type { ClusterName, ItemName } from '../../core/sql';
 import type { Catalog } from './catalog';
 import { PUBLIC_ROLE, TEMPORARY_SCHEMA } from './entries';
-import type { ClusterEntry, DatabaseEntry, ItemEntry, ItemType, NamedEntry, RoleEntry, SchemaEntry } from './entries';
+import type {
+  ClusterEntry,
+  DatabaseEntry,
+  ItemEntry,
+  ItemType,
+  NamedEntry,
+  RoleEntry,
+  SchemaEntry,
+} from './entries';
 import { fail } from './sql-error';
 import { itemScope } from './tags';
 
@@ -21,7 +29,11 @@ export function resolveDatabase(catalog: Catalog, name: string): DatabaseEntry {
   return catalog.named('database', name) ?? fail(`unknown database '${name}'`);
 }
 
-export function findSchema(catalog: Catalog, scope: Scope, parts: readonly string[]): SchemaEntry | undefined {
+export function findSchema(
+  catalog: Catalog,
+  scope: Scope,
+  parts: readonly string[],
+): SchemaEntry | undefined {
   if (parts.length > 2) fail(`schema name '${printName(parts)}' cannot have more than two components`);
   const name = parts.at(-1) ?? '';
   const database = catalog.named('database', parts.at(-2) ?? scope.database);
@@ -51,7 +63,12 @@ function schemaIdsFor(catalog: Catalog, scope: Scope, qualifier: readonly string
 type Reference = Pick<ItemName, 'parts' | 'id'>;
 
 /** `type` matters only for types and functions, whose names are apart from the others'. */
-export function findItem(catalog: Catalog, scope: Scope, name: Reference, type?: ItemType): ItemEntry | undefined {
+export function findItem(
+  catalog: Catalog,
+  scope: Scope,
+  name: Reference,
+  type?: ItemType,
+): ItemEntry | undefined {
   const { parts, id } = name;
   if (id !== undefined) return catalog.find('item', id);
   if (parts.length > 3) fail(`qualified name did not have between 1 and 3 components: ${printName(parts)}`);
@@ -68,15 +85,22 @@ export function resolveItem(catalog: Catalog, scope: Scope, name: Reference, typ
   if (item) return item;
   if (name.id !== undefined) fail(`invalid id ${name.id}`);
   const qualifier = name.parts.slice(0, -1);
-  if (qualifier.length > 0 && qualifier.at(-1) !== TEMPORARY_SCHEMA_NAME) resolveSchema(catalog, scope, qualifier);
+  if (qualifier.length > 0 && qualifier.at(-1) !== TEMPORARY_SCHEMA_NAME)
+    resolveSchema(catalog, scope, qualifier);
   const written = name.parts.join('.');
   return fail(
-    type === 'type' || type === 'function' ? `${type} "${written}" does not exist` : `unknown catalog item '${written}'`,
+    type === 'type' || type === 'function'
+      ? `${type} "${written}" does not exist`
+      : `unknown catalog item '${written}'`,
   );
 }
 
 /** Without a name, the session's cluster. */
-export function resolveCluster(catalog: Catalog, scope: Scope, name: ClusterName = { name: scope.cluster }): ClusterEntry {
+export function resolveCluster(
+  catalog: Catalog,
+  scope: Scope,
+  name: ClusterName = { name: scope.cluster },
+): ClusterEntry {
   if ('id' in name) return catalog.find('cluster', name.id) ?? fail(`unknown cluster '${name.id}'`);
   return catalog.named('cluster', name.name) ?? fail(`unknown cluster '${name.name}'`);
 }
@@ -100,7 +124,10 @@ export function qualifiedName(catalog: Catalog, entry: NamedEntry): string[] {
   return entry.kind === 'item' ? [TEMPORARY_SCHEMA_NAME, entry.name] : [entry.name];
 }
 
-export function parentOf(catalog: Catalog, entry: NamedEntry): DatabaseEntry | SchemaEntry | ClusterEntry | undefined {
+export function parentOf(
+  catalog: Catalog,
+  entry: NamedEntry,
+): DatabaseEntry | SchemaEntry | ClusterEntry | undefined {
   if (entry.kind === 'item') return catalog.find('schema', entry.schemaId);
   if (entry.kind === 'schema') return catalog.find('database', entry.databaseId ?? '');
   return entry.kind === 'replica' ? catalog.find('cluster', entry.clusterId) : undefined;

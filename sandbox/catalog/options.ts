@@ -50,7 +50,9 @@ export function optionNumber(options: readonly Option[], name: string): number |
 export function optionFlag(options: readonly Option[], name: string): boolean | undefined {
   const option = findOption(options, name);
   if (!option?.value) return option && true;
-  return option.value.type === 'boolean' ? option.value.value : fail(`invalid ${name}: cannot use value as boolean`);
+  return option.value.type === 'boolean'
+    ? option.value.value
+    : fail(`invalid ${name}: cannot use value as boolean`);
 }
 
 export function optionList(options: readonly Option[], name: string): readonly OptionValue[] {
@@ -100,7 +102,10 @@ export function parseInterval(text: string): number {
   let total = 0;
   const rest = text
     .toLowerCase()
-    .replace(/(\d+):(\d+)(?::(\d+(?:\.\d+)?))?/, (_, h: string, m: string, s?: string) => `${h}h${m}m${s ?? 0}s`)
+    .replace(
+      /(\d+):(\d+)(?::(\d+(?:\.\d+)?))?/,
+      (_, h: string, m: string, s?: string) => `${h}h${m}m${s ?? 0}s`,
+    )
     .replace(/(-?\d+(?:\.\d+)?)\s*([a-z]*)/g, (_, amount: string, unit: string) => {
       total += Number(amount) * (UNITS.find(([pattern]) => pattern.test(unit)) ?? invalid())[1];
       return '';
@@ -111,7 +116,10 @@ export function parseInterval(text: string): number {
 /** As the server prints an interval: `1 day 02:00:00`. */
 export function formatInterval(milliseconds: number): string {
   const days = Math.floor(milliseconds / DAY);
-  const time = new Date(milliseconds % DAY).toISOString().slice(11, 23).replace(/\.?0{0,3}$/, '');
+  const time = new Date(milliseconds % DAY)
+    .toISOString()
+    .slice(11, 23)
+    .replace(/\.?0{0,3}$/, '');
   if (days === 0) return time;
   return `${days} ${days === 1 ? 'day' : 'days'}${milliseconds % DAY === 0 ? '' : ` ${time}`}`;
 }

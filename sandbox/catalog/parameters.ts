@@ -5,7 +5,8 @@ export const DEFAULT_VERSION = 'v26.43.0';
 
 /** As `mz_version_num()` gives it: 2604300 for `v26.43.0`. */
 export function versionNumber(version: string): number {
-  const [, major, minor, patch = '0'] = /^v?(\d+)\.(\d+)(?:\.(\d+))?/.exec(version) ?? fail(`invalid version '${version}'`);
+  const [, major, minor, patch = '0'] =
+    /^v?(\d+)\.(\d+)(?:\.(\d+))?/.exec(version) ?? fail(`invalid version '${version}'`);
   return Number(major) * 100_000 + Number(minor) * 100 + Number(patch);
 }
 
@@ -39,7 +40,10 @@ export const FEATURES = {
   enable_alter_table_add_column: ['Enable ALTER TABLE ... ADD COLUMN ...', false],
   enable_cluster_schedule_refresh: ['`SCHEDULE = ON REFRESH` cluster option', false],
   enable_collection_partition_by: ['PARTITION BY', true],
-  enable_connection_validation_syntax: ['CREATE CONNECTION .. WITH (VALIDATE) and VALIDATE CONNECTION syntax', true],
+  enable_connection_validation_syntax: [
+    'CREATE CONNECTION .. WITH (VALIDATE) and VALIDATE CONNECTION syntax',
+    true,
+  ],
   enable_create_table_from_source: ['CREATE TABLE ... FROM SOURCE', true],
   enable_envelope_materialize: ['ENVELOPE MATERIALIZE', false],
   enable_iceberg_sink: ['Whether to enable the Iceberg sink.', true],
@@ -56,8 +60,14 @@ export const FEATURES = {
   enable_refresh_every_mvs: ['REFRESH EVERY and REFRESH AT materialized views', false],
   enable_replacement_materialized_views: ['Whether to enable replacement materialized views.', true],
   enable_sql_server_source: ['Creating a SQL SERVER source', true],
-  enable_unlimited_retain_history: ['Disable limits on RETAIN HISTORY (below 1s default, and 0 disables compaction).', false],
-  enable_zero_downtime_cluster_reconfiguration: ['Enable zero-downtime reconfiguration for alter cluster', true],
+  enable_unlimited_retain_history: [
+    'Disable limits on RETAIN HISTORY (below 1s default, and 0 disables compaction).',
+    false,
+  ],
+  enable_zero_downtime_cluster_reconfiguration: [
+    'Enable zero-downtime reconfiguration for alter cluster',
+    true,
+  ],
   unsafe_enable_table_keys: ['CREATE TABLE with a primary key or unique constraint', false],
   unsafe_enable_unstable_dependencies: ['depending on unstable objects', false],
 } as const satisfies Record<string, readonly [string, boolean]>;
@@ -106,10 +116,15 @@ export function unrecognizedParameter(name: string): never {
 }
 
 export function parameter(catalog: Catalog, name: string): string {
-  return catalog.find('parameter', name)?.value ?? findParameter(name)?.default ?? unrecognizedParameter(name);
+  return (
+    catalog.find('parameter', name)?.value ?? findParameter(name)?.default ?? unrecognizedParameter(name)
+  );
 }
 
-export function flag(catalog: Catalog, name: Feature | 'enable_rbac_checks' | 'force_source_table_syntax'): boolean {
+export function flag(
+  catalog: Catalog,
+  name: Feature | 'enable_rbac_checks' | 'force_source_table_syntax',
+): boolean {
   return parameter(catalog, name) === 'on';
 }
 

@@ -83,10 +83,17 @@ function isUnchecked(catalog: Catalog, roleId: string): boolean {
 }
 
 export function systemAcls(catalog: Catalog): Acl[] {
-  return catalog.all('system-privilege').map(({ id, privileges }) => ({ grantee: id, grantor: SYSTEM_ROLE, privileges }));
+  return catalog
+    .all('system-privilege')
+    .map(({ id, privileges }) => ({ grantee: id, grantor: SYSTEM_ROLE, privileges }));
 }
 
-export function hasPrivilege(catalog: Catalog, roleId: string, on: OwnedEntry | 'system', privilege: Privilege): boolean {
+export function hasPrivilege(
+  catalog: Catalog,
+  roleId: string,
+  on: OwnedEntry | 'system',
+  privilege: Privilege,
+): boolean {
   if (isUnchecked(catalog, roleId)) return true;
   const roles = rolesOf(catalog, roleId);
   const acls = on === 'system' ? systemAcls(catalog) : on.privileges;
@@ -94,10 +101,17 @@ export function hasPrivilege(catalog: Catalog, roleId: string, on: OwnedEntry | 
 }
 
 export function describeObject(catalog: Catalog, on: OwnedEntry | 'system'): string {
-  return on === 'system' ? 'SYSTEM' : `${typeInWords(on).toUpperCase()} ${quoteIdentifier(fullName(catalog, on))}`;
+  return on === 'system'
+    ? 'SYSTEM'
+    : `${typeInWords(on).toUpperCase()} ${quoteIdentifier(fullName(catalog, on))}`;
 }
 
-export function requirePrivilege(catalog: Catalog, roleId: string, on: OwnedEntry | 'system', privilege: Privilege): void {
+export function requirePrivilege(
+  catalog: Catalog,
+  roleId: string,
+  on: OwnedEntry | 'system',
+  privilege: Privilege,
+): void {
   if (hasPrivilege(catalog, roleId, on, privilege)) return;
   const object = describeObject(catalog, on);
   fail(`permission denied for ${object}`, {

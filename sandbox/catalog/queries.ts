@@ -53,7 +53,9 @@ export function resolverFor(catalog: Catalog, scope: Scope, found: Set<ItemEntry
       case 'array': {
         // The array of a builtin has a name of its own by now, and no other type has an array.
         const element = bindType(dataType.element);
-        return fail(`type "${element.type === 'named' ? element.name.parts.join('.') : element.type}[]" does not exist`);
+        return fail(
+          `type "${element.type === 'named' ? element.name.parts.join('.') : element.type}[]" does not exist`,
+        );
       }
     }
   };
@@ -61,7 +63,9 @@ export function resolverFor(catalog: Catalog, scope: Scope, found: Set<ItemEntry
     relation(name) {
       const item = resolveItem(catalog, scope, name);
       if (isRelation(item)) return bound(item);
-      return fail(`catalog item '${fullName(catalog, item)}' is ${item.type === 'index' ? 'an' : 'a'} ${typeInWords(item)} and so cannot be depended upon`);
+      return fail(
+        `catalog item '${fullName(catalog, item)}' is ${item.type === 'index' ? 'an' : 'a'} ${typeInWords(item)} and so cannot be depended upon`,
+      );
     },
     type: (dataType) => bindType(canonicalDataType(dataType)),
     function: (name) => qualifiedName(catalog, resolveItem(catalog, scope, name, 'function')),

@@ -67,7 +67,8 @@ export function isProgress(item: ItemEntry): boolean {
 
 /** The source whose progress this item's rows are: a progress collection's, or a new-syntax source itself. */
 export function progressSourceOf(catalog: Catalog, item: ItemEntry): ItemEntry | undefined {
-  if (isProgress(item)) return catalog.dependents(item.id).find((other) => sourceOf(other)?.progress?.id === item.id);
+  if (isProgress(item))
+    return catalog.dependents(item.id).find((other) => sourceOf(other)?.progress?.id === item.id);
   const source = sourceOf(item);
   return source && !source.progress ? item : undefined;
 }

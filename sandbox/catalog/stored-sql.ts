@@ -33,7 +33,10 @@ export function mentionsOf(sql: string): Mentions {
 }
 
 /** Replaces each `[id AS name]` for which `replace` gives text. */
-export function replaceReferences(sql: string, replace: (id: string, parts: string[]) => string | undefined): string {
+export function replaceReferences(
+  sql: string,
+  replace: (id: string, parts: string[]) => string | undefined,
+): string {
   return sql.replace(NAMES, (text, ...rest) => {
     const { id, alias } = rest.at(-1) as Groups;
     return (id && alias && replace(id, parseName(alias))) ?? text;

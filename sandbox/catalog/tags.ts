@@ -33,7 +33,8 @@ export function tagsOf(entry: Entry): readonly string[] {
 }
 
 function placeOf(entry: Entry): string[] {
-  const within = (kind: Kind, id?: string): string[] => (id ? [tags.within(keyOf({ kind, id }), entry.kind)] : []);
+  const within = (kind: Kind, id?: string): string[] =>
+    id ? [tags.within(keyOf({ kind, id }), entry.kind)] : [];
   switch (entry.kind) {
     case 'database':
     case 'cluster':
@@ -41,7 +42,10 @@ function placeOf(entry: Entry): string[] {
     case 'network-policy':
       return [tags.name(entry.kind, '', entry.name)];
     case 'schema':
-      return [tags.name('schema', entry.databaseId ?? '', entry.name), ...within('database', entry.databaseId)];
+      return [
+        tags.name('schema', entry.databaseId ?? '', entry.name),
+        ...within('database', entry.databaseId),
+      ];
     case 'replica':
       return [tags.name('replica', entry.clusterId, entry.name), ...within('cluster', entry.clusterId)];
     case 'item':
@@ -78,7 +82,10 @@ export function limitsOf(entry: Entry): (readonly [limit: Limit, scope?: string]
       return [['max_network_policies']];
     case 'item': {
       const own = itemLimit(entry);
-      const inSchema = ['max_objects_per_schema', itemScope(entry.schemaId, undefined, entry.connectionId)] as const;
+      const inSchema = [
+        'max_objects_per_schema',
+        itemScope(entry.schemaId, undefined, entry.connectionId),
+      ] as const;
       return own ? [[own], inSchema] : [inSchema];
     }
     default:

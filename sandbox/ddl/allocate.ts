@@ -44,7 +44,11 @@ export function ownership(
     );
   const privileges = [{ grantee: owner, privileges: applicable }, ...defaults].reduce<Acl[]>(
     (acls, { grantee, privileges: letters }) =>
-      changeAcl(acls, 'grant', { grantee, grantor: owner, privileges: letters.replace(new RegExp(`[^${applicable}]`, 'g'), '') }),
+      changeAcl(acls, 'grant', {
+        grantee,
+        grantor: owner,
+        privileges: letters.replace(new RegExp(`[^${applicable}]`, 'g'), ''),
+      }),
     [],
   );
   return { owner, privileges };
@@ -52,7 +56,10 @@ export function ownership(
 
 const RESERVED = /^(mz_|pg_|external_)/;
 
-export function requireUnreserved(kind: 'schema' | 'role' | 'cluster' | 'replica' | 'network policy', name: string): void {
+export function requireUnreserved(
+  kind: 'schema' | 'role' | 'cluster' | 'replica' | 'network policy',
+  name: string,
+): void {
   if (!RESERVED.test(name) && !(kind === 'role' && name.toLowerCase() === 'public')) return;
   fail(kind === 'schema' ? `unacceptable schema name '${name}'` : `${kind} name "${name}" is reserved`, {
     detail:

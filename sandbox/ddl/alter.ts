@@ -35,13 +35,16 @@ export async function alter(draft: Draft, statement: Alter): Promise<void> {
   if (action.type === 'rename') rename(draft, entry, action.to);
   else if (action.type === 'swap') swap(draft, entry, action.with);
   else if (action.type === 'owner') alterOwner(draft, entry, action.role);
-  else if (action.type === 'set-options' || action.type === 'reset-options') alterOptions(draft, entry, action);
+  else if (action.type === 'set-options' || action.type === 'reset-options')
+    alterOptions(draft, entry, action);
   else if (entry.kind === 'item') await alterItem(draft, entry, action);
   else refuse(draft, entry);
 }
 
 function refuse({ catalog }: Draft, entry: NamedEntry): never {
-  return fail(`cannot ALTER ${typeInWords(entry)} ${fullName(catalog, entry)} in this way`, { code: '0A000' });
+  return fail(`cannot ALTER ${typeInWords(entry)} ${fullName(catalog, entry)} in this way`, {
+    code: '0A000',
+  });
 }
 
 async function alterItem(draft: Draft, item: ItemEntry, action: AlterAction): Promise<void> {
@@ -51,7 +54,9 @@ async function alterItem(draft: Draft, item: ItemEntry, action: AlterAction): Pr
     case 'set-secret':
       return setSecret(draft, item.id, action.value);
     case 'change-connection':
-      return definition?.type === 'create-connection' ? alterConnection(draft, item, definition, action) : refuse(draft, item);
+      return definition?.type === 'create-connection'
+        ? alterConnection(draft, item, definition, action)
+        : refuse(draft, item);
     case 'add-subsources':
       return alterAddSubsources(draft, item, sourceOf(item) ?? notAnIngestion(), action);
     case 'refresh-references':
@@ -59,7 +64,12 @@ async function alterItem(draft: Draft, item: ItemEntry, action: AlterAction): Pr
     case 'drop-subsources':
       return fail('ALTER SOURCE...DROP SUBSOURCE no longer supported; use DROP SOURCE');
     case 'set-from':
-      setSinkInput(draft, item, definition?.type === 'create-sink' ? definition : refuse(draft, item), action.from);
+      setSinkInput(
+        draft,
+        item,
+        definition?.type === 'create-sink' ? definition : refuse(draft, item),
+        action.from,
+      );
       return;
     case 'apply-replacement':
       applyReplacement(draft, item, action.replacement);
@@ -79,22 +89,42 @@ function alterOptions(draft: Draft, entry: NamedEntry, change: OptionChange): vo
   const options = change.type === 'set-options' ? change.options : [];
   const names = change.type === 'set-options' ? options.map(({ name }) => name) : change.names;
   if (entry.kind === 'cluster') alterCluster(draft, entry, change);
-  else if (entry.kind === 'network-policy') draft.catalog.put({ ...entry, rules: rulesOf(draft.catalog, options) });
+  else if (entry.kind === 'network-policy')
+    draft.catalog.put({ ...entry, rules: rulesOf(draft.catalog, options) });
   else if (entry.kind === 'item') alterItemOptions(draft, entry, names, options);
   else refuse(draft, entry);
 }
 
-function alterItemOptions(draft: Draft, item: ItemEntry, names: readonly string[], options: readonly Option[]): void {
+function alterItemOptions(
+  draft: Draft,
+  item: ItemEntry,
+  names: readonly string[],
+  options: readonly Option[],
+): void {
   const [name = ''] = names;
-  if (item.type === 'sink') fail(`ALTER SINK ${options.length > 0 ? 'SET options' : 'RESET option'} not yet supported`, { code: '0A000' });
+  if (item.type === 'sink')
+    fail(`ALTER SINK ${options.length > 0 ? 'SET options' : 'RESET option'} not yet supported`, {
+      code: '0A000',
+    });
   if (item.type === 'view') fail('VIEW does not support RETAIN HISTORY');
-  if (!['RETAIN HISTORY', 'TIMESTAMP INTERVAL'].includes(name)) fail(`Cannot modify the ${name} of a ${item.type.toUpperCase()}.`);
+  if (!['RETAIN HISTORY', 'TIMESTAMP INTERVAL'].includes(name))
+    fail(`Cannot modify the ${name} of a ${item.type.toUpperCase()}.`);
   if (names.length > 1) fail(`${name} must be only option`);
   checkCollectionOptions(draft.catalog, options, item.columns);
   const definition = definitionOf(item) ?? refuse(draft, item);
-  if (name === 'TIMESTAMP INTERVAL' && definition.type !== 'create-source') fail('cannot ALTER this type of source');
-  if (!('withOptions' in definition) || definition.type === 'create-subsource' || definition.type === 'create-table-from-source') {
+  if (name === 'TIMESTAMP INTERVAL' && definition.type !== 'create-source')
+    fail('cannot ALTER this type of source');
+  if (
+    !('withOptions' in definition) ||
+    definition.type === 'create-subsource' ||
+    definition.type === 'create-table-from-source'
+  ) {
     fail('internal error: planner should have rejected invalid alter retain history item type');
   }
-  draft.catalog.put(redefined(item, { ...definition, withOptions: [...withoutOptions(definition.withOptions, name), ...options] }));
+  draft.catalog.put(
+    redefined(item, {
+      ...definition,
+      withOptions: [...withoutOptions(definition.withOptions, name), ...options],
+    }),
+  );
 }

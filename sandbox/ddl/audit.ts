@@ -14,15 +14,28 @@ export function audit({ catalog, scope }: Draft, base: Catalog, statement: State
   const user = roleName(catalog, scope.roleId);
   const occurredAt = new Date().toISOString();
   for (const event of events) {
-    catalog.put({ kind: 'audit-event', id: String(nextNumber(catalog, 'audit-event')), ...event, user, occurredAt });
+    catalog.put({
+      kind: 'audit-event',
+      id: String(nextNumber(catalog, 'audit-event')),
+      ...event,
+      user,
+      occurredAt,
+    });
   }
 }
 
 function isAudited(entry: Entry | undefined): entry is NamedEntry {
-  return entry !== undefined && 'name' in entry && !(entry.kind === 'item' && entry.schemaId === TEMPORARY_SCHEMA);
+  return (
+    entry !== undefined && 'name' in entry && !(entry.kind === 'item' && entry.schemaId === TEMPORARY_SCHEMA)
+  );
 }
 
-function eventOf({ before, after }: Update, base: Catalog, catalog: Catalog, statement: Statement): Event | undefined {
+function eventOf(
+  { before, after }: Update,
+  base: Catalog,
+  catalog: Catalog,
+  statement: Statement,
+): Event | undefined {
   const event = (eventType: Event['eventType'], entry: NamedEntry, details: object): Event => ({
     eventType,
     objectType: objectType(entry),
@@ -35,7 +48,8 @@ function eventOf({ before, after }: Update, base: Catalog, catalog: Catalog, sta
   }
   if (!isAudited(after)) return isAudited(before) ? event('drop', before, nameOf(base, before)) : undefined;
   if (!isAudited(before)) return event('create', after, nameOf(catalog, after));
-  if (before.name !== after.name) return event('alter', after, { old_name: nameOf(base, before), new_name: nameOf(catalog, after) });
+  if (before.name !== after.name)
+    return event('alter', after, { old_name: nameOf(base, before), new_name: nameOf(catalog, after) });
   if (statement.type.startsWith('grant')) return event('grant', after, nameOf(catalog, after));
   if (statement.type.startsWith('revoke')) return event('revoke', after, nameOf(catalog, after));
   // What a rename rewrites in other items is no event.

@@ -20,14 +20,20 @@ export async function boot(store: CatalogStore): Promise<string[]> {
   if (!flag(catalog, 'force_source_table_syntax')) return [];
   const { updates, obstacles } = migrate(catalog);
   await store.commit(updates);
-  return obstacles.map((obstacle) => `Materialize would not boot here, so the sandbox has left its sources unmigrated: ${obstacle}`);
+  return obstacles.map(
+    (obstacle) =>
+      `Materialize would not boot here, so the sandbox has left its sources unmigrated: ${obstacle}`,
+  );
 }
 
 /** Those of one connection, or without one, all: no connection of an earlier writer is left. */
 export function dropTemporaryItems(catalog: Catalog, connectionId?: number): Update[] {
   const draft = catalog.fork();
   const items = catalog.within({ kind: 'schema', id: TEMPORARY_SCHEMA }, 'item');
-  removeWithDependents(draft, items.filter((item) => connectionId === undefined || item.connectionId === connectionId));
+  removeWithDependents(
+    draft,
+    items.filter((item) => connectionId === undefined || item.connectionId === connectionId),
+  );
   return draft.changes();
 }
 
@@ -43,8 +49,14 @@ export function initialUpdates(empty: Catalog): Update[] {
   const catalog = empty.fork();
   const admin = { ...newRole(catalog, 'materialize'), login: true, superuser: true };
   catalog.put(admin);
-  for (const id of [SYSTEM_ROLE, admin.id]) changeSystemPrivileges(catalog, 'grant', id, applicablePrivileges('system'));
-  changeDefaultPrivileges(catalog, 'grant', { role: PUBLIC_ROLE, objectType: 'type', grantee: PUBLIC_ROLE, privileges: 'U' });
+  for (const id of [SYSTEM_ROLE, admin.id])
+    changeSystemPrivileges(catalog, 'grant', id, applicablePrivileges('system'));
+  changeDefaultPrivileges(catalog, 'grant', {
+    role: PUBLIC_ROLE,
+    objectType: 'type',
+    grantee: PUBLIC_ROLE,
+    privileges: 'U',
+  });
 
   const everywhere = { name: 'open_ingress', action: 'allow', direction: 'ingress', address: '0.0.0.0/0' };
   const shared: OwnedEntry[] = [
@@ -53,7 +65,11 @@ export function initialUpdates(empty: Catalog): Update[] {
     addNetworkPolicy(catalog, SYSTEM_ROLE, 'default', [everywhere]),
   ];
   for (const entry of shared) {
-    const usable = changeAcl(entry.privileges, 'grant', { grantee: PUBLIC_ROLE, grantor: SYSTEM_ROLE, privileges: 'U' });
+    const usable = changeAcl(entry.privileges, 'grant', {
+      grantee: PUBLIC_ROLE,
+      grantor: SYSTEM_ROLE,
+      privileges: 'U',
+    });
     const all = { grantee: admin.id, grantor: SYSTEM_ROLE, privileges: applicablePrivileges(entry.kind) };
     catalog.put({ ...entry, privileges: changeAcl(usable, 'grant', all) });
   }

@@ -33,7 +33,14 @@ export const DEFAULT_CONFIG: ManagedCluster = {
   introspectionIntervalMs: 1000,
 };
 
-const MANAGED_ONLY = ['AVAILABILITY ZONES', 'REPLICATION FACTOR', 'INTROSPECTION DEBUGGING', 'INTROSPECTION INTERVAL', 'SIZE', 'DISK'];
+const MANAGED_ONLY = [
+  'AVAILABILITY ZONES',
+  'REPLICATION FACTOR',
+  'INTROSPECTION DEBUGGING',
+  'INTROSPECTION INTERVAL',
+  'SIZE',
+  'DISK',
+];
 
 const RESETS: Partial<Record<string, Partial<ManagedCluster>>> = {
   'AVAILABILITY ZONES': { availabilityZones: [] },
@@ -45,7 +52,8 @@ const RESETS: Partial<Record<string, Partial<ManagedCluster>>> = {
 
 export function createCluster(draft: Draft, { name: [name = ''], options, ifExists }: CreateCluster): void {
   const { catalog, scope } = draft;
-  if (ifExists && draft.version < SINCE.createClusterIfNotExists) fail('Expected left parenthesis, found NOT', { code: '42601' });
+  if (ifExists && draft.version < SINCE.createClusterIfNotExists)
+    fail('Expected left parenthesis, found NOT', { code: '42601' });
   requirePrivilege(catalog, scope.roleId, 'system', 'CREATECLUSTER');
   requireUnreserved('cluster', name);
   if (catalog.named('cluster', name)) {
@@ -60,15 +68,28 @@ export function createCluster(draft: Draft, { name: [name = ''], options, ifExis
   if (isManaged && !findOption(options, 'SIZE')) fail('SIZE must be specified for managed clusters');
 
   const replicationFactor = Number(parameter(catalog, 'default_cluster_replication_factor'));
-  const managed = isManaged ? managedConfig(catalog, { ...DEFAULT_CONFIG, replicationFactor }, options) : undefined;
+  const managed = isManaged
+    ? managedConfig(catalog, { ...DEFAULT_CONFIG, replicationFactor }, options)
+    : undefined;
   const cluster = addCluster(catalog, scope.roleId, name, managed);
   for (const replica of optionList(options, 'REPLICAS')) {
     if (replica.type === 'definition') addUnmanagedReplica(catalog, cluster, replica.name, replica.options);
   }
 }
 
-export function addCluster(catalog: Catalog, owner: string, name: string, managed?: ManagedCluster): ClusterEntry {
-  const cluster: ClusterEntry = { kind: 'cluster', id: nextId(catalog, 'cluster'), name, managed, ...ownership(catalog, owner, 'cluster') };
+export function addCluster(
+  catalog: Catalog,
+  owner: string,
+  name: string,
+  managed?: ManagedCluster,
+): ClusterEntry {
+  const cluster: ClusterEntry = {
+    kind: 'cluster',
+    id: nextId(catalog, 'cluster'),
+    name,
+    managed,
+    ...ownership(catalog, owner, 'cluster'),
+  };
   putCluster(catalog, cluster);
   return cluster;
 }
@@ -81,7 +102,9 @@ export function alterCluster(
   const { catalog } = draft;
   if (action.type === 'reset-options') {
     if (action.names.includes('SIZE')) fail('SIZE has no default value');
-    const managed = cluster.managed && action.names.reduce((config, name) => ({ ...config, ...RESETS[name] }), cluster.managed);
+    const managed =
+      cluster.managed &&
+      action.names.reduce((config, name) => ({ ...config, ...RESETS[name] }), cluster.managed);
     putCluster(catalog, { ...cluster, managed });
     return;
   }
@@ -116,17 +139,24 @@ function adoptReplicas(catalog: Catalog, cluster: ClusterEntry, options: readonl
   if (sizes.length > 1) fail('Cannot convert unmanaged cluster to managed, non-unique replica sizes');
   const misnamed = replicas.filter(({ name }) => !replicas.some((_, index) => name === `r${index + 1}`));
   if (misnamed.length > 0) {
-    fail(`Cannot convert unmanaged cluster to managed, invalid replica names: ${misnamed.map(({ name }) => name).join(', ')}`);
+    fail(
+      `Cannot convert unmanaged cluster to managed, invalid replica names: ${misnamed.map(({ name }) => name).join(', ')}`,
+    );
   }
   const size = sizes[0] ?? optionText(options, 'SIZE') ?? fail('Missing SIZE for empty cluster');
   return { ...DEFAULT_CONFIG, size, replicationFactor: replicas.length };
 }
 
-function managedConfig(catalog: Catalog, current: ManagedCluster, options: readonly Option[]): ManagedCluster {
+function managedConfig(
+  catalog: Catalog,
+  current: ManagedCluster,
+  options: readonly Option[],
+): ManagedCluster {
   const schedule = findOption(options, 'SCHEDULE')?.value;
   let { hydrationTimeEstimateMs, availabilityZones } = current;
   if (schedule?.type === 'schedule') {
-    hydrationTimeEstimateMs = schedule.on === 'manual' ? undefined : parseInterval(schedule.hydrationTimeEstimate ?? '0');
+    hydrationTimeEstimateMs =
+      schedule.on === 'manual' ? undefined : parseInterval(schedule.hydrationTimeEstimate ?? '0');
     if (schedule.on !== 'manual') requireFeature(catalog, 'enable_cluster_schedule_refresh');
   }
   const factor = optionNumber(options, 'REPLICATION FACTOR');
@@ -154,21 +184,32 @@ function managedConfig(catalog: Catalog, current: ManagedCluster, options: reado
       { code: '53000' },
     );
   }
-  return { ...replicaConfig(catalog, current, options), replicationFactor, availabilityZones, hydrationTimeEstimateMs };
+  return {
+    ...replicaConfig(catalog, current, options),
+    replicationFactor,
+    availabilityZones,
+    hydrationTimeEstimateMs,
+  };
 }
 
 function replicaConfig(catalog: Catalog, current: ReplicaConfig, options: readonly Option[]): ReplicaConfig {
   const size = optionText(options, 'SIZE') ?? current.size;
-  const allowed = parameter(catalog, 'allowed_cluster_replica_sizes').match(/"[^"]+"|[^\s,]+/g)?.map((name) => name.replaceAll('"', ''));
+  const allowed = parameter(catalog, 'allowed_cluster_replica_sizes')
+    .match(/"[^"]+"|[^\s,]+/g)
+    ?.map((name) => name.replaceAll('"', ''));
   const sizes = allowed ?? REPLICA_SIZES.map((known) => known.size);
   if (size !== current.size && !sizes.includes(size)) {
-    fail(`unknown cluster replica size ${size}`, { hint: `Valid cluster replica sizes are: ${sizes.join(', ')}` });
+    fail(`unknown cluster replica size ${size}`, {
+      hint: `Valid cluster replica sizes are: ${sizes.join(', ')}`,
+    });
   }
   if (findOption(options, 'DISK') && /(cc|C)$/.test(size)) {
     fail('DISK option not supported for modern cluster sizes because disk is always enabled');
   }
-  const introspectionIntervalMs = optionDuration(options, 'INTROSPECTION INTERVAL') ?? current.introspectionIntervalMs;
-  const introspectionDebugging = optionFlag(options, 'INTROSPECTION DEBUGGING') ?? current.introspectionDebugging;
+  const introspectionIntervalMs =
+    optionDuration(options, 'INTROSPECTION INTERVAL') ?? current.introspectionIntervalMs;
+  const introspectionDebugging =
+    optionFlag(options, 'INTROSPECTION DEBUGGING') ?? current.introspectionDebugging;
   if (introspectionDebugging && introspectionIntervalMs === 0) {
     fail('INTROSPECTION DEBUGGING cannot be specified without INTROSPECTION INTERVAL');
   }
@@ -184,10 +225,14 @@ function putCluster(catalog: Catalog, cluster: ClusterEntry): void {
   for (const replica of catalog.within(cluster, 'replica')) {
     if (replica.size !== size || !wanted.delete(replica.name)) removeWithDependents(catalog, [replica]);
   }
-  for (const name of wanted) addReplica(catalog, cluster, name, { size, introspectionDebugging, introspectionIntervalMs });
+  for (const name of wanted)
+    addReplica(catalog, cluster, name, { size, introspectionDebugging, introspectionIntervalMs });
 }
 
-export function createReplica(draft: Draft, { name: [clusterName = '', name = ''], options }: CreateReplica): void {
+export function createReplica(
+  draft: Draft,
+  { name: [clusterName = '', name = ''], options }: CreateReplica,
+): void {
   const cluster = resolveCluster(draft.catalog, draft.scope, { name: clusterName });
   requireControl(draft, cluster);
   requireUnmanaged(cluster);
@@ -205,12 +250,20 @@ export function requireFreeReplicaName(catalog: Catalog, cluster: ClusterEntry, 
   }
 }
 
-function addUnmanagedReplica(catalog: Catalog, cluster: ClusterEntry, name: string, options: readonly Option[]): void {
+function addUnmanagedReplica(
+  catalog: Catalog,
+  cluster: ClusterEntry,
+  name: string,
+  options: readonly Option[],
+): void {
   requireDistinctOptions(options);
   requireFreeReplicaName(catalog, cluster, name);
   if (!findOption(options, 'SIZE')) fail('SIZE option must be specified');
   const config = replicaConfig(catalog, DEFAULT_CONFIG, options);
-  addReplica(catalog, cluster, name, { ...config, availabilityZone: optionText(options, 'AVAILABILITY ZONE') });
+  addReplica(catalog, cluster, name, {
+    ...config,
+    availabilityZone: optionText(options, 'AVAILABILITY ZONE'),
+  });
 }
 
 function addReplica(
@@ -219,5 +272,13 @@ function addReplica(
   name: string,
   config: ReplicaConfig & { availabilityZone?: string },
 ): void {
-  catalog.put({ kind: 'replica', id: nextId(catalog, 'replica'), clusterId, name, owner, privileges: [], ...config });
+  catalog.put({
+    kind: 'replica',
+    id: nextId(catalog, 'replica'),
+    clusterId,
+    name,
+    owner,
+    privileges: [],
+    ...config,
+  });
 }

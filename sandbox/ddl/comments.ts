@@ -16,7 +16,9 @@ export function comment(draft: Draft, { kind, name, column, comment: text }: Com
   if (bytes > MAX_BYTES) fail(`provided comment was ${bytes} bytes long, max size is ${MAX_BYTES} bytes`);
   const entry = resolveObject(draft, kind === 'column' ? 'table' : kind, name);
   if (entry.kind === 'item' && kind !== 'column' && kind !== entry.type) {
-    fail(`${typeInWords(entry).toUpperCase()} ${fullName(catalog, entry)} is not a ${kindInWords(kind).toUpperCase()}`);
+    fail(
+      `${typeInWords(entry).toUpperCase()} ${fullName(catalog, entry)} is not a ${kindInWords(kind).toUpperCase()}`,
+    );
   }
   const position = column === undefined ? undefined : positionOf(draft, entry, column);
   if (entry.kind === 'role') requirePrivilege(catalog, scope.roleId, 'system', 'CREATEROLE');
@@ -24,10 +26,20 @@ export function comment(draft: Draft, { kind, name, column, comment: text }: Com
 
   const id = commentId(entry, position);
   if (text === undefined) catalog.remove({ kind: 'comment', id });
-  else catalog.put({ kind: 'comment', id, on: keyOf(entry), objectType: objectType(entry), column: position, text });
+  else
+    catalog.put({
+      kind: 'comment',
+      id,
+      on: keyOf(entry),
+      objectType: objectType(entry),
+      column: position,
+      text,
+    });
 }
 
 function positionOf({ catalog }: Draft, entry: NamedEntry, column: string): number {
   const index = entry.kind === 'item' ? entry.columns.findIndex(({ name }) => name === column) : -1;
-  return index >= 0 ? index + 1 : fail(`column "${fullName(catalog, entry)}.${column}" does not exist`, { code: '42703' });
+  return index >= 0
+    ? index + 1
+    : fail(`column "${fullName(catalog, entry)}.${column}" does not exist`, { code: '42703' });
 }

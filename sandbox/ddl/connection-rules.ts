@@ -1,5 +1,12 @@
 import type { ConnectionType, CreateConnection, Option } from '../../core/sql';
-import { findOption, optionList, optionNumber, optionText, requireDistinctOptions, valueText } from '../catalog/options';
+import {
+  findOption,
+  optionList,
+  optionNumber,
+  optionText,
+  requireDistinctOptions,
+  valueText,
+} from '../catalog/options';
 import { fail } from '../catalog/sql-error';
 
 const TLS = ['SSL CERTIFICATE', 'SSL CERTIFICATE AUTHORITY', 'SSL KEY'];
@@ -22,7 +29,15 @@ function invalid(problem: string): never {
 
 const RULES: Readonly<Record<ConnectionType, Rules>> = {
   AWS: {
-    allowed: ['ACCESS KEY ID', 'SECRET ACCESS KEY', 'SESSION TOKEN', 'ENDPOINT', 'REGION', 'ASSUME ROLE ARN', 'ASSUME ROLE SESSION NAME'],
+    allowed: [
+      'ACCESS KEY ID',
+      'SECRET ACCESS KEY',
+      'SESSION TOKEN',
+      'ENDPOINT',
+      'REGION',
+      'ASSUME ROLE ARN',
+      'ASSUME ROLE SESSION NAME',
+    ],
     check(has) {
       const hasKey = has('ACCESS KEY ID');
       if (hasKey !== has('SECRET ACCESS KEY') || (!hasKey && has('SESSION TOKEN'))) {
@@ -32,10 +47,14 @@ const RULES: Readonly<Record<ConnectionType, Rules>> = {
         fail('must specify ASSUME ROLE ARN with optional ASSUME ROLE SESSION NAME');
       }
       if (hasKey && has('ASSUME ROLE ARN')) fail('cannot specify both ACCESS KEY ID and ASSUME ROLE ARN');
-      if (!hasKey && !has('ASSUME ROLE ARN')) fail('must specify either ASSUME ROLE ARN or ACCESS KEY ID and SECRET ACCESS KEY');
+      if (!hasKey && !has('ASSUME ROLE ARN'))
+        fail('must specify either ASSUME ROLE ARN or ACCESS KEY ID and SECRET ACCESS KEY');
     },
   },
-  'AWS PRIVATELINK': { allowed: ['AVAILABILITY ZONES', 'PORT', 'SERVICE NAME'], required: ['SERVICE NAME', 'AVAILABILITY ZONES'] },
+  'AWS PRIVATELINK': {
+    allowed: ['AVAILABILITY ZONES', 'PORT', 'SERVICE NAME'],
+    required: ['SERVICE NAME', 'AVAILABILITY ZONES'],
+  },
   'CONFLUENT SCHEMA REGISTRY': {
     allowed: ['URL', 'PORT', 'USER', 'USERNAME', 'PASSWORD', ...TLS, ...TUNNELS],
     check(_, options) {
@@ -45,7 +64,9 @@ const RULES: Readonly<Record<ConnectionType, Rules>> = {
   'ICEBERG CATALOG': {
     allowed: ['AWS CONNECTION', 'CATALOG TYPE', 'CREDENTIAL', 'SCOPE', 'URL', 'WAREHOUSE'],
     check(has, options) {
-      const type = optionText(options, 'CATALOG TYPE')?.toLowerCase() ?? invalid('ICEBERG connections must specify CATALOG TYPE');
+      const type =
+        optionText(options, 'CATALOG TYPE')?.toLowerCase() ??
+        invalid('ICEBERG connections must specify CATALOG TYPE');
       urlOf(options, 'Iceberg catalog');
       if (type === 'rest') {
         if (!has('CREDENTIAL')) invalid('ICEBERG rest connections require a CREDENTIAL');
@@ -57,7 +78,17 @@ const RULES: Readonly<Record<ConnectionType, Rules>> = {
     },
   },
   KAFKA: {
-    allowed: ['AWS CONNECTION', 'BROKER', 'BROKERS', 'PROGRESS TOPIC', 'PROGRESS TOPIC REPLICATION FACTOR', 'SECURITY PROTOCOL', ...SASL, ...TLS, ...TUNNELS],
+    allowed: [
+      'AWS CONNECTION',
+      'BROKER',
+      'BROKERS',
+      'PROGRESS TOPIC',
+      'PROGRESS TOPIC REPLICATION FACTOR',
+      'SECURITY PROTOCOL',
+      ...SASL,
+      ...TLS,
+      ...TUNNELS,
+    ],
     check: checkKafka,
   },
   MYSQL: {
@@ -67,7 +98,8 @@ const RULES: Readonly<Record<ConnectionType, Rules>> = {
     check(has, options) {
       if (!has('AWS CONNECTION')) return;
       if (has('PASSWORD')) invalid('AWS IAM authentication is not supported with password');
-      if (/^disabled$/i.test(optionText(options, 'SSL MODE') ?? 'disabled')) invalid('AWS IAM authentication requires SSL to be enabled');
+      if (/^disabled$/i.test(optionText(options, 'SSL MODE') ?? 'disabled'))
+        invalid('AWS IAM authentication requires SSL to be enabled');
     },
   },
   POSTGRES: {
@@ -80,7 +112,10 @@ const RULES: Readonly<Record<ConnectionType, Rules>> = {
     required: ['HOST', 'DATABASE', 'USER', 'PASSWORD'],
     sslModes: /^(disabled|required|verify|verify_ca)$/i,
     check(has, options) {
-      if (optionText(options, 'SSL MODE')?.toLowerCase() === 'verify_ca' && !has('SSL CERTIFICATE AUTHORITY')) {
+      if (
+        optionText(options, 'SSL MODE')?.toLowerCase() === 'verify_ca' &&
+        !has('SSL CERTIFICATE AUTHORITY')
+      ) {
         invalid("SSL MODE 'verify_ca' requires SSL CERTIFICATE AUTHORITY");
       }
     },
@@ -89,7 +124,8 @@ const RULES: Readonly<Record<ConnectionType, Rules>> = {
     allowed: ['HOST', 'PORT', 'USER', ...PUBLIC_KEYS],
     required: ['HOST', 'USER'],
     check(_, options) {
-      if (findOption(options, 'USER')?.value?.type === 'secret') fail('SSH connections do not support supplying USER value as SECRET');
+      if (findOption(options, 'USER')?.value?.type === 'secret')
+        fail('SSH connections do not support supplying USER value as SECRET');
     },
   },
 };
@@ -103,9 +139,13 @@ export function checkConnectionOptions({ connectionType: type, options }: Create
   const { required = [], sslModes, check } = RULES[type];
   const has = (name: string): boolean => findOption(options, name) !== undefined;
   requireDistinctOptions(options);
-  requireAllowedOptions(type, options.map((option) => option.name));
+  requireAllowedOptions(
+    type,
+    options.map((option) => option.name),
+  );
   for (const { name, value } of options) {
-    if (SECRET_ONLY.includes(name) && value?.type !== 'secret') fail(`invalid ${name}: must provide a secret value`);
+    if (SECRET_ONLY.includes(name) && value?.type !== 'secret')
+      fail(`invalid ${name}: must provide a secret value`);
   }
   const port = optionNumber(options, 'PORT') ?? 0;
   if (port > 65_535) fail('invalid PORT: invalid numeric value: number too large to fit in target type');
@@ -127,7 +167,8 @@ function urlOf(options: readonly Option[], what: string): URL {
 
 function checkKafka(has: (name: string) => boolean, options: readonly Option[]): void {
   const routes = ['BROKER', 'BROKERS', 'AWS PRIVATELINK'].filter(has).length;
-  if (routes !== 1) invalid(`${routes === 0 ? 'must' : 'can only'} set one of BROKER, BROKERS, or AWS PRIVATELINK`);
+  if (routes !== 1)
+    invalid(`${routes === 0 ? 'must' : 'can only'} set one of BROKER, BROKERS, or AWS PRIVATELINK`);
   for (const broker of [findOption(options, 'BROKER')?.value, ...optionList(options, 'BROKERS')]) {
     if ((broker?.type === 'broker' ? broker.address : valueText(broker))?.includes(',')) {
       invalid(
@@ -140,10 +181,12 @@ function checkKafka(has: (name: string) => boolean, options: readonly Option[]):
     invalid('PROGRESS TOPIC REPLICATION FACTOR must be greater than 0');
   }
   const credentials = [...SASL, 'AWS CONNECTION'];
-  const protocol = optionText(options, 'SECURITY PROTOCOL')?.toUpperCase() ?? (credentials.some(has) ? 'SASL_SSL' : 'SSL');
+  const protocol =
+    optionText(options, 'SECURITY PROTOCOL')?.toUpperCase() ?? (credentials.some(has) ? 'SASL_SSL' : 'SSL');
   if (!/^(SASL_)?(PLAINTEXT|SSL)$/.test(protocol)) fail(`unknown security protocol: ${protocol}`);
   const usesSasl = protocol.startsWith('SASL');
-  if (usesSasl && !has('AWS CONNECTION')) for (const name of SASL) if (!has(name)) fail(`${name} must be specified`);
+  if (usesSasl && !has('AWS CONNECTION'))
+    for (const name of SASL) if (!has(name)) fail(`${name} must be specified`);
   const idle = [...(protocol.endsWith('SSL') ? [] : TLS), ...(usesSasl ? [] : credentials)].find(has);
   if (idle) fail(`option ${idle} not supported with this configuration`);
 }

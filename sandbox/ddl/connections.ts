@@ -1,5 +1,13 @@
 import { generateKeyPairSync } from 'node:crypto';
-import type { AlterAction, ConnectionType, CreateConnection, ItemName, Option, OptionValue, ValidateConnection } from '../../core/sql';
+import type {
+  AlterAction,
+  ConnectionType,
+  CreateConnection,
+  ItemName,
+  Option,
+  OptionValue,
+  ValidateConnection,
+} from '../../core/sql';
 import { definitionOf, redefined } from '../catalog/definition';
 import type { ItemEntry } from '../catalog/entries';
 import { resolveItem } from '../catalog/names';
@@ -27,7 +35,10 @@ export async function createConnection(draft: Draft, written: CreateConnection):
   if (!claim(draft, place, 'connection', written.ifExists)) return;
   const given = PUBLIC_KEYS.find((name) => findOption(written.options, name));
   if (given) fail(`the ${given} option cannot be explicitly specified`);
-  const keys = written.connectionType === 'SSH TUNNEL' ? PUBLIC_KEYS.map((name) => textOption(name, newPublicKey())) : [];
+  const keys =
+    written.connectionType === 'SSH TUNNEL'
+      ? PUBLIC_KEYS.map((name) => textOption(name, newPublicKey()))
+      : [];
   const statement = checked(draft, written, [...written.options, ...keys]);
   addItem(draft, place, 'connection', statement);
   await validate(draft, statement, written.withOptions);
@@ -44,8 +55,13 @@ export async function alterConnection(
     if (withOptions.length > 0) fail('ALTER CONNECTION...ROTATE KEYS does not support WITH (VALIDATE)');
     if (current.connectionType !== 'SSH TUNNEL') fail(`${current.name.join('.')} is not an SSH connection`);
     const [first, second] = PUBLIC_KEYS;
-    const keys = [textOption(first, optionText(current.options, second) ?? newPublicKey()), textOption(second, newPublicKey())];
-    draft.catalog.put(redefined(item, checked(draft, current, [...withoutOptions(current.options, first, second), ...keys])));
+    const keys = [
+      textOption(first, optionText(current.options, second) ?? newPublicKey()),
+      textOption(second, newPublicKey()),
+    ];
+    draft.catalog.put(
+      redefined(item, checked(draft, current, [...withoutOptions(current.options, first, second), ...keys])),
+    );
     return;
   }
   const set = changes.flatMap((change) => (change.type === 'set' ? [change.option] : []));
@@ -57,8 +73,13 @@ export async function alterConnection(
   const both = dropped.filter((name) => findOption(set, name));
   if (both.length > 0) fail(`cannot both SET and DROP/RESET options ${both.join(', ')}`);
   // Naming one of a set of exclusive options clears the others.
-  const cleared = [ROUTES, ['AWS PRIVATELINK', 'SSH TUNNEL']].filter((group) => group.some((name) => names.includes(name))).flat();
-  const statement = checked(draft, current, [...withoutOptions(current.options, ...names, ...cleared), ...set]);
+  const cleared = [ROUTES, ['AWS PRIVATELINK', 'SSH TUNNEL']]
+    .filter((group) => group.some((name) => names.includes(name)))
+    .flat();
+  const statement = checked(draft, current, [
+    ...withoutOptions(current.options, ...names, ...cleared),
+    ...set,
+  ]);
   putItem(draft, redefined(item, statement));
   await validate(draft, statement, withOptions);
 }
@@ -73,7 +94,12 @@ export async function validateConnection(draft: Draft, { connection }: ValidateC
 }
 
 /** The definition of a bound name, which `complaint` completes an error about if it is of another type. */
-export function connectionOf({ catalog }: Draft, name: ItemName, type: ConnectionType, complaint: (name: string) => string): CreateConnection {
+export function connectionOf(
+  { catalog }: Draft,
+  name: ItemName,
+  type: ConnectionType,
+  complaint: (name: string) => string,
+): CreateConnection {
   const definition = definitionOf(catalog.get('item', name.id ?? ''));
   const matches = definition?.type === 'create-connection' && definition.connectionType === type;
   return matches ? definition : fail(complaint(name.parts.join('.')));
@@ -94,14 +120,20 @@ function checked(draft: Draft, connection: CreateConnection, written: readonly O
 function checkLinks(draft: Draft, option: string, value: OptionValue): void {
   const link = LINKS[option];
   if (value.type === 'list') for (const element of value.values) checkLinks(draft, option, element);
-  if (value.type === 'broker' && value.tunnel) checkLinks(draft, value.tunnel.through, value.tunnel.connection);
-  if (value.type === 'item' && link) connectionOf(draft, value, link[0], (name) => `${name} is not an ${link[1]} connection`);
+  if (value.type === 'broker' && value.tunnel)
+    checkLinks(draft, value.tunnel.through, value.tunnel.connection);
+  if (value.type === 'item' && link)
+    connectionOf(draft, value, link[0], (name) => `${name} is not an ${link[1]} connection`);
   if (value.type === 'secret' && draft.catalog.get('item', value.secret.id ?? '').type !== 'secret') {
     fail(`${value.secret.parts.join('.')} is not a secret`);
   }
 }
 
-async function validate(draft: Draft, connection: CreateConnection, withOptions: readonly Option[]): Promise<void> {
+async function validate(
+  draft: Draft,
+  connection: CreateConnection,
+  withOptions: readonly Option[],
+): Promise<void> {
   const asked = optionFlag(withOptions, 'VALIDATE');
   if (asked !== undefined) requireFeature(draft.catalog, 'enable_connection_validation_syntax');
   const endpoint = asked === false ? undefined : endpointFor(draft, connection);

@@ -13,10 +13,15 @@ export function hasDecoding({ format, envelope, include }: Decoding): boolean {
 }
 
 /** For exports of tables, whose columns the upstream decides. */
-export function requireNoDecoding({ format, envelope, include }: Decoding, what: 'sources' | 'source table'): void {
-  if (include.length > 0) fail(`INCLUDE metadata with non-Kafka ${what} not yet supported`, { code: '0A000' });
+export function requireNoDecoding(
+  { format, envelope, include }: Decoding,
+  what: 'sources' | 'source table',
+): void {
+  if (include.length > 0)
+    fail(`INCLUDE metadata with non-Kafka ${what} not yet supported`, { code: '0A000' });
   if (format?.key) fail('Kafka sources are the only source type that can provide KEY/VALUE formats');
-  if (format || (envelope && envelope.type !== 'none')) fail('The schema produced by the source is incompatible with format decoding');
+  if (format || (envelope && envelope.type !== 'none'))
+    fail('The schema produced by the source is incompatible with format decoding');
 }
 
 /** The columns of a topic or a single-output generator, and the decoding to store, with its schemas pinned. */
@@ -26,12 +31,24 @@ export function planDecoding(
   written: { readonly decoding: Decoding; readonly columnNames: readonly string[] },
   what: string,
 ): { decoding: Decoding; columns: Column[] } {
-  if (written.decoding.envelope?.type === 'materialize') requireFeature(draft.catalog, 'enable_envelope_materialize');
+  if (written.decoding.envelope?.type === 'materialize')
+    requireFeature(draft.catalog, 'enable_envelope_materialize');
   const registry = (name: ItemName): Endpoint => {
-    if (ingestion.connector !== 'kafka') fail('Confluent Schema Registry is only supported with Kafka sources');
+    if (ingestion.connector !== 'kafka')
+      fail('Confluent Schema Registry is only supported with Kafka sources');
     const complaint = (shown: string): string => `${shown} is not a schema registry connection`;
-    return endpointFor(draft, connectionOf(draft, name, 'CONFLUENT SCHEMA REGISTRY', complaint)) ?? fail(complaint(name.parts.join('.')));
+    return (
+      endpointFor(draft, connectionOf(draft, name, 'CONFLUENT SCHEMA REGISTRY', complaint)) ??
+      fail(complaint(name.parts.join('.')))
+    );
   };
-  const decoding = draft.upstreams.pinSchemas(written.decoding, optionText(ingestion.options, 'TOPIC') ?? '', registry);
-  return { decoding, columns: nameColumns(what, decodedShape(ingestion, decoding).columns, written.columnNames) };
+  const decoding = draft.upstreams.pinSchemas(
+    written.decoding,
+    optionText(ingestion.options, 'TOPIC') ?? '',
+    registry,
+  );
+  return {
+    decoding,
+    columns: nameColumns(what, decodedShape(ingestion, decoding).columns, written.columnNames),
+  };
 }

@@ -37,7 +37,9 @@ export function dropEntries(draft: Draft, targets: readonly NamedEntry[]): void 
   if (others.length > 0) {
     notices.push({
       message: `drop cascades to ${others.length} other objects`,
-      detail: others.map((entry) => `drop cascades to ${typeInWords(entry)} ${fullName(catalog, entry)}`).join('\n'),
+      detail: others
+        .map((entry) => `drop cascades to ${typeInWords(entry)} ${fullName(catalog, entry)}`)
+        .join('\n'),
     });
   }
   for (const { kind, name } of targets) {
@@ -75,17 +77,26 @@ function requireUnused(draft: Draft, entry: NamedEntry, alongside: readonly Name
     fail(`schema '${fullName(catalog, entry)}' cannot be dropped without CASCADE while it contains objects`);
   }
   if (entry.kind === 'cluster' && catalog.within(entry, 'item').length > 0) {
-    fail(`cannot drop cluster ${quoteIdentifier(entry.name)} because other objects depend on it`, { hint: CASCADE_HINT });
+    fail(`cannot drop cluster ${quoteIdentifier(entry.name)} because other objects depend on it`, {
+      hint: CASCADE_HINT,
+    });
   }
 }
 
 /** Indexes go with their relation, and are no obstacle. */
-export function requireNoDependents({ catalog, scope }: Draft, item: ItemEntry, alongside: readonly NamedEntry[] = []): void {
+export function requireNoDependents(
+  { catalog, scope }: Draft,
+  item: ItemEntry,
+  alongside: readonly NamedEntry[] = [],
+): void {
   const dependent = catalog
     .dependents(item.id)
     .sort(byId)
     .find((other) => (other.type !== 'index' || item.type === 'type') && !alongside.includes(other));
   if (!dependent) return;
-  const describe = (entry: ItemEntry): string => `${typeInWords(entry)} ${quoteIdentifier(minimalName(catalog, scope, entry))}`;
-  fail(`cannot drop ${describe(item)}: still depended upon by ${describe(dependent)}`, { hint: CASCADE_HINT });
+  const describe = (entry: ItemEntry): string =>
+    `${typeInWords(entry)} ${quoteIdentifier(minimalName(catalog, scope, entry))}`;
+  fail(`cannot drop ${describe(item)}: still depended upon by ${describe(dependent)}`, {
+    hint: CASCADE_HINT,
+  });
 }

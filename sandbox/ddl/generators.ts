@@ -8,24 +8,34 @@ import { fail } from '../catalog/sql-error';
 const COMMON = ['TICK INTERVAL', 'AS OF', 'UP TO'];
 const KEY_VALUE_REQUIRED = ['KEYS', 'SNAPSHOT ROUNDS', 'VALUE SIZE', 'PARTITIONS', 'BATCH SIZE', 'SEED'];
 
-const GENERATORS: Readonly<Record<Generator, { readonly options: readonly string[]; readonly feature?: Feature }>> = {
+const GENERATORS: Readonly<
+  Record<Generator, { readonly options: readonly string[]; readonly feature?: Feature }>
+> = {
   AUCTION: { options: COMMON },
   CLOCK: { options: COMMON, feature: 'enable_load_generator_clock' },
   COUNTER: { options: [...COMMON, 'MAX CARDINALITY'], feature: 'enable_load_generator_counter' },
   DATUMS: { options: COMMON, feature: 'enable_load_generator_datums' },
-  'KEY VALUE': { options: ['TICK INTERVAL', 'TRANSACTIONAL SNAPSHOT', ...KEY_VALUE_REQUIRED], feature: 'enable_load_generator_key_value' },
+  'KEY VALUE': {
+    options: ['TICK INTERVAL', 'TRANSACTIONAL SNAPSHOT', ...KEY_VALUE_REQUIRED],
+    feature: 'enable_load_generator_key_value',
+  },
   MARKETING: { options: COMMON },
   TPCH: { options: [...COMMON, 'SCALE FACTOR'] },
 };
 
 /** Gives the options to store. */
-export function planGenerator(catalog: Catalog, generator: Generator, options: readonly Option[]): readonly Option[] {
+export function planGenerator(
+  catalog: Catalog,
+  generator: Generator,
+  options: readonly Option[],
+): readonly Option[] {
   const { options: allowed, feature } = GENERATORS[generator];
   const foreign = options.map(({ name }) => name).filter((name) => !allowed.includes(name));
   if (foreign.length > 0) fail(`${generator} load generators do not support ${foreign.join(', ')} values`);
   if (feature) requireFeature(catalog, feature);
   optionDuration(options, 'TICK INTERVAL');
-  if ((optionNumber(options, 'UP TO') ?? Infinity) < (optionNumber(options, 'AS OF') ?? 0)) fail('UP TO cannot be less than AS OF');
+  if ((optionNumber(options, 'UP TO') ?? Infinity) < (optionNumber(options, 'AS OF') ?? 0))
+    fail('UP TO cannot be less than AS OF');
   const scale = optionNumber(options, 'SCALE FACTOR') ?? 0;
   if (scale < 0) fail(`unsupported scale factor ${scale}`);
   if (generator === 'KEY VALUE') checkKeyValue(options);

@@ -1,4 +1,10 @@
-import type { AlterDefaultPrivileges, ChangePrivileges, GrantScope, GrantTarget, Privilege } from '../../core/sql';
+import type {
+  AlterDefaultPrivileges,
+  ChangePrivileges,
+  GrantScope,
+  GrantTarget,
+  Privilege,
+} from '../../core/sql';
 import type { Catalog } from '../catalog/catalog';
 import { isBuiltin, PUBLIC_ROLE, TEMPORARY_SCHEMA } from '../catalog/entries';
 import type { DefaultPrivilegeEntry, NamedEntry, OwnedEntry } from '../catalog/entries';
@@ -20,7 +26,10 @@ import type { Draft } from './context';
 import { requireControl, requireUserObject, resolveObject } from './lookup';
 import { ownedEntries } from './owned-entries';
 
-export function changePrivileges(draft: Draft, { type: action, privileges, target, roles }: ChangePrivileges): void {
+export function changePrivileges(
+  draft: Draft,
+  { type: action, privileges, target, roles }: ChangePrivileges,
+): void {
   const { catalog, scope } = draft;
   const grantees = roles.map((name) => resolveUserGrantee(draft, name));
   if (target.type === 'system') {
@@ -37,18 +46,27 @@ export function changePrivileges(draft: Draft, { type: action, privileges, targe
     const applicable = applicablePrivileges(objectType(entry));
     const idle = privilegeNames(written).filter((name) => !privilegeNames(applicable).includes(name));
     if (idle.length > 0 && privileges !== 'all') {
-      draft.notices.push({ severity: 'WARNING', message: `non-applicable privilege types ${idle.join(', ')} for ${object}` });
+      draft.notices.push({
+        severity: 'WARNING',
+        message: `non-applicable privilege types ${idle.join(', ')} for ${object}`,
+      });
     }
     const letters = selectLetters((letter) => written.includes(letter) && applicable.includes(letter));
     const acls = grantees.reduce(
       (held, grantee) => changeAcl(held, action, { grantee, grantor: entry.owner, privileges: letters }),
       entry.privileges,
     );
-    if (JSON.stringify(acls) !== JSON.stringify(entry.privileges)) catalog.put({ ...entry, privileges: acls });
+    if (JSON.stringify(acls) !== JSON.stringify(entry.privileges))
+      catalog.put({ ...entry, privileges: acls });
   }
 }
 
-export function changeSystemPrivileges(catalog: Catalog, action: 'grant' | 'revoke', id: string, letters: string): void {
+export function changeSystemPrivileges(
+  catalog: Catalog,
+  action: 'grant' | 'revoke',
+  id: string,
+  letters: string,
+): void {
   const privileges = changeLetters(catalog.find('system-privilege', id)?.privileges ?? '', action, letters);
   if (privileges === '') catalog.remove({ kind: 'system-privilege', id });
   else catalog.put({ kind: 'system-privilege', id, privileges });
@@ -65,7 +83,9 @@ function lettersOf(privileges: readonly Privilege[] | 'all', type: string, objec
   if (privileges === 'all') return applicable;
   const letters = privileges.map((name) => LETTERS[name]).join('');
   const invalid = selectLetters((letter) => letters.includes(letter) && !applicable.includes(letter));
-  return invalid === '' ? letters : fail(`invalid privilege types ${privilegeNames(invalid).join(', ')} for ${object}`);
+  return invalid === ''
+    ? letters
+    : fail(`invalid privilege types ${privilegeNames(invalid).join(', ')} for ${object}`);
 }
 
 function resolveScope(draft: Draft, { kind, names }: GrantScope): NamedEntry[] {
@@ -83,8 +103,12 @@ function targetsOf(draft: Draft, target: Exclude<GrantTarget, { type: 'system' }
     });
   }
   const contents = (parent: NamedEntry): NamedEntry[] =>
-    parent.kind === 'schema' ? catalog.within(parent, 'item') : catalog.within(parent, 'schema').flatMap((schema) => [schema, ...contents(schema)]);
-  const candidates = target.within ? resolveScope(draft, target.within).flatMap(contents) : ownedEntries(catalog);
+    parent.kind === 'schema'
+      ? catalog.within(parent, 'item')
+      : catalog.within(parent, 'schema').flatMap((schema) => [schema, ...contents(schema)]);
+  const candidates = target.within
+    ? resolveScope(draft, target.within).flatMap(contents)
+    : ownedEntries(catalog);
   return candidates
     .filter(matches)
     .filter((entry) => !isBuiltin(entry) && !(entry.kind === 'item' && entry.schemaId === TEMPORARY_SCHEMA));
@@ -94,24 +118,37 @@ export function alterDefaultPrivileges(draft: Draft, statement: AlterDefaultPriv
   const { catalog, scope } = draft;
   const { kind, within, action } = statement;
   const plural = `${kindInWords(kind).toUpperCase()}S`;
-  if (grantedAs(kind) !== kind) fail(`${plural} is not valid for ALTER DEFAULT PRIVILEGES, use TABLES instead`);
+  if (grantedAs(kind) !== kind)
+    fail(`${plural} is not valid for ALTER DEFAULT PRIVILEGES, use TABLES instead`);
   if (applicablePrivileges(kind) === '') fail(`${plural} do not have privileges`);
   if (within && (['cluster', 'database', 'network-policy'].includes(kind) || kind === within.kind)) {
     fail(`cannot specify ${plural} and IN ${within.kind.toUpperCase()}`);
   }
   const letters = lettersOf(statement.privileges, kind, kindInWords(kind).toUpperCase());
-  if (statement.owners === 'all') requireSuperuser(catalog, scope.roleId, 'ALTER DEFAULT PRIVILEGES FOR ALL ROLES');
-  const owners = statement.owners === 'all' ? [PUBLIC_ROLE] : statement.owners.map((name) => resolveUserGrantee(draft, name));
+  if (statement.owners === 'all')
+    requireSuperuser(catalog, scope.roleId, 'ALTER DEFAULT PRIVILEGES FOR ALL ROLES');
+  const owners =
+    statement.owners === 'all'
+      ? [PUBLIC_ROLE]
+      : statement.owners.map((name) => resolveUserGrantee(draft, name));
   const places = within
     ? resolveScope(draft, within).map((entry) =>
-        entry.kind === 'schema' ? { databaseId: entry.databaseId, schemaId: entry.id } : { databaseId: entry.id },
+        entry.kind === 'schema'
+          ? { databaseId: entry.databaseId, schemaId: entry.id }
+          : { databaseId: entry.id },
       )
     : [{}];
   for (const role of owners) {
     requireMembership(catalog, scope.roleId, role);
     for (const grantee of statement.roles.map((name) => resolveUserGrantee(draft, name))) {
       for (const place of places) {
-        changeDefaultPrivileges(catalog, action, { role, ...place, objectType: kind, grantee, privileges: letters });
+        changeDefaultPrivileges(catalog, action, {
+          role,
+          ...place,
+          objectType: kind,
+          grantee,
+          privileges: letters,
+        });
       }
     }
   }
@@ -123,7 +160,11 @@ export function changeDefaultPrivileges(
   change: Omit<DefaultPrivilegeEntry, 'kind' | 'id'>,
 ): void {
   const id = [change.role, change.databaseId, change.schemaId, change.objectType, change.grantee].join('/');
-  const privileges = changeLetters(catalog.find('default-privilege', id)?.privileges ?? '', action, change.privileges);
+  const privileges = changeLetters(
+    catalog.find('default-privilege', id)?.privileges ?? '',
+    action,
+    change.privileges,
+  );
   if (privileges === '') catalog.remove({ kind: 'default-privilege', id });
   else catalog.put({ kind: 'default-privilege', id, ...change, privileges });
 }

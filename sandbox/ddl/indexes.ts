@@ -30,7 +30,9 @@ export async function createIndex(draft: Draft, statement: CreateIndex): Promise
     (declaredKeys(on)[0] ?? on.columns.map((column) => column.name)).map(quoteIdentifier);
   const names = keys.map((key) => (/^\d+$/.test(key) ? on.columns[Number(key) - 1]?.name : columnOf(key)));
   if (names.some((name) => !on.columns.some((column) => column.name === name))) {
-    await engine.describeQuery(`SELECT ${keys.join(', ')} FROM [${on.id} AS ${quoteName(qualifiedName(catalog, on))}]`);
+    await engine.describeQuery(
+      `SELECT ${keys.join(', ')} FROM [${on.id} AS ${quoteName(qualifiedName(catalog, on))}]`,
+    );
   }
 
   const relation = placeOf(draft, qualifiedName(catalog, on), on.schemaId === TEMPORARY_SCHEMA);

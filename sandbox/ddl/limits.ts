@@ -22,10 +22,13 @@ export function checkLimits(base: Catalog, draft: Catalog): void {
       const [current, desired, allowed] = [base.count(tag), draft.count(tag), limit(draft, name)];
       if (desired <= Math.max(current, allowed)) continue;
       const noun = NOUNS[name] ?? name.replace(/^max_|s(_per_.*)?$/g, '').replace('_', ' ');
-      fail(`creating ${noun} would violate ${name} limit (desired: ${desired}, limit: ${allowed}, current: ${current})`, {
-        code: '53000',
-        hint: `Drop an existing ${noun} or contact support to request a limit increase.`,
-      });
+      fail(
+        `creating ${noun} would violate ${name} limit (desired: ${desired}, limit: ${allowed}, current: ${current})`,
+        {
+          code: '53000',
+          hint: `Drop an existing ${noun} or contact support to request a limit increase.`,
+        },
+      );
     }
   }
 }

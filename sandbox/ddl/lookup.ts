@@ -26,7 +26,11 @@ interface Place {
   readonly scope: Scope;
 }
 
-function findObject({ catalog, scope }: Place, kind: ObjectKind, parts: readonly string[]): NamedEntry | undefined {
+function findObject(
+  { catalog, scope }: Place,
+  kind: ObjectKind,
+  parts: readonly string[],
+): NamedEntry | undefined {
   const [first = '', second = ''] = parts;
   switch (kind) {
     case 'database':
@@ -60,7 +64,9 @@ export function resolveObject(place: Place, kind: ObjectKind, parts: readonly st
       return resolveSchema(catalog, scope, parts);
     case 'replica':
       resolveCluster(catalog, scope, { name: first });
-      return findObject(place, kind, parts) ?? fail(`CLUSTER ${first} has no CLUSTER REPLICA named "${second}"`);
+      return (
+        findObject(place, kind, parts) ?? fail(`CLUSTER ${first} has no CLUSTER REPLICA named "${second}"`)
+      );
     default:
       return resolveItem(catalog, scope, { parts }, kind);
   }
@@ -74,7 +80,8 @@ const VIEW_HINTS = {
 export function requireKind(place: Place, entry: NamedEntry, kind: ObjectKind, verb: 'DROP' | 'ALTER'): void {
   if (entry.kind !== 'item' || entry.type === kind) return;
   const name = minimalName(place.catalog, place.scope, entry);
-  if (kind === 'view' && entry.type === 'materialized-view') fail(`${name} is not a view`, { hint: VIEW_HINTS[verb] });
+  if (kind === 'view' && entry.type === 'materialized-view')
+    fail(`${name} is not a view`, { hint: VIEW_HINTS[verb] });
   const withArticle = (type: string): string => `${type === 'index' ? 'an' : 'a'} ${kindInWords(type)}`;
   fail(`${name} is ${withArticle(entry.type)} not ${withArticle(kind)}`);
 }
@@ -86,7 +93,9 @@ export function targetOf(
   { kind, name, ifExists }: { kind: ObjectKind; name: readonly string[]; ifExists: boolean },
 ): NamedEntry | undefined {
   if (ifExists && !findObject(draft, kind, name)) {
-    draft.notices.push({ message: `${kindInWords(kind).toUpperCase()} "${printName(name)}" does not exist, skipping` });
+    draft.notices.push({
+      message: `${kindInWords(kind).toUpperCase()} "${printName(name)}" does not exist, skipping`,
+    });
     return undefined;
   }
   const entry = resolveObject(draft, kind, name);
@@ -97,7 +106,9 @@ export function targetOf(
 export function requireUserObject({ catalog }: Place, entry: NamedEntry): void {
   if (!isBuiltin(entry)) return;
   if (entry.kind === 'role') fail(`role name "${entry.name}" is reserved`);
-  fail(`system ${entry.kind === 'item' ? 'item' : typeInWords(entry)} '${fullName(catalog, entry)}' cannot be modified`);
+  fail(
+    `system ${entry.kind === 'item' ? 'item' : typeInWords(entry)} '${fullName(catalog, entry)}' cannot be modified`,
+  );
 }
 
 /** What changing an object takes. */

@@ -6,7 +6,15 @@ import { byId, isBuiltin } from '../catalog/entries';
 import type { ItemEntry, Update } from '../catalog/entries';
 import { fullName, qualifiedName } from '../catalog/names';
 import { textOption, withoutOptions } from '../catalog/options';
-import { exportOf, exportsOf, isProgress, NO_DECODING, progressSourceOf, soleReference, sourceOf } from '../catalog/sources';
+import {
+  exportOf,
+  exportsOf,
+  isProgress,
+  NO_DECODING,
+  progressSourceOf,
+  soleReference,
+  sourceOf,
+} from '../catalog/sources';
 import { encodeDetails } from '../upstream';
 
 export interface Migration {
@@ -21,21 +29,27 @@ export interface Migration {
  * collection becomes the source, and the source's own id becomes its table or a view of its progress.
  */
 export function migrate(catalog: Catalog): Migration {
-  const items = catalog.all('item').filter((item) => !isBuiltin(item)).sort(byId);
+  const items = catalog
+    .all('item')
+    .filter((item) => !isBuiltin(item))
+    .sort(byId);
   const obstacles = items.flatMap((item) => obstacleOf(catalog, item) ?? []);
   if (obstacles.length > 0) return { updates: [], obstacles };
   const draft = catalog.fork();
   for (const item of items) {
     const source = sourceOf(item);
-    if (source?.progress) for (const migrated of migrateSource(catalog, item, source, source.progress)) draft.put(migrated);
+    if (source?.progress)
+      for (const migrated of migrateSource(catalog, item, source, source.progress)) draft.put(migrated);
   }
   return { updates: draft.changes(), obstacles };
 }
 
 function obstacleOf(catalog: Catalog, item: ItemEntry): string | undefined {
   const name = (): string => fullName(catalog, item);
-  if (item.type === 'source' && isOpaque(item)) return `the definition of source ${name()} is not understood.`;
-  if (isProgress(item) && !progressSourceOf(catalog, item)) return `progress subsource ${name()} has no source.`;
+  if (item.type === 'source' && isOpaque(item))
+    return `the definition of source ${name()} is not understood.`;
+  if (isProgress(item) && !progressSourceOf(catalog, item))
+    return `progress subsource ${name()} has no source.`;
   const exported = exportOf(item);
   if (!exported || exported.form === 'primary') return undefined;
   const source = catalog.get('item', exported.sourceId);
@@ -55,7 +69,12 @@ function obstacleOf(catalog: Catalog, item: ItemEntry): string | undefined {
   return undefined;
 }
 
-function migrateSource(catalog: Catalog, item: ItemEntry, old: CreateSource, progressName: ItemName): ItemEntry[] {
+function migrateSource(
+  catalog: Catalog,
+  item: ItemEntry,
+  old: CreateSource,
+  progressName: ItemName,
+): ItemEntry[] {
   const progress = catalog.get('item', progressName.id ?? '');
   const name = qualifiedName(catalog, item);
   const options = withoutOptions(old.ingestion.options, 'TEXT COLUMNS', 'EXCLUDE COLUMNS');
@@ -81,7 +100,10 @@ function migrateSource(catalog: Catalog, item: ItemEntry, old: CreateSource, pro
       decoding: old.decoding,
       withOptions: [textOption('DETAILS', encodeDetails({}))],
     };
-    return [redefined(progress, { ...source, name: progressName.parts }), { ...redefined(item, table), type: 'table' }];
+    return [
+      redefined(progress, { ...source, name: progressName.parts }),
+      { ...redefined(item, table), type: 'table' },
+    ];
   }
 
   const query = `TABLE [${progress.id} AS ${quoteName(name)}]`;
@@ -91,12 +113,18 @@ function migrateSource(catalog: Catalog, item: ItemEntry, old: CreateSource, pro
     { ...view, type: 'view', name: progress.name, columns: progress.columns },
     ...exportsOf(catalog, item.id).flatMap((subsource) => {
       const definition = definitionOf(subsource);
-      return definition?.type === 'create-subsource' ? [migrateSubsource(subsource, definition, progress.id)] : [];
+      return definition?.type === 'create-subsource'
+        ? [migrateSubsource(subsource, definition, progress.id)]
+        : [];
     }),
   ];
 }
 
-function migrateSubsource(item: ItemEntry, { name, columns, constraints, source, withOptions }: CreateSubsource, id: string): ItemEntry {
+function migrateSubsource(
+  item: ItemEntry,
+  { name, columns, constraints, source, withOptions }: CreateSubsource,
+  id: string,
+): ItemEntry {
   const table = redefined(item, {
     type: 'create-table-from-source',
     name,

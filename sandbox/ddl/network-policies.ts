@@ -11,7 +11,10 @@ import type { Draft } from './context';
 
 type Rules = NetworkPolicyEntry['rules'];
 
-export function createNetworkPolicy({ catalog, scope }: Draft, { name: [name = ''], options }: CreateNetworkPolicy): void {
+export function createNetworkPolicy(
+  { catalog, scope }: Draft,
+  { name: [name = ''], options }: CreateNetworkPolicy,
+): void {
   const rules = rulesOf(catalog, options);
   requirePrivilege(catalog, scope.roleId, 'system', 'CREATENETWORKPOLICY');
   requireUnreserved('network policy', name);
@@ -19,9 +22,21 @@ export function createNetworkPolicy({ catalog, scope }: Draft, { name: [name = '
   addNetworkPolicy(catalog, scope.roleId, name, rules);
 }
 
-export function addNetworkPolicy(catalog: Catalog, owner: string, name: string, rules: Rules): NetworkPolicyEntry {
+export function addNetworkPolicy(
+  catalog: Catalog,
+  owner: string,
+  name: string,
+  rules: Rules,
+): NetworkPolicyEntry {
   const kind = 'network-policy';
-  const policy = { kind, id: nextId(catalog, kind), oid: nextOid(catalog), name, rules, ...ownership(catalog, owner, kind) } as const;
+  const policy = {
+    kind,
+    id: nextId(catalog, kind),
+    oid: nextOid(catalog),
+    name,
+    rules,
+    ...ownership(catalog, owner, kind),
+  } as const;
   catalog.put(policy);
   return policy;
 }
@@ -32,14 +47,16 @@ export function rulesOf(catalog: Catalog, options: readonly Option[]): Rules {
   const rules = optionList(options, 'RULES').flatMap((rule) => {
     if (rule.type !== 'definition') return [];
     const field = (name: string): string =>
-      optionText(rule.options, name)?.toLowerCase() ?? fail('Direction, Address, and Action must specified when creating a rule');
+      optionText(rule.options, name)?.toLowerCase() ??
+      fail('Direction, Address, and Action must specified when creating a rule');
     const [direction, action, address] = [field('DIRECTION'), field('ACTION'), field('ADDRESS')];
     if (direction !== 'ingress') fail('Ingress is the only valid option');
     if (action !== 'allow') fail('Allow is the only valid option');
     if (!isCidr(address)) fail('Value must be valid IPV4 or IPV6 CIDR');
     return [{ name: rule.name, direction, action, address }];
   });
-  if (rules.length > limit(catalog, 'max_rules_per_network_policy')) fail('RULES count exceeds max_rules_per_network_policy.');
+  if (rules.length > limit(catalog, 'max_rules_per_network_policy'))
+    fail('RULES count exceeds max_rules_per_network_policy.');
   return rules;
 }
 

@@ -78,7 +78,8 @@ export function freePlace(draft: Draft, place: Place, type: ItemType): Place {
 export function claim(draft: Draft, place: Place, type: ItemType, ifExists?: 'skip' | 'replace'): boolean {
   const taken = occupant(draft, place, type);
   if (!taken) return true;
-  if (ifExists !== 'skip') fail(`${typeInWords(taken)} ${quoteIdentifier(place.parts.join('.'))} already exists`);
+  if (ifExists !== 'skip')
+    fail(`${typeInWords(taken)} ${quoteIdentifier(place.parts.join('.'))} already exists`);
   return skipExisting(draft, kindInWords(type), place.name);
 }
 
@@ -95,7 +96,8 @@ export function bindNames<Node>({ catalog, scope }: Draft, node: Node): Node {
 export function bindCluster({ catalog, scope }: Draft, name: ClusterName | undefined): { id: string } {
   const cluster = resolveCluster(catalog, scope, name);
   requirePrivilege(catalog, scope.roleId, cluster, 'CREATE');
-  if (isBuiltin(cluster) && scope.roleId !== SYSTEM_ROLE) fail(`system cluster '${cluster.name}' cannot be modified`);
+  if (isBuiltin(cluster) && scope.roleId !== SYSTEM_ROLE)
+    fail(`system cluster '${cluster.name}' cannot be modified`);
   return { id: cluster.id };
 }
 
@@ -103,11 +105,15 @@ export function bindCluster({ catalog, scope }: Draft, name: ClusterName | undef
 export function nameColumns(what: string, columns: readonly Column[], names: readonly string[]): Column[] {
   if (names.length > columns.length) {
     const count = (n: number, noun: string): string => `${n} ${noun}${n === 1 ? '' : 's'}`;
-    fail(`${what} definition names ${count(names.length, 'column')}, but ${what} has ${count(columns.length, 'column')}`);
+    fail(
+      `${what} definition names ${count(names.length, 'column')}, but ${what} has ${count(columns.length, 'column')}`,
+    );
   }
   const named = columns.map((column, index) => ({ ...column, name: names[index] ?? column.name }));
   const repeated = firstRepeat(named.map((column) => column.name));
-  return repeated === undefined ? named : fail(`column ${quoteIdentifier(repeated)} specified more than once`);
+  return repeated === undefined
+    ? named
+    : fail(`column ${quoteIdentifier(repeated)} specified more than once`);
 }
 
 /** `statement` has its names bound, and takes its own from `place`. */
@@ -134,7 +140,10 @@ export function addItem(
     createSql: storedSql({ ...bound, name: type === 'index' ? [place.name] : place.parts }),
     columns: typed(columns),
     connectionId: schemaId === TEMPORARY_SCHEMA ? scope.connectionId : undefined,
-    ...ownership(catalog, scope.roleId, type, { schemaId, databaseId: catalog.find('schema', schemaId)?.databaseId }),
+    ...ownership(catalog, scope.roleId, type, {
+      schemaId,
+      databaseId: catalog.find('schema', schemaId)?.databaseId,
+    }),
   };
   return putItem(draft, item);
 }
@@ -157,7 +166,10 @@ function requireLasting({ catalog }: Draft, item: ItemEntry, used: readonly Item
   const temporary = used.find((other) => other.schemaId === TEMPORARY_SCHEMA);
   if (temporary) fail(`non-temporary items cannot depend on temporary item '${temporary.name}'`);
   const unstable = used.filter(
-    (other) => isBuiltin(other) && isRelation(other) && /^mz_(internal|introspection)\./.test(fullName(catalog, other)),
+    (other) =>
+      isBuiltin(other) &&
+      isRelation(other) &&
+      /^mz_(internal|introspection)\./.test(fullName(catalog, other)),
   );
   if (unstable.length > 0 && !flag(catalog, 'unsafe_enable_unstable_dependencies')) {
     fail(`cannot create ${typeInWords(item)} with unstable dependencies`, {

@@ -15,7 +15,8 @@ import { ownedEntries } from './owned-entries';
 export function alterOwner(draft: Draft, entry: OwnedEntry, name: string): void {
   const { catalog, scope } = draft;
   const role = resolveRole(catalog, name);
-  if (entry.kind === 'replica') fail('altering the owner of a cluster replica is not supported', { code: '0A000' });
+  if (entry.kind === 'replica')
+    fail('altering the owner of a cluster replica is not supported', { code: '0A000' });
   requireMembership(catalog, scope.roleId, role.id);
   const parent = parentOf(catalog, entry);
   if (parent) requirePrivilege(catalog, scope.roleId, parent, 'CREATE');
@@ -42,7 +43,8 @@ function followers(catalog: Catalog, entry: OwnedEntry): OwnedEntry[] {
 function setOwner(catalog: Catalog, entry: OwnedEntry, owner: string): void {
   const moved = (id: string): string => (id === entry.owner ? owner : id);
   const privileges = entry.privileges.reduce<Acl[]>(
-    (acls, acl) => changeAcl(acls, 'grant', { ...acl, grantee: moved(acl.grantee), grantor: moved(acl.grantor) }),
+    (acls, acl) =>
+      changeAcl(acls, 'grant', { ...acl, grantee: moved(acl.grantee), grantor: moved(acl.grantor) }),
     [],
   );
   catalog.put({ ...entry, owner, privileges });
@@ -53,7 +55,9 @@ function resolveOwners({ catalog, scope }: Draft, names: readonly string[], verb
   for (const role of roles) {
     requireMembership(catalog, scope.roleId, role.id);
     if (isBuiltin(role)) {
-      fail(`cannot ${verb} objects owned by role "${role.name}" because they are required by the database system`);
+      fail(
+        `cannot ${verb} objects owned by role "${role.name}" because they are required by the database system`,
+      );
     }
   }
   return new Set(roles.map((role) => role.id));

@@ -1,5 +1,14 @@
 import { isCreate } from '../../core/sql';
-import type { AccessStatement, Alter, AlterSystem, Comment, CreateStatement, Drop, Statement, ValidateConnection } from '../../core/sql';
+import type {
+  AccessStatement,
+  Alter,
+  AlterSystem,
+  Comment,
+  CreateStatement,
+  Drop,
+  Statement,
+  ValidateConnection,
+} from '../../core/sql';
 import { kindInWords } from '../catalog/names';
 import { fail, SqlError } from '../catalog/sql-error';
 import { UpstreamError } from '../upstream';
@@ -25,7 +34,8 @@ import { alterSystem } from './system-parameters';
 import { createTable, createType } from './tables';
 import { createMaterializedView, createView } from './views';
 
-export type DdlStatement = CreateStatement | Alter | AlterSystem | Drop | Comment | AccessStatement | ValidateConnection;
+export type DdlStatement =
+  CreateStatement | Alter | AlterSystem | Drop | Comment | AccessStatement | ValidateConnection;
 
 type Type = DdlStatement['type'];
 type Planner<S> = (draft: Draft, statement: S) => void | Promise<void>;
@@ -71,13 +81,18 @@ export function isDdl(statement: Statement): statement is DdlStatement {
 export async function planDdl(statement: DdlStatement, context: DdlContext): Promise<DdlPlan> {
   const { catalog: base, scope } = context;
   if (!base.find('role', scope.roleId)) {
-    fail(`role ${scope.roleId} was concurrently dropped`, { code: '42501', detail: 'Please disconnect and re-connect with a valid role.' });
+    fail(`role ${scope.roleId} was concurrently dropped`, {
+      code: '42501',
+      detail: 'Please disconnect and re-connect with a valid role.',
+    });
   }
   const draft: Draft = { ...context, catalog: base.fork(), notices: [] };
   try {
     await (PLANNERS[statement.type] as Planner<DdlStatement>)(draft, statement);
   } catch (error) {
-    throw error instanceof UpstreamError ? new SqlError(error.message, { detail: error.detail, hint: error.hint }) : error;
+    throw error instanceof UpstreamError
+      ? new SqlError(error.message, { detail: error.detail, hint: error.hint })
+      : error;
   }
   checkLimits(base, draft.catalog);
   audit(draft, base, statement);
@@ -86,9 +101,11 @@ export async function planDdl(statement: DdlStatement, context: DdlContext): Pro
 
 /** The command tag. */
 export function tagOf(statement: DdlStatement): string {
-  if (statement.type === 'alter' || statement.type === 'drop') return `${statement.type} ${kindInWords(statement.kind)}`.toUpperCase();
+  if (statement.type === 'alter' || statement.type === 'drop')
+    return `${statement.type} ${kindInWords(statement.kind)}`.toUpperCase();
   if (statement.type === 'create-webhook') return `CREATE ${statement.form.toUpperCase()}`;
   if (statement.type === 'create-table-from-source') return 'CREATE TABLE';
-  if (isCreate(statement)) return `CREATE ${kindInWords(statement.type.slice('create-'.length)).toUpperCase()}`;
+  if (isCreate(statement))
+    return `CREATE ${kindInWords(statement.type.slice('create-'.length)).toUpperCase()}`;
   return statement.type.replaceAll('-', ' ').toUpperCase();
 }

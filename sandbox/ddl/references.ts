@@ -24,10 +24,17 @@ export function invalidSource(connector: Connector, problem: string, fields?: Sq
   return fail(`${inCapitals(connector)} source validation: ${problem}`, fields);
 }
 
-export function endpointOfSource(draft: Draft, { connector, connection }: Extract<Ingestion, { connection: object }>): Endpoint {
+export function endpointOfSource(
+  draft: Draft,
+  { connector, connection }: Extract<Ingestion, { connection: object }>,
+): Endpoint {
   const type = inCapitals(connector) as ConnectionType;
-  const complaint = (name: string): string => `${type} source validation: ${name} is not a ${type} CONNECTION`;
-  return endpointFor(draft, connectionOf(draft, connection, type, complaint)) ?? fail(complaint(connection.parts.join('.')));
+  const complaint = (name: string): string =>
+    `${type} source validation: ${name} is not a ${type} CONNECTION`;
+  return (
+    endpointFor(draft, connectionOf(draft, connection, type, complaint)) ??
+    fail(complaint(connection.parts.join('.')))
+  );
 }
 
 /** What the upstream offers now. References resolve against this, never against `mz_source_references`. */
@@ -38,10 +45,13 @@ export async function discover(draft: Draft, ingestion: Ingestion): Promise<Upst
   if (connector === 'kafka') {
     const name = optionText(options, 'TOPIC') ?? invalidSource(connector, 'KAFKA CONNECTION without TOPIC');
     draft.upstreams.requireTopic(endpoint, name);
-    return [{ reference: [name], schema: '', name, oid: 0, columns: [], keys: [], replicaIdentityFull: true }];
+    return [
+      { reference: [name], schema: '', name, oid: 0, columns: [], keys: [], replicaIdentityFull: true },
+    ];
   }
   if (connector !== 'postgres') return draft.upstreams.tables(endpoint);
-  const publication = optionText(options, 'PUBLICATION') ?? invalidSource(connector, 'CONNECTION must specify PUBLICATION');
+  const publication =
+    optionText(options, 'PUBLICATION') ?? invalidSource(connector, 'CONNECTION must specify PUBLICATION');
   const tables = await draft.upstreams.tables(endpoint, publication);
   return tables.length > 0 ? tables : invalidSource(connector, `PUBLICATION ${publication} is empty`);
 }
@@ -56,24 +66,39 @@ export function recordReferences({ catalog }: Draft, id: string, tables: readonl
 }
 
 export function resolveReference(tables: readonly UpstreamTable[], parts: readonly string[]): UpstreamTable {
-  const [table, rival] = tables.filter(({ reference }) => parts.every((part, index) => reference.at(index - parts.length) === part));
-  if (rival) fail(`reference ${printName(parts)} is ambiguous, consider specifying an additional layer of qualification`);
+  const [table, rival] = tables.filter(({ reference }) =>
+    parts.every((part, index) => reference.at(index - parts.length) === part),
+  );
+  if (rival)
+    fail(
+      `reference ${printName(parts)} is ambiguous, consider specifying an additional layer of qualification`,
+    );
   return table ?? fail(`reference to ${printName(parts)} not found in source`);
 }
 
 export function requestsOf(tables: readonly UpstreamTable[], clause: ForClause): Request[] {
   if (clause.type === 'tables') {
-    return clause.tables.map(({ reference, alias }) => ({ table: resolveReference(tables, reference), alias }));
+    return clause.tables.map(({ reference, alias }) => ({
+      table: resolveReference(tables, reference),
+      alias,
+    }));
   }
   if (clause.type !== 'schemas') return tables.map((table) => ({ table }));
-  const missing = clause.schemas.filter((name) => !tables.some(({ schema }) => schema === name)).map(quoteIdentifier).join(', ');
-  if (missing) fail(`no tables found in referenced schemas: ${missing}`, { detail: `missing schemas: ${missing}` });
+  const missing = clause.schemas
+    .filter((name) => !tables.some(({ schema }) => schema === name))
+    .map(quoteIdentifier)
+    .join(', ');
+  if (missing)
+    fail(`no tables found in referenced schemas: ${missing}`, { detail: `missing schemas: ${missing}` });
   return tables.filter(({ schema }) => clause.schemas.includes(schema)).map((table) => ({ table }));
 }
 
 export function printForClause(clause: ForClause): string {
-  if (clause.type === 'schemas') return `FOR SCHEMAS (${clause.schemas.map((name) => printName([name])).join(', ')})`;
+  if (clause.type === 'schemas')
+    return `FOR SCHEMAS (${clause.schemas.map((name) => printName([name])).join(', ')})`;
   if (clause.type !== 'tables') return 'FOR ALL TABLES';
-  const tables = clause.tables.map(({ reference, alias }) => printName(reference) + (alias ? ` AS ${printName(alias)}` : ''));
+  const tables = clause.tables.map(
+    ({ reference, alias }) => printName(reference) + (alias ? ` AS ${printName(alias)}` : ''),
+  );
   return `FOR TABLES (${tables.join(', ')})`;
 }

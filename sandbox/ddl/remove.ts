@@ -37,7 +37,10 @@ function dependentsOf(catalog: Catalog, entry: NamedEntry): NamedEntry[] {
 }
 
 export function removeAlone(catalog: Catalog, entry: NamedEntry): void {
-  for (const attached of [...catalog.within(entry, 'comment'), ...catalog.within(entry, 'default-privilege')]) {
+  for (const attached of [
+    ...catalog.within(entry, 'comment'),
+    ...catalog.within(entry, 'default-privilege'),
+  ]) {
     catalog.remove(attached);
   }
   if (entry.kind === 'item') {

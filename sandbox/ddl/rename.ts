@@ -67,22 +67,33 @@ function renameItem(draft: Draft, item: ItemEntry, name: string): void {
   const from = qualifiedName(catalog, item);
   const to = from.with(-1, name);
   if (item.type === 'type') fail(`cannot rename type: ${from.join('.')}`);
-  if (occupant(draft, { schemaId: item.schemaId, name, parts: to }, item.type)) fail(`catalog item '${name}' already exists`);
-  if (!definitionOf(item)) fail(`the sandbox cannot rename ${from.join('.')}, because it does not understand its definition`);
+  if (occupant(draft, { schemaId: item.schemaId, name, parts: to }, item.type))
+    fail(`catalog item '${name}' already exists`);
+  if (!definitionOf(item))
+    fail(`the sandbox cannot rename ${from.join('.')}, because it does not understand its definition`);
 
   for (const affected of [item, ...catalog.dependents(item.id)]) {
     const definition = definitionOf(affected);
     if (!definition) continue;
-    const where = affected === item ? from.join('.') : `${fullName(catalog, affected)}, which uses ${from.join('.')}`;
+    const where =
+      affected === item ? from.join('.') : `${fullName(catalog, affected)}, which uses ${from.join('.')}`;
     const statement = orConflict(where, () => withItemRenamed(draft, definition, item.id, from, name));
-    if (affected === item) catalog.put({ ...redefined(item, { ...statement, name: statement.name.with(-1, name) }), name });
+    if (affected === item)
+      catalog.put({ ...redefined(item, { ...statement, name: statement.name.with(-1, name) }), name });
     else if (statement !== definition) catalog.put(redefined(affected, statement));
   }
 }
 
 /** The server updates these references and no others. The rest keep the old name beside the id. */
-function withItemRenamed({ version }: Draft, statement: CreateStatement, id: string, from: readonly string[], name: string): CreateStatement {
-  const renamed = (reference: ItemName): ItemName => (reference.id === id ? { ...reference, parts: from.with(-1, name) } : reference);
+function withItemRenamed(
+  { version }: Draft,
+  statement: CreateStatement,
+  id: string,
+  from: readonly string[],
+  name: string,
+): CreateStatement {
+  const renamed = (reference: ItemName): ItemName =>
+    reference.id === id ? { ...reference, parts: from.with(-1, name) } : reference;
   switch (statement.type) {
     case 'create-view':
     case 'create-materialized-view':
@@ -92,7 +103,9 @@ function withItemRenamed({ version }: Draft, statement: CreateStatement, id: str
     case 'create-sink':
       return { ...statement, from: renamed(statement.from) };
     case 'create-table-from-source':
-      return version >= SINCE.sourceRenameReachesTables ? { ...statement, source: renamed(statement.source) } : statement;
+      return version >= SINCE.sourceRenameReachesTables
+        ? { ...statement, source: renamed(statement.source) }
+        : statement;
     default:
       return statement;
   }
@@ -106,11 +119,19 @@ function renameSchema(catalog: Catalog, id: string, name: string): void {
   const items = catalog.within(schema, 'item');
   for (const item of new Set([...items, ...items.flatMap((held) => catalog.dependents(held.id))])) {
     const definition = definitionOf(item);
-    const query = definition && 'query' in definition && {
-      query: orConflict(`${fullName(catalog, item)}, which uses ${from.join('.')}`, () => renameSchemaInQuery(definition.query, from, name)),
-    };
-    const { createSql } = definition ? redefined(item, { ...definition, name: moved(definition.name), ...query }) : item;
-    catalog.put({ ...item, createSql: replaceReferences(createSql, (used, parts) => `[${used} AS ${quoteName(moved(parts))}]`) });
+    const query = definition &&
+      'query' in definition && {
+        query: orConflict(`${fullName(catalog, item)}, which uses ${from.join('.')}`, () =>
+          renameSchemaInQuery(definition.query, from, name),
+        ),
+      };
+    const { createSql } = definition
+      ? redefined(item, { ...definition, name: moved(definition.name), ...query })
+      : item;
+    catalog.put({
+      ...item,
+      createSql: replaceReferences(createSql, (used, parts) => `[${used} AS ${quoteName(moved(parts))}]`),
+    });
   }
   catalog.put({ ...schema, name });
 }

@@ -16,7 +16,15 @@ import { formatVariable } from './system-parameters';
 
 export function newRole(catalog: Catalog, name: string): RoleEntry {
   requireUnreserved('role', name);
-  return { kind: 'role', id: nextId(catalog, 'role'), oid: nextOid(catalog), name, inherit: true, memberOf: [], variables: {} };
+  return {
+    kind: 'role',
+    id: nextId(catalog, 'role'),
+    oid: nextOid(catalog),
+    name,
+    inherit: true,
+    memberOf: [],
+    variables: {},
+  };
 }
 
 export function createRole(draft: Draft, { name: [name = ''], options }: CreateRole): void {
@@ -33,7 +41,8 @@ export function alterRole(draft: Draft, role: RoleEntry, action: AlterAction): v
   const isOwnAffair = role.id === scope.roleId && options.every((option) => option.name === 'PASSWORD');
   if (!isOwnAffair) requirePrivilege(catalog, scope.roleId, 'system', 'CREATEROLE');
   if (findOption(options, 'SUPERUSER')) requireSuperuser(catalog, scope.roleId, 'alter superuser role');
-  if (!isOwnAffair && findOption(options, 'PASSWORD')) requireSuperuser(catalog, scope.roleId, 'alter password of role');
+  if (!isOwnAffair && findOption(options, 'PASSWORD'))
+    requireSuperuser(catalog, scope.roleId, 'alter password of role');
   requireUserObject(draft, role);
   if (action.type !== 'set-variable' && action.type !== 'reset-variable') {
     catalog.put(withAttributes(role, options));
@@ -42,7 +51,8 @@ export function alterRole(draft: Draft, role: RoleEntry, action: AlterAction): v
   const variable = action.variable.toLowerCase();
   if (!draft.isSessionVariable(variable)) unrecognizedParameter(action.variable);
   const variables = Object.fromEntries(Object.entries(role.variables).filter(([name]) => name !== variable));
-  if (action.type === 'set-variable' && action.value !== 'default') variables[variable] = formatVariable(variable, action.value);
+  if (action.type === 'set-variable' && action.value !== 'default')
+    variables[variable] = formatVariable(variable, action.value);
   catalog.put({ ...role, variables });
   draft.notices.push({
     message: `variable "${variable}" was updated for "${role.name}", this will have no effect on the current session`,
@@ -59,7 +69,8 @@ function withAttributes(role: RoleEntry, options: readonly Option[]): RoleEntry 
       { code: '0A000', detail: 'Use system privileges instead.' },
     );
   }
-  if (optionFlag(options, 'INHERIT') === false) fail('non inherit roles not yet supported', { code: '0A000' });
+  if (optionFlag(options, 'INHERIT') === false)
+    fail('non inherit roles not yet supported', { code: '0A000' });
   const password = findOption(options, 'PASSWORD');
   const text = valueText(password?.value);
   return {
@@ -94,11 +105,14 @@ export function changeMembership(draft: Draft, { type, roles, members }: ChangeM
       const others = member.memberOf.filter((membership) => membership.role !== role.id);
       const isMember = others.length < member.memberOf.length;
       if (isMember === (type === 'grant-role')) {
-        notices.push({ message: `role "${member.name}" is ${isMember ? 'already' : 'not'} a member of role "${role.name}"` });
+        notices.push({
+          message: `role "${member.name}" is ${isMember ? 'already' : 'not'} a member of role "${role.name}"`,
+        });
       } else if (isMember) {
         catalog.put({ ...member, memberOf: others });
       } else {
-        if (rolesOf(catalog, role.id).has(member.id)) fail(`role "${role.name}" is a member of role "${member.name}"`);
+        if (rolesOf(catalog, role.id).has(member.id))
+          fail(`role "${role.name}" is a member of role "${member.name}"`);
         catalog.put({ ...member, memberOf: [...others, { role: role.id, grantor: SYSTEM_ROLE }] });
       }
     }
@@ -137,7 +151,10 @@ function usesOfRole(catalog: Catalog, id: string): string[] {
   const byDefault = catalog
     .all('default-privilege')
     .filter((entry) => entry.role === id || entry.grantee === id)
-    .map((entry) => `default privileges on ${entry.objectType.toUpperCase()}S created by ${roleName(catalog, entry.role)}`);
+    .map(
+      (entry) =>
+        `default privileges on ${entry.objectType.toUpperCase()}S created by ${roleName(catalog, entry.role)}`,
+    );
   const onSystem = catalog.find('system-privilege', id) ? ['privileges on SYSTEM granted by mz_system'] : [];
   return [...onObjects, ...byDefault, ...onSystem];
 }

@@ -8,7 +8,10 @@ const MAX_BYTES = 512 * 1024;
 export async function createSecret(draft: Draft, statement: CreateSecret): Promise<void> {
   const place = placeOf(draft, statement.name);
   if (!claim(draft, place, 'secret', statement.ifExists)) return;
-  const { id } = addItem(draft, place, 'secret', { ...statement, value: { type: 'string', value: '********' } });
+  const { id } = addItem(draft, place, 'secret', {
+    ...statement,
+    value: { type: 'string', value: '********' },
+  });
   await setSecret(draft, id, statement.value);
 }
 
@@ -27,7 +30,8 @@ async function bytesOf({ engine }: Draft, value: OptionValue): Promise<Buffer> {
     hex = (await engine.evaluate(`SELECT encode((${value.sql})::bytea, 'hex')`))[0]?.[0];
   } catch (error) {
     // The engine's message may quote the value.
-    if (error instanceof SqlError) fail('secret value could not be evaluated as type bytea', { code: error.code });
+    if (error instanceof SqlError)
+      fail('secret value could not be evaluated as type bytea', { code: error.code });
     throw error;
   }
   return Buffer.from(hex ?? fail('secret value can not be null'), 'hex');
@@ -36,7 +40,8 @@ async function bytesOf({ engine }: Draft, value: OptionValue): Promise<Buffer> {
 /** The server reads the literal as a `bytea`, so a backslash in it is an escape. */
 function parseBytea(text: string): Buffer {
   const invalid = (): never => fail('invalid input syntax for type bytea', { code: '22P02' });
-  if (text.startsWith('\\x')) return /^\\x([\da-f]{2})*$/i.test(text) ? Buffer.from(text.slice(2), 'hex') : invalid();
+  if (text.startsWith('\\x'))
+    return /^\\x([\da-f]{2})*$/i.test(text) ? Buffer.from(text.slice(2), 'hex') : invalid();
   const unescaped = Buffer.from(text)
     .toString('latin1')
     .replace(/\\(\\|[0-3][0-7]{2})?/g, (_, escape?: string) =>

@@ -4,7 +4,13 @@ import { definitionOf, redefined, replacementTargetOf } from '../catalog/definit
 import { isBuiltin } from '../catalog/entries';
 import type { ItemEntry } from '../catalog/entries';
 import { minimalName, resolveItem, storedName, typeInWords } from '../catalog/names';
-import { findOption, firstRepeat, optionNumber, requireDistinctOptions, withoutOptions } from '../catalog/options';
+import {
+  findOption,
+  firstRepeat,
+  optionNumber,
+  requireDistinctOptions,
+  withoutOptions,
+} from '../catalog/options';
 import { requireFeature } from '../catalog/parameters';
 import { requireRead } from '../catalog/privileges';
 import { fail } from '../catalog/sql-error';
@@ -31,7 +37,10 @@ export function setSinkInput(draft: Draft, item: ItemEntry, current: CreateSink,
   const statement: CreateSink = {
     ...current,
     from: storedName(catalog, resolveItem(catalog, scope, name)),
-    withOptions: [...withoutOptions(current.withOptions, 'VERSION'), { name: 'VERSION', value: { type: 'number', value: version } }],
+    withOptions: [
+      ...withoutOptions(current.withOptions, 'VERSION'),
+      { name: 'VERSION', value: { type: 'number', value: version } },
+    ],
   };
   checkSink(draft, statement);
   putItem(draft, redefined(item, statement));
@@ -49,8 +58,10 @@ function checkSink(draft: Draft, { from, output, withOptions }: CreateSink): voi
   requireDistinctOptions(withOptions);
   if (output.connector === 'kafka') checkKafka(draft, output, input);
   else checkIceberg(draft, output);
-  if (output.connector === 'iceberg' && !findOption(withOptions, 'COMMIT INTERVAL')) fail('Iceberg sink must specify COMMIT INTERVAL');
-  if (output.connector === 'kafka' && findOption(withOptions, 'COMMIT INTERVAL')) fail('COMMIT INTERVAL option is not supported with KAFKA sinks');
+  if (output.connector === 'iceberg' && !findOption(withOptions, 'COMMIT INTERVAL'))
+    fail('Iceberg sink must specify COMMIT INTERVAL');
+  if (output.connector === 'kafka' && findOption(withOptions, 'COMMIT INTERVAL'))
+    fail('COMMIT INTERVAL option is not supported with KAFKA sinks');
   checkKey(output, input);
 }
 
@@ -63,8 +74,11 @@ function checkKafka(draft: Draft, output: SinkOutput, input: ItemEntry): void {
   if (output.headers !== undefined) {
     requireFeature(draft.catalog, 'enable_kafka_sink_headers');
     if (output.envelope === 'debezium') fail('HEADERS option is not supported with ENVELOPE DEBEZIUM');
-    const column = input.columns.find(({ name }) => name === output.headers) ?? fail(`HEADERS column (${output.headers}) is unknown`);
-    if (column.dataType.type !== 'map') fail('HEADERS column must have type map[text => text] or map[text => bytea]');
+    const column =
+      input.columns.find(({ name }) => name === output.headers) ??
+      fail(`HEADERS column (${output.headers}) is unknown`);
+    if (column.dataType.type !== 'map')
+      fail('HEADERS column must have type map[text => text] or map[text => bytea]');
   }
   const { key, value } = output.format ?? fail('sink without format not yet supported', UNSUPPORTED);
   checkFormat(draft, value, input.columns.length);
@@ -73,7 +87,12 @@ function checkKafka(draft: Draft, output: SinkOutput, input: ItemEntry): void {
 
 function checkFormat(draft: Draft, format: Format, columns: number): void {
   if (format.type === 'avro') {
-    connectionOf(draft, format.registry.connection, 'CONFLUENT SCHEMA REGISTRY', (name) => `${name} is not a schema registry connection`);
+    connectionOf(
+      draft,
+      format.registry.connection,
+      'CONFLUENT SCHEMA REGISTRY',
+      (name) => `${name} is not a schema registry connection`,
+    );
   } else if (format.type === 'text' || format.type === 'bytes') {
     if (columns !== 1) fail('BYTES or TEXT format with multiple columns not yet supported', UNSUPPORTED);
   } else if (format.type !== 'json') {
@@ -84,11 +103,13 @@ function checkFormat(draft: Draft, format: Format, columns: number): void {
 function checkIceberg(draft: Draft, output: SinkOutput): void {
   requireFeature(draft.catalog, 'enable_iceberg_sink');
   connectionOf(draft, output.connection, 'ICEBERG CATALOG', (name) => `${name} is not an iceberg connection`);
-  if (output.awsConnection) connectionOf(draft, output.awsConnection, 'AWS', (name) => `${name} is not an aws connection`);
+  if (output.awsConnection)
+    connectionOf(draft, output.awsConnection, 'AWS', (name) => `${name} is not an aws connection`);
   if (output.envelope) fail('ENVELOPE is not supported for Iceberg sinks, use MODE instead');
   if (!output.mode) fail('MODE clause is required');
   if (output.mode === 'append' && output.key) fail('KEY is not supported for MODE APPEND Iceberg sinks');
-  for (const name of ['TABLE', 'NAMESPACE']) if (!findOption(output.options, name)) fail(`Iceberg sink must specify ${name}`);
+  for (const name of ['TABLE', 'NAMESPACE'])
+    if (!findOption(output.options, name)) fail(`Iceberg sink must specify ${name}`);
 }
 
 function checkKey({ key, envelope, mode }: SinkOutput, input: ItemEntry): void {

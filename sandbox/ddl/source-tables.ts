@@ -1,6 +1,12 @@
 import { printName } from '../../core/sql';
 import type { Column, CreateTableFromSource, Ingestion } from '../../core/sql';
-import { findOption, optionTexts, requireDistinctOptions, textOption, withoutOptions } from '../catalog/options';
+import {
+  findOption,
+  optionTexts,
+  requireDistinctOptions,
+  textOption,
+  withoutOptions,
+} from '../catalog/options';
 import { flag } from '../catalog/parameters';
 import { requirePrivilege } from '../catalog/privileges';
 import { soleReference, sourceOf } from '../catalog/sources';
@@ -27,15 +33,19 @@ type Planned = [statement: CreateTableFromSource, columns: readonly Column[]];
 
 export async function createTableFromSource(draft: Draft, written: CreateTableFromSource): Promise<void> {
   const { catalog, scope } = draft;
-  if (!flag(catalog, 'enable_create_table_from_source')) fail('CREATE TABLE ... FROM SOURCE is not supported');
-  if (written.columns.length > 0) fail('CREATE TABLE .. FROM SOURCE column definitions cannot be specified directly');
-  if (written.constraints.length > 0) fail('CREATE TABLE .. FROM SOURCE constraint definitions cannot be specified directly');
+  if (!flag(catalog, 'enable_create_table_from_source'))
+    fail('CREATE TABLE ... FROM SOURCE is not supported');
+  if (written.columns.length > 0)
+    fail('CREATE TABLE .. FROM SOURCE column definitions cannot be specified directly');
+  if (written.constraints.length > 0)
+    fail('CREATE TABLE .. FROM SOURCE constraint definitions cannot be specified directly');
   const place = placeOf(draft, written.name);
   const statement = bindNames(draft, written);
   const source = catalog.get('item', statement.source.id ?? '');
   if (source.type !== 'source') fail(`"${source.name}" is a ${source.type} not a source`);
   const { ingestion } = sourceOf(source) ?? fail('cannot ALTER this type of source');
-  if (draft.version >= SINCE.tableNeedsSelectOnSource) requirePrivilege(catalog, scope.roleId, source, 'SELECT');
+  if (draft.version >= SINCE.tableNeedsSelectOnSource)
+    requirePrivilege(catalog, scope.roleId, source, 'SELECT');
   requireDistinctOptions(statement.withOptions);
   if (findOption(statement.withOptions, 'DETAILS')) fail('DETAILS option cannot be explicitly set');
   if (written.ifExists && occupant(draft, place, 'table')) {
@@ -51,36 +61,68 @@ export async function createTableFromSource(draft: Draft, written: CreateTableFr
 }
 
 /** A topic, or the one output of a generator. */
-function planStream(draft: Draft, statement: CreateTableFromSource, ingestion: Ingestion, available: readonly UpstreamTable[], what: string): Planned {
+function planStream(
+  draft: Draft,
+  statement: CreateTableFromSource,
+  ingestion: Ingestion,
+  available: readonly UpstreamTable[],
+  what: string,
+): Planned {
   const { reference } = resolveReference(available, statement.reference ?? []);
   const { decoding, columns } = planDecoding(draft, ingestion, statement, what);
-  const withOptions = [...withoutOptions(statement.withOptions, ...COLUMN_OPTIONS), textOption('DETAILS', encodeDetails({}))];
+  const withOptions = [
+    ...withoutOptions(statement.withOptions, ...COLUMN_OPTIONS),
+    textOption('DETAILS', encodeDetails({})),
+  ];
   return [{ ...statement, reference, decoding, withOptions }, columns];
 }
 
-function planTable(draft: Draft, statement: CreateTableFromSource, { connector }: Ingestion, available: readonly UpstreamTable[]): Planned {
+function planTable(
+  draft: Draft,
+  statement: CreateTableFromSource,
+  { connector }: Ingestion,
+  available: readonly UpstreamTable[],
+): Planned {
   const { withOptions } = statement;
-  const missing = connector === 'load-generator' ? 'multi-output sources require an external reference' : 'missing TABLES specification';
+  const missing =
+    connector === 'load-generator'
+      ? 'multi-output sources require an external reference'
+      : 'missing TABLES specification';
   const written = statement.reference ?? invalidSource(connector, missing);
-  if (connector === 'sql-server' && written.length > 2 && draft.version < SINCE.threePartSqlServerReferences) {
+  if (
+    connector === 'sql-server' &&
+    written.length > 2 &&
+    draft.version < SINCE.threePartSqlServerReferences
+  ) {
     fail(`reference to ${printName(written)} not found in source`);
   }
   const table = withoutExcludedKeys(draft, resolveReference(available, written), statement);
-  if (statement.columnNames.length > 0) fail(`columns cannot be named for ${CONNECTOR_NAMES[connector]} sources`);
+  if (statement.columnNames.length > 0)
+    fail(`columns cannot be named for ${CONNECTOR_NAMES[connector]} sources`);
   requireNoDecoding(statement.decoding, 'source table');
   const choices = resolveChoices([table], withOptions, table.reference);
   checkTables(connector, [table], choices);
   const { columns, constraints, details, columnOptions } = shapeOf(connector, table, choices);
   const options = withOptions.flatMap((option) =>
-    COLUMN_OPTIONS.some((name) => name === option.name) ? (findOption(columnOptions, option.name) ?? []) : option,
+    COLUMN_OPTIONS.some((name) => name === option.name)
+      ? (findOption(columnOptions, option.name) ?? [])
+      : option,
   );
-  return [{ ...statement, columns, constraints, reference: table.reference, withOptions: [...options, details] }, columns];
+  return [
+    { ...statement, columns, constraints, reference: table.reference, withOptions: [...options, details] },
+    columns,
+  ];
 }
 
-function withoutExcludedKeys({ version }: Draft, table: UpstreamTable, { withOptions }: CreateTableFromSource): UpstreamTable {
+function withoutExcludedKeys(
+  { version }: Draft,
+  table: UpstreamTable,
+  { withOptions }: CreateTableFromSource,
+): UpstreamTable {
   const all = findOption(withOptions, 'EXCLUDE ALL CONSTRAINTS');
   if (!all && !findOption(withOptions, 'EXCLUDE CONSTRAINTS')) return table;
-  if (version < SINCE.excludeConstraints) fail(`Expected COLUMNS, found ${all ? 'ALL' : 'identifier "constraints"'}`, { code: '42601' });
+  if (version < SINCE.excludeConstraints)
+    fail(`Expected COLUMNS, found ${all ? 'ALL' : 'identifier "constraints"'}`, { code: '42601' });
   const names = optionTexts(withOptions, 'EXCLUDE CONSTRAINTS');
   const unknown = names.find((name) => !table.keys.some((key) => key.name === name));
   if (unknown) fail(`invalid EXCLUDE CONSTRAINTS option value: constraint "${unknown}" does not exist`);

@@ -1,6 +1,17 @@
 import type { Column, CreateSource, CreateWebhook, Ingestion, ItemName, Option } from '../../core/sql';
 import { storedName } from '../catalog/names';
-import { findOption, firstRepeat, listOption, optionDuration, optionList, optionNumber, requireDistinctOptions, textOption, valueText, withoutOptions } from '../catalog/options';
+import {
+  findOption,
+  firstRepeat,
+  listOption,
+  optionDuration,
+  optionList,
+  optionNumber,
+  requireDistinctOptions,
+  textOption,
+  valueText,
+  withoutOptions,
+} from '../catalog/options';
 import { flag, requireFeature } from '../catalog/parameters';
 import { resolveExpression } from '../catalog/queries';
 import { soleReference } from '../catalog/sources';
@@ -20,14 +31,20 @@ export async function createSource(draft: Draft, written: CreateSource): Promise
   const { catalog } = draft;
   const place = placeOf(draft, written.name);
   if (!claim(draft, place, 'source', written.ifExists)) return;
-  const statement = { ...bindNames(draft, { ...written, progress: undefined }), cluster: bindCluster(draft, written.cluster) };
+  const statement = {
+    ...bindNames(draft, { ...written, progress: undefined }),
+    cluster: bindCluster(draft, written.cluster),
+  };
   const clause = statement.for;
   checkClauses(draft, statement);
   const available = await discover(draft, statement.ingestion);
   const choices = resolveChoices(available, statement.ingestion.options);
   const ingestion = withColumnOptions(planIngestion(draft, statement.ingestion), choices);
 
-  const isOld = [clause, written.progress, written.key].some(Boolean) || written.columnNames.length > 0 || hasDecoding(written.decoding);
+  const isOld =
+    [clause, written.progress, written.key].some(Boolean) ||
+    written.columnNames.length > 0 ||
+    hasDecoding(written.decoding);
   let { decoding } = statement;
   let columns: readonly Column[] = isOld ? [] : progressColumns(ingestion.connector);
   if (isOld && soleReference(ingestion)) {
@@ -40,12 +57,21 @@ export async function createSource(draft: Draft, written: CreateSource): Promise
   checkCollectionOptions(catalog, statement.withOptions, columns);
 
   const progress = isOld ? addProgress(draft, place, written) : undefined;
-  const source = addItem(draft, place, 'source', { ...statement, ingestion, decoding, for: undefined, progress }, columns);
+  const source = addItem(
+    draft,
+    place,
+    'source',
+    { ...statement, ingestion, decoding, for: undefined, progress },
+    columns,
+  );
   recordReferences(draft, source.id, available);
   if (clause) addSubsources(draft, source, ingestion, { available, clause, choices });
 }
 
-function checkClauses({ catalog }: Draft, { ingestion, for: clause, decoding, withOptions }: CreateSource): void {
+function checkClauses(
+  { catalog }: Draft,
+  { ingestion, for: clause, decoding, withOptions }: CreateSource,
+): void {
   const { connector, options } = ingestion;
   requireDistinctOptions(options);
   requireDistinctOptions(withOptions);
@@ -61,11 +87,19 @@ function checkClauses({ catalog }: Draft, { ingestion, for: clause, decoding, wi
     if (connector !== 'kafka') refuseIfTablesAreForced(catalog, printed);
     if (!soleReference(ingestion)) return;
     const isList = connector !== 'kafka' && clause.type !== 'all';
-    invalidSource(connector, isList ? `FOR ${clause.type.toUpperCase()} (..) unsupported` : `${printed} is only valid for multi-output sources`);
+    invalidSource(
+      connector,
+      isList
+        ? `FOR ${clause.type.toUpperCase()} (..) unsupported`
+        : `${printed} is only valid for multi-output sources`,
+    );
   }
   if (!soleReference(ingestion) && !flag(catalog, 'enable_create_table_from_source')) {
-    if (connector === 'load-generator') invalidSource(connector, 'multi-output sources require a FOR TABLES (..) or FOR ALL TABLES statement');
-    invalidSource(connector, 'missing TABLES specification', { hint: 'provide a FOR TABLES (..), FOR SCHEMAS (..), or FOR ALL TABLES clause' });
+    if (connector === 'load-generator')
+      invalidSource(connector, 'multi-output sources require a FOR TABLES (..) or FOR ALL TABLES statement');
+    invalidSource(connector, 'missing TABLES specification', {
+      hint: 'provide a FOR TABLES (..), FOR SCHEMAS (..), or FOR ALL TABLES clause',
+    });
   }
   const idle = COLUMN_OPTIONS.find((name) => optionList(options, name).length > 0);
   if (idle) {
@@ -97,9 +131,20 @@ function planKafka(draft: Draft, ingestion: Extract<Ingestion, { connection: obj
   }
   const timestamp = optionNumber(options, 'START TIMESTAMP');
   if (timestamp === undefined) return options;
-  if (findOption(options, 'START OFFSET')) fail('cannot specify START TIMESTAMP and START OFFSET at same time');
-  const offsets = draft.upstreams.offsetsAt(endpointOfSource(draft, ingestion), soleReference(ingestion)?.[0] ?? '', timestamp);
-  return [...withoutOptions(options, 'START TIMESTAMP'), listOption('START OFFSET', offsets.map((n) => ({ type: 'number', value: String(n) })))];
+  if (findOption(options, 'START OFFSET'))
+    fail('cannot specify START TIMESTAMP and START OFFSET at same time');
+  const offsets = draft.upstreams.offsetsAt(
+    endpointOfSource(draft, ingestion),
+    soleReference(ingestion)?.[0] ?? '',
+    timestamp,
+  );
+  return [
+    ...withoutOptions(options, 'START TIMESTAMP'),
+    listOption(
+      'START OFFSET',
+      offsets.map((n) => ({ type: 'number', value: String(n) })),
+    ),
+  ];
 }
 
 function checkKey({ catalog }: Draft, key: readonly string[], columns: readonly Column[]): void {
@@ -110,15 +155,27 @@ function checkKey({ catalog }: Draft, key: readonly string[], columns: readonly 
   if (unknown) fail(`No such column in source key constraint: ${unknown}`);
 }
 
-function addProgress(draft: Draft, source: Place, { progress, ingestion, withOptions }: CreateSource): ItemName {
+function addProgress(
+  draft: Draft,
+  source: Place,
+  { progress, ingestion, withOptions }: CreateSource,
+): ItemName {
   if (progress?.id) fail('Cannot manually ID qualify progress subsource');
-  const place = progress ? placeOf(draft, progress.parts) : freePlace(draft, beside(source, `${source.name}_progress`), 'source');
+  const place = progress
+    ? placeOf(draft, progress.parts)
+    : freePlace(draft, beside(source, `${source.name}_progress`), 'source');
   const columns = progressColumns(ingestion.connector);
   const options: Option[] = [
     { name: 'PROGRESS', value: { type: 'boolean', value: true } },
     ...withOptions.filter(({ name }) => name === 'RETAIN HISTORY'),
   ];
-  const item = addItem(draft, place, 'source', { type: 'create-subsource', name: [], columns, constraints: [], withOptions: options }, columns);
+  const item = addItem(
+    draft,
+    place,
+    'source',
+    { type: 'create-subsource', name: [], columns, constraints: [], withOptions: options },
+    columns,
+  );
   return storedName(draft.catalog, item);
 }
 
@@ -131,10 +188,20 @@ export function createWebhook(draft: Draft, written: CreateWebhook): void {
   const cluster = bindCluster(draft, written.cluster);
   const { check, ...request } = bindNames(draft, written.request);
   for (const { field } of check?.fields ?? []) {
-    if (typeof field !== 'string' && catalog.get('item', field.id ?? '').type !== 'secret') fail(`${field.parts.join('.')} is not a secret`);
+    if (typeof field !== 'string' && catalog.get('item', field.id ?? '').type !== 'secret')
+      fail(`${field.parts.join('.')} is not a secret`);
   }
   const columns = nameColumns(form, webhookShape(request).columns, []);
   if (!claim(draft, place, form, written.ifExists)) return;
-  const stored = { ...request, check: check && { ...check, expression: resolveExpression(catalog, scope, check.expression) } };
-  addItem(draft, place, form, { ...written, cluster: form === 'source' ? cluster : undefined, request: stored }, columns);
+  const stored = {
+    ...request,
+    check: check && { ...check, expression: resolveExpression(catalog, scope, check.expression) },
+  };
+  addItem(
+    draft,
+    place,
+    form,
+    { ...written, cluster: form === 'source' ? cluster : undefined, request: stored },
+    columns,
+  );
 }

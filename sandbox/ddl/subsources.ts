@@ -10,7 +10,14 @@ import { exportOf, exportsOf } from '../catalog/sources';
 import { fail } from '../catalog/sql-error';
 import type { UpstreamTable } from '../upstream';
 import type { Draft } from './context';
-import { checkTables, COLUMN_OPTIONS, columnNames, namesOption, resolveChoices, shapeOf } from './export-columns';
+import {
+  checkTables,
+  COLUMN_OPTIONS,
+  columnNames,
+  namesOption,
+  resolveChoices,
+  shapeOf,
+} from './export-columns';
 import type { Choice } from './export-columns';
 import { addItem, placeOf } from './new-item';
 import { discover, recordReferences, requestsOf } from './references';
@@ -31,7 +38,11 @@ export function addSubsources(
   draft: Draft,
   source: ItemEntry,
   { connector }: Ingestion,
-  wanted: { readonly available: readonly UpstreamTable[]; readonly clause: ForClause; readonly choices: readonly Choice[] },
+  wanted: {
+    readonly available: readonly UpstreamTable[];
+    readonly clause: ForClause;
+    readonly choices: readonly Choice[];
+  },
 ): void {
   const { available, clause, choices } = wanted;
   const sourceName = qualifiedName(draft.catalog, source);
@@ -45,43 +56,74 @@ export function addSubsources(
   const clashing = requests.filter(({ place }) => printName(place.parts) === clash);
   if (clashing[0]) {
     fail(`multiple subsources would be named ${clashing[0].name}`, {
-      detail: `referenced tables with duplicate name: ${clashing.map(({ reference }) => reference).sort().join(', ')}`,
+      detail: `referenced tables with duplicate name: ${clashing
+        .map(({ reference }) => reference)
+        .sort()
+        .join(', ')}`,
       hint: 'Specify target table names using FOR TABLES (foo AS bar), or limit the upstream tables using FOR SCHEMAS (foo)',
     });
   }
   const twice = firstRepeat(requests.map(({ reference }) => reference));
   if (twice) {
     const names = requests.filter(({ reference }) => reference === twice).map(({ name }) => name);
-    fail(`multiple subsources refer to table ${twice}`, { detail: `subsources referencing table: ${names.sort().join(', ')}` });
+    fail(`multiple subsources refer to table ${twice}`, {
+      detail: `subsources referencing table: ${names.sort().join(', ')}`,
+    });
   }
-  checkTables(connector, requests.map(({ table }) => table), choices);
+  checkTables(
+    connector,
+    requests.map(({ table }) => table),
+    choices,
+  );
 
   for (const { table, place } of requests.toSorted((a, b) => (a.place.name < b.place.name ? -1 : 1))) {
     const { columns, constraints, details, columnOptions } = shapeOf(connector, table, choices);
     const reference: Option = { name: 'EXTERNAL REFERENCE', value: { type: 'name', parts: table.reference } };
     const withOptions = [reference, details, ...columnOptions];
     const of = storedName(draft.catalog, source);
-    addItem(draft, place, 'source', { type: 'create-subsource', name: [], columns, constraints, source: of, withOptions }, columns);
+    addItem(
+      draft,
+      place,
+      'source',
+      { type: 'create-subsource', name: [], columns, constraints, source: of, withOptions },
+      columns,
+    );
   }
 }
 
 /** A source's own copy of its subsources' column options, with whole names. */
-export function withColumnOptions(ingestion: Ingestion, choices: readonly Choice[], kept: readonly Option[] = []): Ingestion {
+export function withColumnOptions(
+  ingestion: Ingestion,
+  choices: readonly Choice[],
+  kept: readonly Option[] = [],
+): Ingestion {
   const lists = COLUMN_OPTIONS.flatMap((option) => {
-    const added = choices.filter((choice) => choice.option === option).map(({ table, column }) => [...table.reference, column]);
-    const distinct = new Map([...columnNames(kept, option), ...added].map((parts) => [printName(parts), parts]));
+    const added = choices
+      .filter((choice) => choice.option === option)
+      .map(({ table, column }) => [...table.reference, column]);
+    const distinct = new Map(
+      [...columnNames(kept, option), ...added].map((parts) => [printName(parts), parts]),
+    );
     return namesOption(option, [...distinct.values()]);
   });
   const details = ingestion.options.filter(({ name }) => name === 'DETAILS');
-  return { ...ingestion, options: [...withoutOptions(ingestion.options, 'DETAILS', ...COLUMN_OPTIONS), ...lists, ...details] };
+  return {
+    ...ingestion,
+    options: [...withoutOptions(ingestion.options, 'DETAILS', ...COLUMN_OPTIONS), ...lists, ...details],
+  };
 }
 
 /** The column options that still belong to a subsource: the stored ones are not pruned when one is dropped. */
 export function columnOptionsInUse(catalog: Catalog, source: ItemEntry, { options }: Ingestion): Option[] {
   const exported = exportsOf(catalog, source.id).flatMap((item) => exportOf(item) ?? []);
-  const tables = new Set(exported.filter(({ form }) => form === 'subsource').map(({ reference }) => printName(reference)));
+  const tables = new Set(
+    exported.filter(({ form }) => form === 'subsource').map(({ reference }) => printName(reference)),
+  );
   return COLUMN_OPTIONS.flatMap((option) =>
-    namesOption(option, columnNames(options, option).filter((parts) => tables.has(printName(parts.slice(0, -1))))),
+    namesOption(
+      option,
+      columnNames(options, option).filter((parts) => tables.has(printName(parts.slice(0, -1)))),
+    ),
   );
 }
 
@@ -106,6 +148,10 @@ export async function alterAddSubsources(
   catalog.put(redefined(item, { ...source, ingestion: withColumnOptions(ingestion, choices, kept) }));
 }
 
-export async function refreshReferences(draft: Draft, item: ItemEntry, { ingestion }: CreateSource): Promise<void> {
+export async function refreshReferences(
+  draft: Draft,
+  item: ItemEntry,
+  { ingestion }: CreateSource,
+): Promise<void> {
   recordReferences(draft, item.id, await discover(draft, ingestion));
 }

@@ -19,7 +19,10 @@ export function alterSystem(draft: Draft, { variable, value }: AlterSystem): voi
   if (scope.roleId !== SYSTEM_ROLE) {
     if (name !== undefined && !known?.visible && !draft.isSessionVariable(name)) unrecognizedParameter(name);
     if (name === undefined || (known && !USER_MODIFIABLE.includes(name))) {
-      fail('permission denied to alter system', { code: '42501', detail: "You must be the 'mz_system' role" });
+      fail('permission denied to alter system', {
+        code: '42501',
+        detail: "You must be the 'mz_system' role",
+      });
     }
     requireSuperuser(catalog, scope.roleId, `toggle the '${name}' system configuration parameter`);
   }
@@ -33,19 +36,26 @@ export function alterSystem(draft: Draft, { variable, value }: AlterSystem): voi
     return;
   }
   const text = checked(name, known?.type ?? 'string', formatVariable(name, value));
-  if (name === 'network_policy' && !catalog.named('network-policy', text)) fail('no network policy with such name exists');
+  if (name === 'network_policy' && !catalog.named('network-policy', text))
+    fail('no network policy with such name exists');
   catalog.put({ kind: 'parameter', id: name, value: text });
-  draft.notices.push({ message: `variable "${name}" was updated for the system, this will have no effect on the current session` });
+  draft.notices.push({
+    message: `variable "${name}" was updated for the system, this will have no effect on the current session`,
+  });
 }
 
 export function formatVariable(name: string, values: readonly string[]): string {
   if (LISTS.includes(name)) return values.map((value) => printName([value])).join(', ');
-  return values.length === 1 ? values.join('') : fail(`parameter "${name}" expects a single value`, { code: '22023' });
+  return values.length === 1
+    ? values.join('')
+    : fail(`parameter "${name}" expects a single value`, { code: '22023' });
 }
 
 function checked(name: string, type: Parameter['type'], text: string): string {
   const invalid = (): never =>
-    fail(`parameter "${name}" requires a "${type === 'integer' ? 'unsigned integer' : type}" value`, { code: '22023' });
+    fail(`parameter "${name}" requires a "${type === 'integer' ? 'unsigned integer' : type}" value`, {
+      code: '22023',
+    });
   if (type === 'boolean') {
     if (/^(t|true|on)$/i.test(text)) return 'on';
     return /^(f|false|off)$/i.test(text) ? 'off' : invalid();

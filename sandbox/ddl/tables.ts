@@ -14,7 +14,11 @@ import { addItem, claim, nameColumns, placeOf, putItem, skipExisting } from './n
 export async function createTable(draft: Draft, statement: CreateTable): Promise<void> {
   const { catalog, engine } = draft;
   const place = placeOf(draft, statement.name, statement.temporary);
-  const written = nameColumns('table', statement.columns.map((column) => bindColumn(draft, column)), []);
+  const written = nameColumns(
+    'table',
+    statement.columns.map((column) => bindColumn(draft, column)),
+    [],
+  );
   const primary = statement.constraints.filter((key) => key.kind === 'primary');
   if (primary.length > 1) fail(`multiple primary keys for table ${place.name} are not allowed`);
   for (const name of statement.constraints.flatMap((key) => key.columns)) {
@@ -26,14 +30,21 @@ export async function createTable(draft: Draft, statement: CreateTable): Promise
   const defaults = written.flatMap((column) => column.default ?? []);
   if (defaults.length > 0) await engine.describeQuery(`SELECT ${defaults.join(', ')}`);
   if (!claim(draft, place, 'table', statement.ifExists)) return;
-  const columns = written.map((column) => (primary[0]?.columns.includes(column.name) ? { ...column, notNull: true } : column));
+  const columns = written.map((column) =>
+    primary[0]?.columns.includes(column.name) ? { ...column, notNull: true } : column,
+  );
   addItem(draft, place, 'table', { ...statement, columns: written }, columns);
 }
 
-export function addColumn(draft: Draft, item: ItemEntry, action: Extract<AlterAction, { type: 'add-column' }>): void {
+export function addColumn(
+  draft: Draft,
+  item: ItemEntry,
+  action: Extract<AlterAction, { type: 'add-column' }>,
+): void {
   requireFeature(draft.catalog, 'enable_alter_table_add_column');
   const definition = definitionOf(item);
-  if (definition?.type !== 'create-table') fail('adding columns to non-Table not supported', { code: '0A000' });
+  if (definition?.type !== 'create-table')
+    fail('adding columns to non-Table not supported', { code: '0A000' });
   const column = bindColumn(draft, action.column);
   if (item.columns.some(({ name }) => name === column.name)) {
     const [name, table] = [quoteIdentifier(column.name), quoteIdentifier(item.name)];
@@ -42,12 +53,19 @@ export function addColumn(draft: Draft, item: ItemEntry, action: Extract<AlterAc
     return;
   }
   const columns = [...item.columns, column];
-  putItem(draft, { ...redefined(item, { ...definition, columns: [...definition.columns, column] }), columns });
+  putItem(draft, {
+    ...redefined(item, { ...definition, columns: [...definition.columns, column] }),
+    columns,
+  });
 }
 
 function bindColumn({ catalog, scope }: Draft, column: Column): Column {
   const dataType = resolveDataType(catalog, scope, column.dataType);
-  return { ...column, dataType, default: column.default && resolveExpression(catalog, scope, column.default) };
+  return {
+    ...column,
+    dataType,
+    default: column.default && resolveExpression(catalog, scope, column.default),
+  };
 }
 
 const TYPE_OPTIONS = { list: ['ELEMENT TYPE'], map: ['KEY TYPE', 'VALUE TYPE'], row: [] };
@@ -69,13 +87,21 @@ export function createType(draft: Draft, statement: CreateType): void {
     const value = findOption(statement.options, name)?.value;
     if (value?.type !== 'data-type') fail(`${name} option is required`);
     const dataType = bind(name, value.dataType);
-    if (asBuiltinType(dataType)?.name === 'bpchar') fail('embedding char type in a list or map not yet supported', { code: '0A000' });
-    if (name === 'KEY TYPE' && asBuiltinType(dataType)?.name !== 'text') fail(`map key type must be text, got ${printDataType(value.dataType)}`);
+    if (asBuiltinType(dataType)?.name === 'bpchar')
+      fail('embedding char type in a list or map not yet supported', { code: '0A000' });
+    if (name === 'KEY TYPE' && asBuiltinType(dataType)?.name !== 'text')
+      fail(`map key type must be text, got ${printDataType(value.dataType)}`);
     return { name, value: { ...value, dataType } };
   });
   const repeated = firstRepeat(statement.fields.map((field) => field.name));
   if (repeated) fail(`column ${quoteIdentifier(repeated)} specified more than once`);
   const fields = statement.fields.map(({ name, dataType }) => ({ name, dataType: bind(name, dataType) }));
   claim(draft, place, 'type');
-  addItem(draft, place, 'type', { ...statement, options, fields }, fields.map((field) => ({ ...field, notNull: false })));
+  addItem(
+    draft,
+    place,
+    'type',
+    { ...statement, options, fields },
+    fields.map((field) => ({ ...field, notNull: false })),
+  );
 }

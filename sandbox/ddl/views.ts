@@ -42,23 +42,52 @@ export async function createMaterializedView(draft: Draft, statement: CreateMate
   const now = String(Date.now());
   const withOptions = planRefresh(draft, statement.withOptions, now);
   if (!makeRoom(draft, type, place, statement, body)) return;
-  const replacementFor = statement.replacementFor && planReplacement(draft, statement.replacementFor, { ...body, columns });
-  addItem(draft, place, type, { ...statement, cluster, replacementFor, withOptions, query: body.query, asOf: now }, columns);
+  const replacementFor =
+    statement.replacementFor && planReplacement(draft, statement.replacementFor, { ...body, columns });
+  addItem(
+    draft,
+    place,
+    type,
+    { ...statement, cluster, replacementFor, withOptions, query: body.query, asOf: now },
+    columns,
+  );
 }
 
-async function planBody(draft: Draft, type: ViewType, place: Place, statement: CreateView | CreateMaterializedView): Promise<Body> {
+async function planBody(
+  draft: Draft,
+  type: ViewType,
+  place: Place,
+  statement: CreateView | CreateMaterializedView,
+): Promise<Body> {
   const { catalog, scope, engine } = draft;
-  if (statement.query.includes('$') && tokenize(statement.query).some((token) => token.kind === 'parameter')) {
+  if (
+    statement.query.includes('$') &&
+    tokenize(statement.query).some((token) => token.kind === 'parameter')
+  ) {
     fail(`${kindInWords(type)}s cannot have parameters`);
   }
   const { sql: query, items } = resolveQuery(catalog, scope, statement.query);
-  const described = (await engine.describeQuery(query)).map(({ name, dataType, nullable }) => ({ name, dataType: resolveDataType(catalog, scope, dataType), notNull: !nullable }));
-  const columns = nameColumns(`${kindInWords(type)} ${place.parts.join('.')}`, described, statement.columnNames);
+  const described = (await engine.describeQuery(query)).map(({ name, dataType, nullable }) => ({
+    name,
+    dataType: resolveDataType(catalog, scope, dataType),
+    notNull: !nullable,
+  }));
+  const columns = nameColumns(
+    `${kindInWords(type)} ${place.parts.join('.')}`,
+    described,
+    statement.columnNames,
+  );
   return { query, columns, inputs: items.filter(isRelation) };
 }
 
 /** `OR REPLACE` is a drop and a creation: the id changes and the indexes go. */
-function makeRoom(draft: Draft, type: ViewType, place: Place, { ifExists }: CreateView | CreateMaterializedView, body: Body): boolean {
+function makeRoom(
+  draft: Draft,
+  type: ViewType,
+  place: Place,
+  { ifExists }: CreateView | CreateMaterializedView,
+  body: Body,
+): boolean {
   const old = occupant(draft, place, type);
   if (!old || ifExists !== 'replace') return claim(draft, place, type, ifExists);
   requireKind(draft, old, type, 'DROP');
@@ -73,7 +102,9 @@ function makeRoom(draft: Draft, type: ViewType, place: Place, { ifExists }: Crea
 }
 
 function assertNotNull(columns: readonly Column[], options: readonly Option[]): Column[] {
-  const names = options.flatMap(({ name, value }) => (name === 'ASSERT NOT NULL' ? (valueText(value) ?? []) : []));
+  const names = options.flatMap(({ name, value }) =>
+    name === 'ASSERT NOT NULL' ? (valueText(value) ?? []) : [],
+  );
   const unknown = names.find((name) => !columns.some((column) => column.name === name));
   if (unknown) fail(`column ${quoteIdentifier(unknown)} in ASSERT NOT NULL option not found`);
   const repeated = firstRepeat(names);
@@ -84,18 +115,29 @@ function assertNotNull(columns: readonly Column[], options: readonly Option[]): 
 /** Freezes the moment of creation into the options that refer to it. */
 function planRefresh({ catalog, scope }: Draft, options: readonly Option[], now: string): Option[] {
   const refreshes = options.flatMap(({ value }) => (value?.type === 'refresh' ? [value] : []));
-  if (refreshes.length === 0) return [...options, { name: 'REFRESH', value: { type: 'refresh', on: 'commit' } }];
+  if (refreshes.length === 0)
+    return [...options, { name: 'REFRESH', value: { type: 'refresh', on: 'commit' } }];
   const onCommit = refreshes.filter((refresh) => refresh.on === 'commit').length;
   if (onCommit < refreshes.length) requireFeature(catalog, 'enable_refresh_every_mvs');
   if (onCommit > 1) fail('REFRESH ON COMMIT cannot be specified multiple times');
-  if (onCommit > 0 && refreshes.length > 1) fail('REFRESH ON COMMIT is not compatible with any of the other REFRESH options');
+  if (onCommit > 0 && refreshes.length > 1)
+    fail('REFRESH ON COMMIT is not compatible with any of the other REFRESH options');
   const moment = (expression = 'mz_now()'): string =>
-    resolveExpression(catalog, scope, expression.replace(/(mz_catalog\.)?\bmz_now\(\)/gi, `${now}::mz_timestamp`));
+    resolveExpression(
+      catalog,
+      scope,
+      expression.replace(/(mz_catalog\.)?\bmz_now\(\)/gi, `${now}::mz_timestamp`),
+    );
   return options.map((option): Option => {
     const { name, value } = option;
     if (value?.type !== 'refresh' || value.on === 'commit') return option;
-    if (value.on !== 'interval') return { name, value: { type: 'refresh', on: 'time', at: moment('at' in value ? value.at : undefined) } };
-    if (/\b\d*\s*(mon|y)/i.test(value.every)) fail('REFRESH interval must not involve units larger than days');
+    if (value.on !== 'interval')
+      return {
+        name,
+        value: { type: 'refresh', on: 'time', at: moment('at' in value ? value.at : undefined) },
+      };
+    if (/\b\d*\s*(mon|y)/i.test(value.every))
+      fail('REFRESH interval must not involve units larger than days');
     if (parseInterval(value.every) <= 0) fail(`REFRESH interval must be positive; got: ${value.every}`);
     return { name, value: { ...value, alignedTo: moment(value.alignedTo) } };
   });
@@ -107,18 +149,28 @@ function planReplacement(draft: Draft, name: ItemName, { columns, inputs }: Body
   const target = resolveItem(catalog, scope, name);
   const shown = minimalName(catalog, scope, target);
   if (isBuiltin(target)) fail(`cannot replace ${shown} because it is required by the database system`);
-  if (target.type !== 'materialized-view') fail(`cannot replace ${typeInWords(target)} ${shown} with materialized view`);
+  if (target.type !== 'materialized-view')
+    fail(`cannot replace ${typeInWords(target)} ${shown} with materialized view`);
   requireControl(draft, target);
   const downstream = new Set([target]);
   for (const item of downstream) for (const reader of catalog.dependents(item.id)) downstream.add(reader);
-  if (inputs.some((input) => downstream.has(input))) fail(`replacement would cause ${shown} to depend on itself`);
+  if (inputs.some((input) => downstream.has(input)))
+    fail(`replacement would cause ${shown} to depend on itself`);
   const rival = catalog.dependents(target.id).find((item) => replacementTargetOf(item) === target.id);
-  if (rival) fail(`cannot replace ${shown} because it already has a replacement: ${minimalName(catalog, scope, rival)}`);
+  if (rival)
+    fail(
+      `cannot replace ${shown} because it already has a replacement: ${minimalName(catalog, scope, rival)}`,
+    );
   const [had, has] = [target.columns, columns].map((list) =>
-    list.map((column) => `${column.name} ${printDataType(column.dataType)}${column.notNull ? ' NOT NULL' : ''}`).join(', '),
+    list
+      .map((column) => `${column.name} ${printDataType(column.dataType)}${column.notNull ? ' NOT NULL' : ''}`)
+      .join(', '),
   );
   if (had !== has) {
-    fail('replacement schema differs from target schema', { code: '0A000', detail: `target: (${had ?? ''}), replacement: (${has ?? ''})` });
+    fail('replacement schema differs from target schema', {
+      code: '0A000',
+      detail: `target: (${had ?? ''}), replacement: (${has ?? ''})`,
+    });
   }
   return storedName(catalog, target);
 }
@@ -136,5 +188,7 @@ export function applyReplacement(draft: Draft, target: ItemEntry, parts: readonl
   }
   requireControl(draft, replacement);
   removeAlone(catalog, replacement);
-  catalog.put(redefined(target, { ...definition, name: storedName(catalog, target).parts, replacementFor: undefined }));
+  catalog.put(
+    redefined(target, { ...definition, name: storedName(catalog, target).parts, replacementFor: undefined }),
+  );
 }

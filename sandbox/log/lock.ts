@@ -27,7 +27,9 @@ export async function lockFolder(dir: string, patienceMs: number): Promise<Relea
       if ((error as NodeJS.ErrnoException).code !== 'ELOCKED') throw error;
       if (Date.now() < deadline) continue;
       const who = holder === undefined ? '' : ` (process ${holder})`;
-      throw new StoreError(`${dir} is in use by another sandbox${who}. Stop that one, or follow it with --follow.`);
+      throw new StoreError(
+        `${dir} is in use by another sandbox${who}. Stop that one, or follow it with --follow.`,
+      );
     }
   }
 }

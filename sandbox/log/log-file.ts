@@ -1,4 +1,12 @@
-import { closeSync, fdatasyncSync, fstatSync, ftruncateSync, openSync, readSync, writeFileSync } from 'node:fs';
+import {
+  closeSync,
+  fdatasyncSync,
+  fstatSync,
+  ftruncateSync,
+  openSync,
+  readSync,
+  writeFileSync,
+} from 'node:fs';
 import { decodeRecord, encodeRecord, FORMAT, StoreError, upgrade } from './records';
 import type { Commit, LogRecord, Opening } from './records';
 
@@ -41,7 +49,9 @@ export class LogFile {
       bytes = bytes.subarray(end + 1);
       // A power cut can leave the end of a write on disk, and zeros where its start should be.
       if (bytes.length === 0 && line.includes(0)) return;
-      const commit = this.#admit(decodeRecord(line.toString()) ?? this.#damaged('does not match its checksum'));
+      const commit = this.#admit(
+        decodeRecord(line.toString()) ?? this.#damaged('does not match its checksum'),
+      );
       this.#offset += end + 1;
       this.#lines += 1;
       if (commit) yield commit;

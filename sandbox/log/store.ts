@@ -145,7 +145,10 @@ export class CatalogStore {
         const arrived = await this.#catchUp();
         if (arrived.length === 0 && this.#file.unread === unread) this.#file.discardUnread();
       }
-      const writer = { id: randomUUID().slice(0, 13), generation: (this.#file.opening?.generation ?? 0) + generationsAhead };
+      const writer = {
+        id: randomUUID().slice(0, 13),
+        generation: (this.#file.opening?.generation ?? 0) + generationsAhead,
+      };
       this.#file.append({ type: 'open', format: FORMAT, writer: writer.id, generation: writer.generation });
       await this.#catchUp();
       this.#writer = writer;
@@ -153,7 +156,9 @@ export class CatalogStore {
   }
 
   #requireWriter(): string {
-    return this.#writer && !this.fenced ? this.#writer.id : fail('cannot write in read-only mode', { code: '25006' });
+    return this.#writer && !this.fenced
+      ? this.#writer.id
+      : fail('cannot write in read-only mode', { code: '25006' });
   }
 
   /** Gives the writer of each transaction that arrived. A subscriber's failure keeps none from the others. */

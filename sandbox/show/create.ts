@@ -20,9 +20,13 @@ import type { Listing, ShowContext } from './listing';
 export function showCreate({ kind, name, redacted }: ShowCreate, context: ShowContext): Listing {
   const { catalog, scope } = context;
   const entry = resolveObject(context, kind, name);
-  const listing = (sql: string): Listing => ({ columns: ['name', 'create_sql'], rows: [[fullName(catalog, entry), sql]] });
+  const listing = (sql: string): Listing => ({
+    columns: ['name', 'create_sql'],
+    rows: [[fullName(catalog, entry), sql]],
+  });
   if (entry.kind === 'cluster') return listing(printStatement(clusterStatement(entry), { style: 'stored' }));
-  if (entry.kind !== 'item') fail(`SHOW CREATE ${typeInWords(entry).toUpperCase()} not yet supported`, { code: '0A000' });
+  if (entry.kind !== 'item')
+    fail(`SHOW CREATE ${typeInWords(entry).toUpperCase()} not yet supported`, { code: '0A000' });
   requireSchemaUsage(catalog, scope.roleId, entry);
   if (isBuiltin(entry)) fail(`cannot show create for system object ${fullName(catalog, entry)}`);
   if (entry.type !== kind) {
@@ -40,7 +44,9 @@ export function showCreate({ kind, name, redacted }: ShowCreate, context: ShowCo
 function replayable(item: ItemEntry, { catalog, version }: ShowContext): CreateStatement | undefined {
   const stored = definitionOf(item);
   if (!stored) return undefined;
-  const plain = parseStatement(withoutIds(catalog, storedSql(withoutInternals(catalog, item, stored, version))));
+  const plain = parseStatement(
+    withoutIds(catalog, storedSql(withoutInternals(catalog, item, stored, version))),
+  );
   if (!isCreate(plain)) return undefined;
   if (!('cluster' in plain) || !plain.cluster || !('id' in plain.cluster)) return plain;
   return { ...plain, cluster: { name: catalog.get('cluster', plain.cluster.id).name } };
@@ -54,7 +60,12 @@ function withoutIds(catalog: Catalog, sql: string): string {
   });
 }
 
-function withoutInternals(catalog: Catalog, item: ItemEntry, statement: CreateStatement, version: number): CreateStatement {
+function withoutInternals(
+  catalog: Catalog,
+  item: ItemEntry,
+  statement: CreateStatement,
+  version: number,
+): CreateStatement {
   switch (statement.type) {
     case 'create-materialized-view':
       return { ...statement, asOf: undefined };
@@ -64,7 +75,12 @@ function withoutInternals(catalog: Catalog, item: ItemEntry, statement: CreateSt
       return { ...statement, withOptions: withoutOptions(statement.withOptions, 'DETAILS') };
     case 'create-table-from-source':
       if (version < SINCE.replayableShowCreateTable) return statement;
-      return { ...statement, columns: [], constraints: [], withOptions: withoutOptions(statement.withOptions, 'DETAILS') };
+      return {
+        ...statement,
+        columns: [],
+        constraints: [],
+        withOptions: withoutOptions(statement.withOptions, 'DETAILS'),
+      };
     case 'create-sink':
       return { ...statement, withOptions: withoutOptions(statement.withOptions, 'VERSION') };
     case 'create-connection':
@@ -79,31 +95,57 @@ function withForClause(catalog: Catalog, item: ItemEntry, source: CreateSource):
   const tables = exportsOf(catalog, item.id)
     .flatMap((subsource) => {
       const exported = exportOf(subsource);
-      return exported?.form === 'subsource' ? [{ reference: exported.reference, alias: qualifiedName(catalog, subsource) }] : [];
+      return exported?.form === 'subsource'
+        ? [{ reference: exported.reference, alias: qualifiedName(catalog, subsource) }]
+        : [];
     })
-    .sort((a, b) => (printName([...a.reference, ...a.alias]) < printName([...b.reference, ...b.alias]) ? -1 : 1));
+    .sort((a, b) =>
+      printName([...a.reference, ...a.alias]) < printName([...b.reference, ...b.alias]) ? -1 : 1,
+    );
   // The server says FOR ALL TABLES of any generator. That is kept to where it would make the same subsources again.
   const isAll =
     source.ingestion.connector === 'load-generator' &&
     tables.length === generatorTables(source.ingestion.generator).length &&
-    tables.every(({ reference, alias }) => printName(alias) === printName(nameBeside(source.name, reference.slice(-1))));
+    tables.every(
+      ({ reference, alias }) => printName(alias) === printName(nameBeside(source.name, reference.slice(-1))),
+    );
   const clause: ForClause = isAll ? { type: 'all' } : { type: 'tables', tables };
-  const ingestion = withColumnOptions(source.ingestion, [], columnOptionsInUse(catalog, item, source.ingestion));
+  const ingestion = withColumnOptions(
+    source.ingestion,
+    [],
+    columnOptionsInUse(catalog, item, source.ingestion),
+  );
   return {
     ...source,
     ingestion: { ...ingestion, options: withoutOptions(ingestion.options, 'DETAILS') },
     for: tables.length > 0 ? clause : undefined,
-    progress: mapItemNames(source.progress, ({ id = '' }) => ({ type: 'item', parts: qualifiedName(catalog, catalog.get('item', id)) })),
+    progress: mapItemNames(source.progress, ({ id = '' }) => ({
+      type: 'item',
+      parts: qualifiedName(catalog, catalog.get('item', id)),
+    })),
   };
 }
 
 function clusterStatement({ name, managed }: ClusterEntry): CreateStatement {
   if (!managed) fail('SHOW CREATE for unmanaged clusters not yet supported', { code: '0A000' });
   const { availabilityZones: zones, hydrationTimeEstimateMs: estimate } = managed;
-  const schedule = estimate === undefined ? ({ on: 'manual' } as const) : ({ on: 'refresh', hydrationTimeEstimate: formatInterval(estimate) } as const);
-  const factor: Option = { name: 'REPLICATION FACTOR', value: { type: 'number', value: String(managed.replicationFactor) } };
+  const schedule =
+    estimate === undefined
+      ? ({ on: 'manual' } as const)
+      : ({ on: 'refresh', hydrationTimeEstimate: formatInterval(estimate) } as const);
+  const factor: Option = {
+    name: 'REPLICATION FACTOR',
+    value: { type: 'number', value: String(managed.replicationFactor) },
+  };
   const options: Option[] = [
-    ...(zones.length > 0 ? [listOption('AVAILABILITY ZONES', zones.map((value) => ({ type: 'string', value })))] : []),
+    ...(zones.length > 0
+      ? [
+          listOption(
+            'AVAILABILITY ZONES',
+            zones.map((value) => ({ type: 'string', value })),
+          ),
+        ]
+      : []),
     { name: 'INTROSPECTION DEBUGGING', value: { type: 'boolean', value: managed.introspectionDebugging } },
     textOption('INTROSPECTION INTERVAL', formatInterval(managed.introspectionIntervalMs)),
     { name: 'MANAGED', value: { type: 'boolean', value: true } },

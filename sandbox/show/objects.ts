@@ -3,7 +3,18 @@ import { commentOn } from '../catalog/comments';
 import { definitionOf, indexedId, isRelation, referencesOf } from '../catalog/definition';
 import { isBuiltin } from '../catalog/entries';
 import type { ItemEntry, NamedEntry } from '../catalog/entries';
-import { fullName, kindInWords, resolveCluster, resolveDatabase, resolveItem, resolveRole, resolveSchema, roleName, searchSchemas, typeInWords } from '../catalog/names';
+import {
+  fullName,
+  kindInWords,
+  resolveCluster,
+  resolveDatabase,
+  resolveItem,
+  resolveRole,
+  resolveSchema,
+  roleName,
+  searchSchemas,
+  typeInWords,
+} from '../catalog/names';
 import { requireSchemaUsage, rolesOf } from '../catalog/privileges';
 import { exportOf, sourceType } from '../catalog/sources';
 import { fail } from '../catalog/sql-error';
@@ -19,10 +30,16 @@ type Cells<E> = Readonly<Record<string, (entry: E) => Cell>>;
 export function listColumns({ on }: ShowColumns, { catalog, scope }: ShowContext): Listing {
   const item = resolveItem(catalog, scope, on);
   requireSchemaUsage(catalog, scope.roleId, item);
-  if (!isRelation(item)) fail(`'${fullName(catalog, item)}' is a ${typeInWords(item)} and so does not have columns`);
+  if (!isRelation(item))
+    fail(`'${fullName(catalog, item)}' is a ${typeInWords(item)} and so does not have columns`);
   return {
     columns: ['name', 'nullable bool', 'type', 'comment'],
-    rows: item.columns.map(({ name, notNull, dataType }, index) => [name, !notNull, typeLabel(dataType), commentOn(catalog, item, index + 1) ?? '']),
+    rows: item.columns.map(({ name, notNull, dataType }, index) => [
+      name,
+      !notNull,
+      typeLabel(dataType),
+      commentOn(catalog, item, index + 1) ?? '',
+    ]),
   };
 }
 
@@ -35,16 +52,31 @@ export function listObjects(statement: ShowObjects, context: ShowContext): Listi
       return list(catalog.all('database'), { name, comment });
     case 'schema': {
       const { id } = resolveDatabase(catalog, statement.from?.[0] ?? scope.database);
-      return list(catalog.all('schema').filter(({ databaseId = id }) => databaseId === id), { name, comment });
+      return list(
+        catalog.all('schema').filter(({ databaseId = id }) => databaseId === id),
+        { name, comment },
+      );
     }
     case 'role':
-      return list(catalog.all('role').filter((role) => !isBuiltin(role)), { name, comment });
+      return list(
+        catalog.all('role').filter((role) => !isBuiltin(role)),
+        { name, comment },
+      );
     case 'network-policy':
-      return list(catalog.all('network-policy'), { name, rules: ({ rules }) => rules.map((rule) => rule.name).join(','), comment });
+      return list(catalog.all('network-policy'), {
+        name,
+        rules: ({ rules }) => rules.map((rule) => rule.name).join(','),
+        comment,
+      });
     case 'cluster':
       return list(catalog.all('cluster'), {
         name,
-        replicas: (cluster) => catalog.within(cluster, 'replica').map((r) => `${r.name} (${r.size})`).sort().join(', ') || undefined,
+        replicas: (cluster) =>
+          catalog
+            .within(cluster, 'replica')
+            .map((r) => `${r.name} (${r.size})`)
+            .sort()
+            .join(', ') || undefined,
         comment,
       });
     case 'replica':
@@ -60,7 +92,11 @@ export function listObjects(statement: ShowObjects, context: ShowContext): Listi
     case 'role-membership':
       return listAccess(statement, context);
     default:
-      return list(itemsFor(statement, context), { name, ...itemCells(statement, context), ...(statement.kind !== 'subsource' && { comment }) });
+      return list(itemsFor(statement, context), {
+        name,
+        ...itemCells(statement, context),
+        ...(statement.kind !== 'subsource' && { comment }),
+      });
   }
 }
 
@@ -73,7 +109,9 @@ function itemsFor({ kind, from, on, cluster }: ShowObjects, { catalog, scope }: 
   const parent = on && resolveItem(catalog, scope, on);
   const clusterId = cluster && resolveCluster(catalog, scope, cluster).id;
   if (parent && (kind === 'index' ? !isRelation(parent) : parent.type !== 'source')) {
-    fail(`cannot show ${kind === 'index' ? 'indexes' : `${kind}s`} on ${fullName(catalog, parent)} because it is a ${typeInWords(parent)}`);
+    fail(
+      `cannot show ${kind === 'index' ? 'indexes' : `${kind}s`} on ${fullName(catalog, parent)} because it is a ${typeInWords(parent)}`,
+    );
   }
   let candidates: ItemEntry[];
   if (parent) {
@@ -82,19 +120,23 @@ function itemsFor({ kind, from, on, cluster }: ShowObjects, { catalog, scope }: 
   } else if (clusterId && !from && kind === 'index') {
     candidates = catalog.within({ kind: 'cluster', id: clusterId }, 'item');
   } else {
-    const schema = from ? resolveSchema(catalog, scope, from) : (searchSchemas(catalog, scope)[0] ?? fail('no valid schema selected'));
+    const schema = from
+      ? resolveSchema(catalog, scope, from)
+      : (searchSchemas(catalog, scope)[0] ?? fail('no valid schema selected'));
     candidates = catalog.within(schema, 'item');
   }
   return candidates.filter((item) => {
     if (clusterId && listedClusterId(catalog, item) !== clusterId) return false;
-    if (kind === 'subsource') return item.type === 'source' && ['subsource', 'progress'].includes(sourceType(item));
+    if (kind === 'subsource')
+      return item.type === 'source' && ['subsource', 'progress'].includes(sourceType(item));
     if (kind === 'table' && parent) return exportOf(item)?.form === 'table';
     return kind === 'object' || item.type === kind;
   });
 }
 
 function itemCells({ kind }: ShowObjects, { catalog }: ShowContext): Cells<ItemEntry> {
-  const cluster = (item: ItemEntry): Cell => catalog.find('cluster', listedClusterId(catalog, item) ?? '')?.name;
+  const cluster = (item: ItemEntry): Cell =>
+    catalog.find('cluster', listedClusterId(catalog, item) ?? '')?.name;
   switch (kind) {
     case 'object':
       return { type: (item) => item.type };
@@ -130,11 +172,20 @@ function itemCells({ kind }: ShowObjects, { catalog }: ShowContext): Cells<ItemE
 }
 
 function listAccess({ kind, role, privilegesOn }: ShowObjects, { catalog }: ShowContext): Listing {
-  const holders = role === undefined ? undefined : [...rolesOf(catalog, resolveRole(catalog, role).id)].map((id) => roleName(catalog, id));
+  const holders =
+    role === undefined
+      ? undefined
+      : [...rolesOf(catalog, resolveRole(catalog, role).id)].map((id) => roleName(catalog, id));
   const memberships = (): TextRecord[] =>
-    catalog.all('role').flatMap((member) =>
-      member.memberOf.map((of) => ({ role: roleName(catalog, of.role), member: member.name, grantor: roleName(catalog, of.grantor) })),
-    );
+    catalog
+      .all('role')
+      .flatMap((member) =>
+        member.memberOf.map((of) => ({
+          role: roleName(catalog, of.role),
+          member: member.name,
+          grantor: roleName(catalog, of.grantor),
+        })),
+      );
   const [rows, columns] =
     kind === 'role-membership'
       ? [memberships(), 'role member grantor']
@@ -143,6 +194,12 @@ function listAccess({ kind, role, privilegesOn }: ShowObjects, { catalog }: Show
         : [defaultPrivilegeRows(catalog), 'object_owner database schema object_type grantee privilege_type'];
   const wanted = rows
     .filter((row) => !holders || holders.includes(row.grantee ?? row.member ?? ''))
-    .filter(({ object_type: type = '' }) => !privilegesOn || [type, grantedAs(type)].map(kindInWords).includes(kindInWords(privilegesOn)));
-  return list(wanted, Object.fromEntries(columns.split(' ').map((column) => [column, (row: TextRecord) => row[column]])));
+    .filter(
+      ({ object_type: type = '' }) =>
+        !privilegesOn || [type, grantedAs(type)].map(kindInWords).includes(kindInWords(privilegesOn)),
+    );
+  return list(
+    wanted,
+    Object.fromEntries(columns.split(' ').map((column) => [column, (row: TextRecord) => row[column]])),
+  );
 }

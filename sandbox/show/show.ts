@@ -13,7 +13,8 @@ export function isCatalogShow(statement: Statement): statement is CatalogShow {
 /** As on the real server, a `SHOW` is a query, so that its `WHERE` may be any expression. */
 export function showQuery(statement: CatalogShow, context: ShowContext): string {
   if (statement.type === 'show-create') return queryOf(showCreate(statement, context));
-  const listing = statement.type === 'show-columns' ? listColumns(statement, context) : listObjects(statement, context);
+  const listing =
+    statement.type === 'show-columns' ? listColumns(statement, context) : listObjects(statement, context);
   return queryOf(listing, statement.filter);
 }
 
@@ -22,13 +23,18 @@ function queryOf({ columns, rows }: Listing, filter?: ShowFilter): string {
   const names = typed.map(([name = '']) => quoteIdentifier(name));
   const literal = (value: Listing['rows'][number][number]): string => {
     if (value === undefined) return 'NULL';
-    return typeof value === 'object' ? `ARRAY[${value.map(quoteString).join(', ')}]` : quoteString(String(value));
+    return typeof value === 'object'
+      ? `ARRAY[${value.map(quoteString).join(', ')}]`
+      : quoteString(String(value));
   };
   // The first row gives the columns their types even when there is no other.
   const template = typed.map(([, type = 'text']) => `NULL::${type}`);
-  const values = [template, ...rows.map((row) => row.map(literal))].map((row, index) => `(${index}, ${row.join(', ')})`);
+  const values = [template, ...rows.map((row) => row.map(literal))].map(
+    (row, index) => `(${index}, ${row.join(', ')})`,
+  );
   const subject = names.includes('"name"') ? '"name"' : (names[0] ?? '');
-  const condition = filter && ('like' in filter ? `${subject} LIKE ${quoteString(filter.like)}` : filter.where);
+  const condition =
+    filter && ('like' in filter ? `${subject} LIKE ${quoteString(filter.like)}` : filter.where);
   return (
     `SELECT ${names.join(', ')} FROM (VALUES ${values.join(', ')}) AS q ("position", ${names.join(', ')}) ` +
     `WHERE "position" > 0${condition ? ` AND (${condition})` : ''} ORDER BY "position"`

@@ -7,7 +7,15 @@ import { applicablePrivileges } from '../catalog/privileges';
 import { BUILTIN_TYPES } from '../catalog/types';
 import { SYSTEM_RELATIONS } from './relations';
 
-const SCHEMAS = ['mz_catalog', 'pg_catalog', 'mz_internal', 'information_schema', 'mz_unsafe', 'mz_catalog_unstable', 'mz_introspection'];
+const SCHEMAS = [
+  'mz_catalog',
+  'pg_catalog',
+  'mz_internal',
+  'information_schema',
+  'mz_unsafe',
+  'mz_catalog_unstable',
+  'mz_introspection',
+];
 const ROLES = ['mz_system', 'mz_support'];
 const CLUSTERS = ['mz_system', 'mz_catalog_server', 'mz_probe', 'mz_support', 'mz_analytics'];
 const FIRST_OID = { role: 16_660, schema: 16_680, item: 16_700 };
@@ -23,7 +31,13 @@ function systemOwned(type: string, forEveryone: string): { owner: string; privil
 function item(
   type: ItemType,
   forEveryone: string,
-  { id, schema, name, oid, columns = [] }: { id: string; schema: string; name: string; oid?: number; columns?: readonly Column[] },
+  {
+    id,
+    schema,
+    name,
+    oid,
+    columns = [],
+  }: { id: string; schema: string; name: string; oid?: number; columns?: readonly Column[] },
 ): ItemEntry {
   const schemaId = `s${SCHEMAS.indexOf(schema) + 1}`;
   const place = { id, oid: oid ?? FIRST_OID.item + Number(id.slice(1)), schemaId, name };
@@ -36,16 +50,49 @@ const REPLICA = { size: '25cc', introspectionDebugging: false, introspectionInte
 const BUILTINS: readonly Entry[] = [
   ...ROLES.map((name, index): Entry => {
     const id = `s${index + 1}`;
-    return { kind: 'role', id, oid: FIRST_OID.role + index, name, inherit: true, login: true, superuser: id === SYSTEM_ROLE, memberOf: [], variables: {} };
+    return {
+      kind: 'role',
+      id,
+      oid: FIRST_OID.role + index,
+      name,
+      inherit: true,
+      login: true,
+      superuser: id === SYSTEM_ROLE,
+      memberOf: [],
+      variables: {},
+    };
   }),
-  ...SCHEMAS.map((name, index): Entry => ({ kind: 'schema', id: `s${index + 1}`, oid: FIRST_OID.schema + index, name, ...systemOwned('schema', 'U') })),
+  ...SCHEMAS.map((name, index): Entry => ({
+    kind: 'schema',
+    id: `s${index + 1}`,
+    oid: FIRST_OID.schema + index,
+    name,
+    ...systemOwned('schema', 'U'),
+  })),
   ...CLUSTERS.flatMap((name, index): Entry[] => {
     const id = `s${index + 1}`;
     const isOn = index < 3;
     const managed = { ...REPLICA, replicationFactor: Number(isOn), availabilityZones: [] };
     return [
-      { kind: 'cluster', id, name, managed, ...systemOwned('cluster', name === 'mz_catalog_server' ? 'U' : '') },
-      ...(isOn ? [{ kind: 'replica', id, clusterId: id, name: 'r1', ...REPLICA, ...systemOwned('replica', '') } as const] : []),
+      {
+        kind: 'cluster',
+        id,
+        name,
+        managed,
+        ...systemOwned('cluster', name === 'mz_catalog_server' ? 'U' : ''),
+      },
+      ...(isOn
+        ? [
+            {
+              kind: 'replica',
+              id,
+              clusterId: id,
+              name: 'r1',
+              ...REPLICA,
+              ...systemOwned('replica', ''),
+            } as const,
+          ]
+        : []),
     ];
   }),
   ...BUILTIN_TYPES.map((type) => item('type', 'U', type)),

@@ -38,12 +38,16 @@ export function listedClusterId(catalog: Catalog, item: ItemEntry): string | und
 /** As in `mz_connections.type`. */
 export function connectionType(item: ItemEntry): string {
   const definition = definitionOf(item);
-  return definition?.type === 'create-connection' ? definition.connectionType.toLowerCase().replaceAll(' ', '-') : 'unknown';
+  return definition?.type === 'create-connection'
+    ? definition.connectionType.toLowerCase().replaceAll(' ', '-')
+    : 'unknown';
 }
 
 export function connectionOptions(item: ItemEntry, type: string): readonly Option[] | undefined {
   const definition = definitionOf(item);
-  return definition?.type === 'create-connection' && definition.connectionType === type ? definition.options : undefined;
+  return definition?.type === 'create-connection' && definition.connectionType === type
+    ? definition.options
+    : undefined;
 }
 
 function formatName(format: Format | undefined): string | undefined {
@@ -51,18 +55,27 @@ function formatName(format: Format | undefined): string | undefined {
 }
 
 export function formats(format: Formats | undefined, hasKey: boolean): SystemRow {
-  return { key_format: formatName(format?.key ?? (hasKey ? format?.value : undefined)), value_format: formatName(format?.value) };
+  return {
+    key_format: formatName(format?.key ?? (hasKey ? format?.value : undefined)),
+    value_format: formatName(format?.value),
+  };
 }
 
 export function decoded({ format, envelope }: Decoding): SystemRow {
   // A registry gives a bare format its key as well.
-  const hasKey = format !== undefined && 'registry' in format.value && /KEY/.test(format.value.registry.seed?.slice(0, 3) ?? '');
+  const hasKey =
+    format !== undefined &&
+    'registry' in format.value &&
+    /KEY/.test(format.value.registry.seed?.slice(0, 3) ?? '');
   return { envelope_type: envelope?.type ?? 'none', ...formats(format, hasKey) };
 }
 
 /** As in `mz_columns.type`. */
 export function typeLabel(dataType: DataType): string {
-  return asBuiltinType(dataType)?.label ?? (dataType.type === 'named' ? (dataType.name.parts.at(-1) ?? '') : dataType.type);
+  return (
+    asBuiltinType(dataType)?.label ??
+    (dataType.type === 'named' ? (dataType.name.parts.at(-1) ?? '') : dataType.type)
+  );
 }
 
 export function columnTypeOid(catalog: Catalog, { dataType }: Column): number {

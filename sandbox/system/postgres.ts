@@ -22,9 +22,25 @@ const PG_CLASS_OID = 1259;
 export const PG_CATALOG = defineRelations('pg_catalog', 600, {
   pg_database: [
     'oid oid, datname, datdba oid, encoding int4, datistemplate bool, datallowconn bool, datcollate, datctype, datacl _text?',
-    each('database', ({ oid, name, owner }, catalog) => ({ oid, datname: name, datdba: roleOid(catalog, owner), encoding: 6, datistemplate: false, datallowconn: true, datcollate: 'C', datctype: 'C' })),
+    each('database', ({ oid, name, owner }, catalog) => ({
+      oid,
+      datname: name,
+      datdba: roleOid(catalog, owner),
+      encoding: 6,
+      datistemplate: false,
+      datallowconn: true,
+      datcollate: 'C',
+      datctype: 'C',
+    })),
   ],
-  pg_namespace: ['oid oid, nspname, nspowner oid, nspacl _text?', each('schema', ({ oid, name, owner }, catalog) => ({ oid, nspname: name, nspowner: roleOid(catalog, owner) }))],
+  pg_namespace: [
+    'oid oid, nspname, nspowner oid, nspacl _text?',
+    each('schema', ({ oid, name, owner }, catalog) => ({
+      oid,
+      nspname: name,
+      nspowner: roleOid(catalog, owner),
+    })),
+  ],
   pg_class: [
     'oid oid, relname, relnamespace oid, reloftype oid, relowner oid, relam oid, reltablespace oid, reltuples float4, reltoastrelid oid, relhasindex bool, relpersistence, ' +
       'relkind, relnatts int2, relchecks int2, relhasrules bool, relhastriggers bool, relhassubclass bool, relrowsecurity bool, relforcerowsecurity bool, relreplident, ' +
@@ -35,7 +51,10 @@ export const PG_CATALOG = defineRelations('pg_catalog', 600, {
       if (!relkind || !schema) return undefined;
       return {
         ...constant('reloftype relam reltablespace reltoastrelid relchecks', 0),
-        ...constant('relhasrules relhastriggers relhassubclass relrowsecurity relforcerowsecurity relispartition relhasoids', false),
+        ...constant(
+          'relhasrules relhastriggers relhassubclass relrowsecurity relforcerowsecurity relispartition relhasoids',
+          false,
+        ),
         oid: item.oid,
         relname: item.name,
         relnamespace: schema.oid,
@@ -91,26 +110,59 @@ export const PG_CATALOG = defineRelations('pg_catalog', 600, {
     'objoid oid, classoid oid?, objsubid int4, description',
     each('comment', ({ on, column = 0, text }, catalog) => {
       const entry = catalog.byKey(on);
-      return entry?.kind === 'item' && { objoid: entry.oid, classoid: PG_CLASS_OID, objsubid: column, description: text };
+      return (
+        entry?.kind === 'item' && {
+          objoid: entry.oid,
+          classoid: PG_CLASS_OID,
+          objsubid: column,
+          description: text,
+        }
+      );
     }),
   ],
   pg_roles: [
     'rolname, rolsuper bool?, rolinherit bool, rolcreaterole bool?, rolcreatedb bool?, rolcanlogin bool, rolreplication bool, rolconnlimit int4, rolpassword, rolvaliduntil timestamptz?, rolbypassrls bool, rolconfig _text?, oid oid',
     eachAfresh('role', ({ id, oid, name, superuser, inherit, login = false }, catalog) => {
       const held = catalog.find('system-privilege', id)?.privileges ?? '';
-      const powers = { rolsuper: superuser, rolcreaterole: held.includes('R'), rolcreatedb: held.includes('B'), rolcanlogin: login };
-      return { oid, rolname: name, rolinherit: inherit, ...powers, rolconnlimit: -1, rolpassword: '********', ...constant('rolreplication rolbypassrls', false) };
+      const powers = {
+        rolsuper: superuser,
+        rolcreaterole: held.includes('R'),
+        rolcreatedb: held.includes('B'),
+        rolcanlogin: login,
+      };
+      return {
+        oid,
+        rolname: name,
+        rolinherit: inherit,
+        ...powers,
+        rolconnlimit: -1,
+        rolpassword: '********',
+        ...constant('rolreplication rolbypassrls', false),
+      };
     }),
   ],
   pg_auth_members: [
     'roleid oid, member oid, grantor oid, admin_option bool',
     each('role', ({ oid, memberOf }, catalog) =>
-      memberOf.map(({ role, grantor }) => ({ roleid: roleOid(catalog, role), member: oid, grantor: roleOid(catalog, grantor), admin_option: false })),
+      memberOf.map(({ role, grantor }) => ({
+        roleid: roleOid(catalog, role),
+        member: oid,
+        grantor: roleOid(catalog, grantor),
+        admin_option: false,
+      })),
     ),
   ],
   pg_tables: [
     'schemaname?, tablename, tableowner',
-    eachAfresh('item', (item, catalog) => RELATION_KINDS[item.type]?.[0] === 'r' && { schemaname: qualifiedName(catalog, item).at(-2), tablename: item.name, tableowner: catalog.get('role', item.owner).name }),
+    eachAfresh(
+      'item',
+      (item, catalog) =>
+        RELATION_KINDS[item.type]?.[0] === 'r' && {
+          schemaname: qualifiedName(catalog, item).at(-2),
+          tablename: item.name,
+          tableowner: catalog.get('role', item.owner).name,
+        },
+    ),
   ],
   pg_views: views('view', 'view'),
   pg_matviews: views('materialized-view', 'matview'),
@@ -119,9 +171,29 @@ export const PG_CATALOG = defineRelations('pg_catalog', 600, {
 const TABLE = 'table_catalog, table_schema, table_name';
 
 export const INFORMATION_SCHEMA = defineRelations('information_schema', 800, {
-  schemata: ['catalog_name, schema_name', eachAfresh('schema', ({ name, databaseId }, catalog) => ({ catalog_name: databaseName(catalog, databaseId), schema_name: name }))],
-  tables: [`${TABLE}, table_type`, eachAfresh('item', (item, catalog) => isRelation(item) && { ...tableName(catalog, item), table_type: RELATION_KINDS[item.type]?.[1] })],
-  views: [`${TABLE}, view_definition`, eachAfresh('item', (item, catalog) => item.type === 'view' && { ...tableName(catalog, item), view_definition: `${queryOf(item) ?? ''};` })],
+  schemata: [
+    'catalog_name, schema_name',
+    eachAfresh('schema', ({ name, databaseId }, catalog) => ({
+      catalog_name: databaseName(catalog, databaseId),
+      schema_name: name,
+    })),
+  ],
+  tables: [
+    `${TABLE}, table_type`,
+    eachAfresh(
+      'item',
+      (item, catalog) =>
+        isRelation(item) && { ...tableName(catalog, item), table_type: RELATION_KINDS[item.type]?.[1] },
+    ),
+  ],
+  views: [
+    `${TABLE}, view_definition`,
+    eachAfresh(
+      'item',
+      (item, catalog) =>
+        item.type === 'view' && { ...tableName(catalog, item), view_definition: `${queryOf(item) ?? ''};` },
+    ),
+  ],
   columns: [
     `${TABLE}, column_name, ordinal_position int8, column_default?, is_nullable, data_type, character_maximum_length int4?, numeric_precision int4?, numeric_scale int4?`,
     eachAfresh('item', (item, catalog) =>
@@ -151,7 +223,11 @@ function databaseName(catalog: Catalog, id = ''): string {
 
 function tableName(catalog: Catalog, item: ItemEntry): SystemRow {
   const schema = catalog.find('schema', item.schemaId);
-  return { table_catalog: databaseName(catalog, schema?.databaseId), table_schema: schema?.name ?? 'mz_temp', table_name: item.name };
+  return {
+    table_catalog: databaseName(catalog, schema?.databaseId),
+    table_schema: schema?.name ?? 'mz_temp',
+    table_name: item.name,
+  };
 }
 
 function views(type: ItemType, prefix: string): Definitions[string] {

@@ -12,13 +12,23 @@ const KINDS = ['database', 'schema', 'item', 'cluster', 'network-policy'] as con
 export function privilegeRows(catalog: Catalog): TextRecord[] {
   const exploded = (acls: readonly Acl[], object: TextRecord): TextRecord[] =>
     acls.flatMap(({ grantor, grantee, privileges }) =>
-      privilegeNames(privileges).map((name) => ({ grantor: roleName(catalog, grantor), grantee: roleName(catalog, grantee), ...object, privilege_type: name })),
+      privilegeNames(privileges).map((name) => ({
+        grantor: roleName(catalog, grantor),
+        grantee: roleName(catalog, grantee),
+        ...object,
+        privilege_type: name,
+      })),
     );
   const onObjects = KINDS.flatMap((kind): OwnedEntry[] => catalog.all(kind))
     .filter((entry) => !isBuiltin(entry))
     .flatMap((entry) => {
       const [database, schema] = qualifiedName(catalog, entry).slice(0, -1);
-      return exploded(entry.privileges, { database, schema, name: entry.name, object_type: objectType(entry) });
+      return exploded(entry.privileges, {
+        database,
+        schema,
+        name: entry.name,
+        object_type: objectType(entry),
+      });
     });
   return [...exploded(systemAcls(catalog), { object_type: 'system' }), ...onObjects];
 }

@@ -5,7 +5,12 @@ import type { SystemRelation } from './relation';
 
 export type { SystemRelation };
 
-export const SYSTEM_RELATIONS: readonly SystemRelation[] = [...MZ_CATALOG, ...MZ_INTERNAL, ...PG_CATALOG, ...INFORMATION_SCHEMA];
+export const SYSTEM_RELATIONS: readonly SystemRelation[] = [
+  ...MZ_CATALOG,
+  ...MZ_INTERNAL,
+  ...PG_CATALOG,
+  ...INFORMATION_SCHEMA,
+];
 
 const BY_ID = new Map(SYSTEM_RELATIONS.map((relation) => [relation.id, relation]));
 

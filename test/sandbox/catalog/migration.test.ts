@@ -15,12 +15,18 @@ async function listing() {
     UNION ALL SELECT id, 'view', create_sql FROM mz_views WHERE id LIKE 'u%'`);
   return rows
     .map(({ id, type, create_sql }) => `${id} ${type}: ${create_sql}`)
-    .map((line) => line.replaceAll('"materialize"."public".', '').replace(/\[s\d+/g, '[s').replace(/DETAILS = '\w+'/, 'DETAILS'))
+    .map((line) =>
+      line
+        .replaceAll('"materialize"."public".', '')
+        .replace(/\[s\d+/g, '[s')
+        .replace(/DETAILS = '\w+'/, 'DETAILS'),
+    )
     .sort();
 }
 
 const slots = () => sandbox.query('SELECT id, replication_slot FROM mz_internal.mz_postgres_sources');
-const ORDERS = '"orders" ("id" [s AS "pg_catalog"."int4"] NOT NULL, "state" [s AS "pg_catalog"."text"], "notes" [s AS "pg_catalog"."text"], CONSTRAINT "orders_pkey" PRIMARY KEY ("id"))';
+const ORDERS =
+  '"orders" ("id" [s AS "pg_catalog"."int4"] NOT NULL, "state" [s AS "pg_catalog"."text"], "notes" [s AS "pg_catalog"."text"], CONSTRAINT "orders_pkey" PRIMARY KEY ("id"))';
 const PG = '"pg_src" IN CLUSTER [u1] FROM POSTGRES CONNECTION [u1 AS "pg"]';
 const KAFKA = `IN CLUSTER [u1] FROM KAFKA CONNECTION [u2 AS "k"] (TOPIC = 'web.clicks')`;
 const READER = 'u8 view: CREATE VIEW "lag" AS SELECT * FROM [u3 AS "pg_src_progress"]';
@@ -65,7 +71,9 @@ test('the story of a migration: refused while forms are mixed, then done once', 
     'ALTER SOURCE bare ADD SUBSOURCE items AS late',
   );
   await sandbox.migrate();
-  expect(sandbox.output()).toContain('table materialize.public.early reads the old-syntax source materialize.public.pg_src');
+  expect(sandbox.output()).toContain(
+    'table materialize.public.early reads the old-syntax source materialize.public.pg_src',
+  );
   expect(sandbox.output()).toContain('subsource materialize.public.late belongs to the new-syntax source');
   await run('DROP TABLE early', 'DROP SOURCE bare CASCADE');
   expect(await listing()).toEqual(BEFORE);
@@ -75,7 +83,9 @@ test('the story of a migration: refused while forms are mixed, then done once', 
   expect(await listing()).toEqual(AFTER);
   expect(await slots()).toEqual([{ id: 'u3', replication_slot }]);
   expect(await sandbox.query('SELECT count(*) FROM mz_audit_events')).toEqual(events);
-  expect(await sandbox.query('SELECT id, object_type FROM mz_internal.mz_comments')).toEqual([{ id: 'u4', object_type: 'source' }]);
+  expect(await sandbox.query('SELECT id, object_type FROM mz_internal.mz_comments')).toEqual([
+    { id: 'u4', object_type: 'source' },
+  ]);
 
   await sandbox.restart();
   expect(await listing()).toEqual(AFTER);
@@ -83,9 +93,14 @@ test('the story of a migration: refused while forms are mixed, then done once', 
 
 test.each([
   ['CREATE SOURCE a FROM LOAD GENERATOR AUCTION FOR ALL TABLES', 'FOR ALL TABLES'],
-  ["CREATE SOURCE a FROM KAFKA CONNECTION k (TOPIC 'web.clicks') FORMAT JSON", 'CREATE SOURCE (ENVELOPE|FORMAT|INCLUDE)'],
+  [
+    "CREATE SOURCE a FROM KAFKA CONNECTION k (TOPIC 'web.clicks') FORMAT JSON",
+    'CREATE SOURCE (ENVELOPE|FORMAT|INCLUDE)',
+  ],
   ['ALTER SOURCE pg_src ADD SUBSOURCE items', 'ALTER SOURCE .. ADD SUBSOURCES ..'],
 ])('with tables forced, %s is refused', async (sql, what) => {
   await sandbox.asSystem('ALTER SYSTEM SET force_source_table_syntax = true');
-  await expect(sandbox.query(sql)).rejects.toThrow(`${what} not supported; use CREATE TABLE .. FROM SOURCE instead`);
+  await expect(sandbox.query(sql)).rejects.toThrow(
+    `${what} not supported; use CREATE TABLE .. FROM SOURCE instead`,
+  );
 });

@@ -13,17 +13,23 @@ afterEach(async () => {
   await sandbox.query(`DROP DATABASE ${db.database}`);
 });
 
-const names = async () => (await db.run('SHOW OBJECTS')).map(([name]) => name).filter((name) => name !== 'pg' && name !== 'k');
+const names = async () =>
+  (await db.run('SHOW OBJECTS')).map(([name]) => name).filter((name) => name !== 'pg' && name !== 'k');
 const inThisDatabase = `schema_id IN (SELECT s.id FROM mz_schemas s JOIN mz_databases d ON d.id = s.database_id WHERE d.name = current_database())`;
 const stored = async (relation: string, name: string) => {
   const [[sql]] = await db.run(`SELECT create_sql FROM ${relation} WHERE name = '${name}' AND id LIKE 'u%'`);
-  return String(sql).replaceAll(`"${db.database}".`, '').replace(/\[[us]\d+/g, '[id');
+  return String(sql)
+    .replaceAll(`"${db.database}".`, '')
+    .replace(/\[[us]\d+/g, '[id');
 };
 
-test.each(REFUSALS.map((steps) => [steps.at(-1)!, steps.slice(0, -2), steps.at(-2)!] as const))('%s', async (words, setup, sql) => {
-  await db.run(...setup);
-  expect((await db.refusal(sql)).slice(0, words.length)).toBe(words);
-});
+test.each(REFUSALS.map((steps) => [steps.at(-1)!, steps.slice(0, -2), steps.at(-2)!] as const))(
+  '%s',
+  async (words, setup, sql) => {
+    await db.run(...setup);
+    expect((await db.refusal(sql)).slice(0, words.length)).toBe(words);
+  },
+);
 
 describe('drops', () => {
   const SOURCE = "CREATE SOURCE s FROM POSTGRES CONNECTION pg (PUBLICATION 'pub') FOR TABLES (items)";
@@ -41,7 +47,12 @@ describe('drops', () => {
   });
 
   test('indexes and comments go with their relation, and one DROP may name views that read each other', async () => {
-    await db.run('CREATE VIEW a AS SELECT 1 AS x', 'CREATE VIEW b AS TABLE a', 'CREATE DEFAULT INDEX ON a', 'CREATE INDEX ON a (x)');
+    await db.run(
+      'CREATE VIEW a AS SELECT 1 AS x',
+      'CREATE VIEW b AS TABLE a',
+      'CREATE DEFAULT INDEX ON a',
+      'CREATE INDEX ON a (x)',
+    );
     await db.run('CREATE INDEX ON a (x)', "COMMENT ON COLUMN a.x IS 'doomed'");
     expect(await names()).toEqual(['a', 'a_primary_idx', 'a_x_idx', 'a_x_idx1', 'b']);
     await db.run('DROP VIEW a, b');
@@ -53,7 +64,9 @@ describe('drops', () => {
 describe('stored SQL', () => {
   test('gives the dependencies: ids, array types and functions, but no CTE and no string', async () => {
     await db.run('CREATE TABLE t (a int)', 'CREATE TABLE u (a int)');
-    await db.run(`CREATE VIEW v AS WITH u AS (SELECT * FROM t) SELECT count(*) AS n, '{1}'::int[] AS l, '[u1 AS "x"]' AS s FROM u`);
+    await db.run(
+      `CREATE VIEW v AS WITH u AS (SELECT * FROM t) SELECT count(*) AS n, '{1}'::int[] AS l, '[u1 AS "x"]' AS s FROM u`,
+    );
     const used = await db.run(
       `SELECT r.name FROM mz_internal.mz_object_dependencies d JOIN mz_objects o ON o.id = d.object_id
        JOIN mz_objects r ON r.id = d.referenced_object_id WHERE o.name = 'v' ORDER BY 1`,
@@ -63,40 +76,73 @@ describe('stored SQL', () => {
 
   test('follows a rename in views, and keeps the stale name in a subsource', async () => {
     await db.run("CREATE SOURCE s FROM POSTGRES CONNECTION pg (PUBLICATION 'pub') FOR TABLES (items)");
-    await db.run('CREATE VIEW v AS SELECT items.id FROM items', 'ALTER SOURCE items RENAME TO goods', 'ALTER SOURCE s RENAME TO s2');
-    expect(await stored('mz_views', 'v')).toBe('CREATE VIEW "public"."v" AS SELECT "goods"."id" FROM [id AS "public"."goods"]');
+    await db.run(
+      'CREATE VIEW v AS SELECT items.id FROM items',
+      'ALTER SOURCE items RENAME TO goods',
+      'ALTER SOURCE s RENAME TO s2',
+    );
+    expect(await stored('mz_views', 'v')).toBe(
+      'CREATE VIEW "public"."v" AS SELECT "goods"."id" FROM [id AS "public"."goods"]',
+    );
     expect(await stored('mz_sources', 'goods')).toContain('OF SOURCE [id AS "public"."s"]');
   });
 
   test('follows a schema swap, in which every reader keeps its input', async () => {
-    await db.run('CREATE SCHEMA blue', 'CREATE SCHEMA green', 'CREATE VIEW blue.v AS SELECT 1 AS n', 'CREATE VIEW green.v AS SELECT 2 AS n');
+    await db.run(
+      'CREATE SCHEMA blue',
+      'CREATE SCHEMA green',
+      'CREATE VIEW blue.v AS SELECT 1 AS n',
+      'CREATE VIEW green.v AS SELECT 2 AS n',
+    );
     await db.run('CREATE VIEW reader AS TABLE blue.v', 'ALTER SCHEMA blue SWAP WITH green');
     expect(await db.run('SELECT (TABLE reader), (TABLE blue.v)')).toEqual([[1, 2]]);
-    expect(await stored('mz_views', 'reader')).toBe('CREATE VIEW "public"."reader" AS TABLE [id AS "green"."v"]');
+    expect(await stored('mz_views', 'reader')).toBe(
+      'CREATE VIEW "public"."reader" AS TABLE [id AS "green"."v"]',
+    );
   });
 
   test('of a source merges the column options of added subsources', async () => {
-    await db.run("CREATE SOURCE s FROM POSTGRES CONNECTION pg (PUBLICATION 'pub', EXCLUDE COLUMNS (items.tags)) FOR TABLES (items)");
+    await db.run(
+      "CREATE SOURCE s FROM POSTGRES CONNECTION pg (PUBLICATION 'pub', EXCLUDE COLUMNS (items.tags)) FOR TABLES (items)",
+    );
     await db.run('ALTER SOURCE s ADD SUBSOURCE orders WITH (TEXT COLUMNS (orders.state, orders.notes))');
     expect(await stored('mz_sources', 'orders')).toContain('TEXT COLUMNS = ("notes", "state")');
     expect(await stored('mz_sources', 's')).toContain('EXCLUDE COLUMNS = ("shop"."public"."items"."tags")');
-    expect(await db.run('SHOW SUBSOURCES ON s')).toEqual([['items', 'subsource'], ['orders', 'subsource'], ['s_progress', 'progress']]);
+    expect(await db.run('SHOW SUBSOURCES ON s')).toEqual([
+      ['items', 'subsource'],
+      ['orders', 'subsource'],
+      ['s_progress', 'progress'],
+    ]);
   });
 
   test('of a replaced materialized view is the replacement’s, under the old id', async () => {
     const id = () => db.run("SELECT id FROM mz_materialized_views WHERE name = 'mv'");
-    await db.run('CREATE TABLE t (a int)', 'INSERT INTO t VALUES (1)', 'CREATE MATERIALIZED VIEW mv AS SELECT a FROM t', 'CREATE VIEW v AS TABLE mv');
+    await db.run(
+      'CREATE TABLE t (a int)',
+      'INSERT INTO t VALUES (1)',
+      'CREATE MATERIALIZED VIEW mv AS SELECT a FROM t',
+      'CREATE VIEW v AS TABLE mv',
+    );
     const before = await id();
-    await db.run('CREATE REPLACEMENT MATERIALIZED VIEW r FOR mv AS SELECT a + 1 AS a FROM t', 'ALTER MATERIALIZED VIEW mv APPLY REPLACEMENT r');
+    await db.run(
+      'CREATE REPLACEMENT MATERIALIZED VIEW r FOR mv AS SELECT a + 1 AS a FROM t',
+      'ALTER MATERIALIZED VIEW mv APPLY REPLACEMENT r',
+    );
     expect([await id(), await names(), await db.run('TABLE v')]).toEqual([before, ['mv', 't', 'v'], [[2]]]);
   });
 });
 
 test('a secret’s value is in no relation and no error', async () => {
-  await db.run("CREATE SECRET a AS 'hunter2'", "CREATE SECRET b AS decode('aHVudGVyMg==', 'base64')", "ALTER SECRET a AS 'hunter3'");
+  await db.run(
+    "CREATE SECRET a AS 'hunter2'",
+    "CREATE SECRET b AS decode('aHVudGVyMg==', 'base64')",
+    "ALTER SECRET a AS 'hunter3'",
+  );
   expect(await db.refusal("CREATE SECRET c AS 'hunter2'::int")).not.toMatch(/hunter|accepted/);
   expect(await db.refusal("CREATE SECRET c AS 'hunter\\2'")).not.toMatch(/hunter|accepted/);
-  expect(JSON.stringify([await db.run('TABLE mz_secrets'), await db.run('TABLE mz_audit_events')])).not.toContain('hunter');
+  expect(
+    JSON.stringify([await db.run('TABLE mz_secrets'), await db.run('TABLE mz_audit_events')]),
+  ).not.toContain('hunter');
 });
 
 test('temporary names are apart for each connection, and all are listed under schema 0', async () => {
@@ -115,8 +161,12 @@ test('tables from a source count as tables, subsources as sources, and the sourc
   await sandbox.asSystem('ALTER SYSTEM SET max_tables = 0');
   try {
     await db.run("CREATE SOURCE s FROM POSTGRES CONNECTION pg (PUBLICATION 'pub') FOR TABLES (items)");
-    expect(await db.refusal('ALTER SOURCE s ADD SUBSOURCE items AS again')).toBe('creating source would violate max_sources limit (desired: 2, limit: 1, current: 1)');
-    expect(await db.refusal('CREATE TABLE t FROM SOURCE s (REFERENCE items)')).toBe('creating table would violate max_tables limit (desired: 1, limit: 0, current: 0)');
+    expect(await db.refusal('ALTER SOURCE s ADD SUBSOURCE items AS again')).toBe(
+      'creating source would violate max_sources limit (desired: 2, limit: 1, current: 1)',
+    );
+    expect(await db.refusal('CREATE TABLE t FROM SOURCE s (REFERENCE items)')).toBe(
+      'creating table would violate max_tables limit (desired: 1, limit: 0, current: 0)',
+    );
   } finally {
     await sandbox.asSystem('ALTER SYSTEM RESET ALL');
   }
@@ -124,38 +174,71 @@ test('tables from a source count as tables, subsources as sources, and the sourc
 
 describe('privileges', () => {
   test('are needed step by step, and come through memberships', async () => {
-    await db.run('CREATE ROLE ana LOGIN', 'CREATE ROLE analysts', 'GRANT analysts TO ana', 'CREATE TABLE t (a int)');
+    await db.run(
+      'CREATE ROLE ana LOGIN',
+      'CREATE ROLE analysts',
+      'GRANT analysts TO ana',
+      'CREATE TABLE t (a int)',
+    );
     const ana = await sandbox.connect({ user: 'ana', database: db.database });
     const mv = 'CREATE MATERIALIZED VIEW mv AS TABLE t';
-    await expect(ana.query(mv)).rejects.toMatchObject({ code: '42501', message: `permission denied for SCHEMA "${db.database}.public"` });
+    await expect(ana.query(mv)).rejects.toMatchObject({
+      code: '42501',
+      message: `permission denied for SCHEMA "${db.database}.public"`,
+    });
     await db.run('GRANT CREATE ON SCHEMA public TO analysts');
-    await expect(ana.query(mv)).rejects.toMatchObject({ detail: `The 'ana' role needs CREATE privileges on CLUSTER "quickstart"` });
+    await expect(ana.query(mv)).rejects.toMatchObject({
+      detail: `The 'ana' role needs CREATE privileges on CLUSTER "quickstart"`,
+    });
     await ana.query('CREATE VIEW v AS TABLE t');
     await expect(ana.query('TABLE v')).rejects.toThrow('permission denied for TABLE');
-    await expect(ana.query('DROP TABLE t CASCADE')).rejects.toThrow(`must be owner of TABLE ${db.database}.public.t`);
+    await expect(ana.query('DROP TABLE t CASCADE')).rejects.toThrow(
+      `must be owner of TABLE ${db.database}.public.t`,
+    );
     await db.run('GRANT SELECT ON t TO analysts');
     expect((await ana.query('TABLE v')).rows).toEqual([]);
     await ana.end();
   });
 
   test('by default reach new relations, as far as they apply', async () => {
-    await db.run('CREATE ROLE reader', 'ALTER DEFAULT PRIVILEGES FOR ALL ROLES IN SCHEMA public GRANT ALL ON TABLES TO reader');
+    await db.run(
+      'CREATE ROLE reader',
+      'ALTER DEFAULT PRIVILEGES FOR ALL ROLES IN SCHEMA public GRANT ALL ON TABLES TO reader',
+    );
     await db.run('CREATE VIEW v AS SELECT 1');
-    expect(await db.run("SHOW PRIVILEGES ON TABLES FOR reader WHERE name = 'v'")).toEqual([['materialize', 'reader', db.database, 'public', 'v', 'view', 'SELECT']]);
+    expect(await db.run("SHOW PRIVILEGES ON TABLES FOR reader WHERE name = 'v'")).toEqual([
+      ['materialize', 'reader', db.database, 'public', 'v', 'view', 'SELECT'],
+    ]);
   });
 
   test('a new owner gets the indexes and the progress, and not the exports', async () => {
-    await db.run('CREATE ROLE heir', "CREATE SOURCE s FROM POSTGRES CONNECTION pg (PUBLICATION 'pub') FOR TABLES (items)");
-    await db.run('CREATE VIEW v AS TABLE items', 'CREATE INDEX i ON v (id)', 'ALTER SOURCE s OWNER TO heir', 'ALTER VIEW v OWNER TO heir');
-    const owned = await db.run("SELECT o.name FROM mz_objects o JOIN mz_roles r ON r.id = o.owner_id WHERE r.name = 'heir' ORDER BY 1");
+    await db.run(
+      'CREATE ROLE heir',
+      "CREATE SOURCE s FROM POSTGRES CONNECTION pg (PUBLICATION 'pub') FOR TABLES (items)",
+    );
+    await db.run(
+      'CREATE VIEW v AS TABLE items',
+      'CREATE INDEX i ON v (id)',
+      'ALTER SOURCE s OWNER TO heir',
+      'ALTER VIEW v OWNER TO heir',
+    );
+    const owned = await db.run(
+      "SELECT o.name FROM mz_objects o JOIN mz_roles r ON r.id = o.owner_id WHERE r.name = 'heir' ORDER BY 1",
+    );
     expect(owned.flat()).toEqual(['i', 's', 's_progress', 'v']);
   });
 });
 
 test('a managed cluster has the replicas that its options say', async () => {
   const replicas = () => db.run("SHOW CLUSTER REPLICAS WHERE cluster = 'sized'");
-  await db.run("CREATE CLUSTER sized (SIZE '25cc', REPLICATION FACTOR 2)", "ALTER CLUSTER sized SET (SIZE '50cc')");
-  expect(await replicas()).toEqual([['sized', 'r1', '50cc', true, ''], ['sized', 'r2', '50cc', true, '']]);
+  await db.run(
+    "CREATE CLUSTER sized (SIZE '25cc', REPLICATION FACTOR 2)",
+    "ALTER CLUSTER sized SET (SIZE '50cc')",
+  );
+  expect(await replicas()).toEqual([
+    ['sized', 'r1', '50cc', true, ''],
+    ['sized', 'r2', '50cc', true, ''],
+  ]);
   await db.run('ALTER CLUSTER sized SET (REPLICATION FACTOR 0)');
   expect(await replicas()).toEqual([]);
 });
@@ -189,7 +272,11 @@ test('every kind of object shows in its relations, and every relation can be rea
     "CREATE SINK to_ice FROM mv INTO ICEBERG CATALOG CONNECTION ice (NAMESPACE 'n', TABLE 't') USING AWS CONNECTION aws KEY (id) NOT ENFORCED MODE UPSERT WITH (COMMIT INTERVAL '1m')",
     "CREATE NETWORK POLICY office (RULES (desk (action = 'allow', direction = 'ingress', address = '10.0.0.0/8')))",
   );
-  expect(await db.run(`SELECT name, type, envelope_type FROM mz_sources WHERE ${inThisDatabase} ORDER BY id LIKE 'u%', oid`)).toEqual([
+  expect(
+    await db.run(
+      `SELECT name, type, envelope_type FROM mz_sources WHERE ${inThisDatabase} ORDER BY id LIKE 'u%', oid`,
+    ),
+  ).toEqual([
     ['s_my_progress', 'progress', null],
     ['s_my', 'mysql', 'none'],
     ['my_items', 'subsource', 'none'],
@@ -197,15 +284,31 @@ test('every kind of object shows in its relations, and every relation can be rea
     ['s_k', 'kafka', null],
     ['hook', 'webhook', null],
   ]);
-  expect(await db.run('SELECT topic, envelope_type, key_format, value_format FROM mz_internal.mz_kafka_source_tables')).toEqual([['web.clicks', 'upsert', 'text', 'json']]);
-  expect(await db.run('SELECT schema_name, table_name FROM mz_internal.mz_sql_server_source_tables')).toEqual([['other', 'items']]);
-  expect(await db.run('SELECT on_position::int, on_expression FROM mz_index_columns ORDER BY index_position')).toEqual([[1, null], [null, '"id" + 1']]);
+  expect(
+    await db.run(
+      'SELECT topic, envelope_type, key_format, value_format FROM mz_internal.mz_kafka_source_tables',
+    ),
+  ).toEqual([['web.clicks', 'upsert', 'text', 'json']]);
+  expect(await db.run('SELECT schema_name, table_name FROM mz_internal.mz_sql_server_source_tables')).toEqual(
+    [['other', 'items']],
+  );
+  expect(
+    await db.run('SELECT on_position::int, on_expression FROM mz_index_columns ORDER BY index_position'),
+  ).toEqual([
+    [1, null],
+    [null, '"id" + 1'],
+  ]);
   expect(await db.run('SHOW COLUMNS FROM ms_items')).toEqual([['id', true, 'bigint', '']]);
 
-  const relations = await db.run("SELECT s.name || '.' || r.name FROM mz_relations r JOIN mz_schemas s ON s.id = r.schema_id WHERE r.id LIKE 's%'");
+  const relations = await db.run(
+    "SELECT s.name || '.' || r.name FROM mz_relations r JOIN mz_schemas s ON s.id = r.schema_id WHERE r.id LIKE 's%'",
+  );
   expect(relations.length).toBeGreaterThan(80);
-  for (const [relation] of relations) expect([relation, await db.refusal(`SELECT * FROM ${relation}`)]).toEqual([relation, 'accepted']);
-  const kinds = 'DATABASES,SCHEMAS,ROLES,CLUSTERS,CONNECTIONS,SECRETS,SOURCES,TABLES,VIEWS,MATERIALIZED VIEWS,INDEXES,SINKS,TYPES,NETWORK POLICIES,ROLE MEMBERSHIP,DEFAULT PRIVILEGES,CREATE CLUSTER quickstart,REDACTED CREATE CONNECTION k2';
-  for (const kind of kinds.split(',')) expect([kind, await db.refusal(`SHOW ${kind}`)]).toEqual([kind, 'accepted']);
+  for (const [relation] of relations)
+    expect([relation, await db.refusal(`SELECT * FROM ${relation}`)]).toEqual([relation, 'accepted']);
+  const kinds =
+    'DATABASES,SCHEMAS,ROLES,CLUSTERS,CONNECTIONS,SECRETS,SOURCES,TABLES,VIEWS,MATERIALIZED VIEWS,INDEXES,SINKS,TYPES,NETWORK POLICIES,ROLE MEMBERSHIP,DEFAULT PRIVILEGES,CREATE CLUSTER quickstart,REDACTED CREATE CONNECTION k2';
+  for (const kind of kinds.split(','))
+    expect([kind, await db.refusal(`SHOW ${kind}`)]).toEqual([kind, 'accepted']);
   expect(await db.run("SHOW SINKS LIKE '%ice'")).toEqual([['to_ice', 'iceberg', 'quickstart', '']]);
 });
