@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Catalog } from '../catalog/catalog';
-import { clusterIdOf } from '../catalog/definition';
+import { clusterIdOf, isWritable } from '../catalog/definition';
 import { isBuiltin, updatesOf, type ItemEntry, type ReplicaEntry, type Update } from '../catalog/entries';
 import { parameter } from '../catalog/parameters';
 import { fail } from '../catalog/sql-error';
@@ -72,12 +72,14 @@ export class Readiness {
     });
   }
 
-  /** The rows of `mz_wallclock_global_lag`. Views are evaluated when they are read, so they never lag. */
-  lag(): SystemRow[] {
+  /** For `mz_wallclock_global_lag` and `mz_frontiers`. Views are evaluated when they are read, so they never lag. */
+  progress(): SystemRow[] {
     const waiting = this.#waiting();
-    return this.#dataflows().map((item) => {
-      const isRunning = !waiting.has(item.id) && this.#replicasOf(item).length > 0;
-      return { object_id: item.id, lag: isRunning ? '00:00:00' : null };
+    const tables = this.catalog.all('item').filter(isWritable);
+    return [...tables, ...this.#dataflows()].map((item) => {
+      const isCurrent = item.type === 'table' || (!waiting.has(item.id) && this.#replicasOf(item).length > 0);
+      const frontier = isCurrent ? Date.now() : 0;
+      return { object_id: item.id, lag: isCurrent ? '00:00:00' : null, read_frontier: frontier, write_frontier: frontier };
     });
   }
 

@@ -19,6 +19,9 @@ import { translate, translateView, type Translation } from './translation';
 import type { Field } from './types';
 import { respell } from './values';
 
+const REMEMBERED_DESCRIPTIONS = 200;
+const LONGEST_REMEMBERED = 50_000;
+
 /** A translated statement with its arguments. */
 export interface Bound {
   readonly statement: Translation;
@@ -49,6 +52,7 @@ export class RowEngine implements Engine, Subscriber {
   readonly #snapshots: Snapshots;
   readonly #readiness: Readiness;
   readonly #systemTables = new SystemTables();
+  readonly #descriptions = new Map<string, Description>();
 
   constructor(
     private readonly store: CatalogStore,
@@ -62,7 +66,9 @@ export class RowEngine implements Engine, Subscriber {
     this.#readiness = new Readiness(store.catalog);
     this.codec = new BinaryCodec(this.#postgres);
     this.publish('mz_hydration_statuses', () => this.#readiness.hydration());
-    this.publish('mz_wallclock_global_lag', () => this.#readiness.lag());
+    this.publish('mz_compute_hydration_statuses', () => this.#readiness.hydration());
+    this.publish('mz_wallclock_global_lag', () => this.#readiness.progress());
+    this.publish('mz_frontiers', () => this.#readiness.progress());
   }
 
   open(): Promise<void> {
@@ -199,7 +205,12 @@ export class RowEngine implements Engine, Subscriber {
     const { sql, types } = assembleToDescribe(this.#catalog, statement);
     for (const item of [...types, ...(statement.target ? [statement.target] : [])])
       await this.#storage.ensure(send, item);
-    const description = readDescription(this.#catalog, sql, await send(describeSteps(sql, oids)));
+    // Except for a write, whose table can gain a column, the text settles the answer.
+    const key = `${oids.join()} ${statement.target?.columns.length ?? ''} ${sql}`;
+    const description = this.#descriptions.get(key) ?? readDescription(this.#catalog, sql, await send(describeSteps(sql, oids)));
+    if (this.#descriptions.size >= REMEMBERED_DESCRIPTIONS) this.#descriptions.clear();
+    // A user's type is described by its name, which can change.
+    if (types.length === 0 && sql.length < LONGEST_REMEMBERED) this.#descriptions.set(key, description);
     return statement.returns ? description : { parameters: description.parameters };
   }
 

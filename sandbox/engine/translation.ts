@@ -5,8 +5,9 @@ import { isRelation, queryOf } from '../catalog/definition';
 import { SYSTEM_ROLE, isBuiltin, type ItemEntry } from '../catalog/entries';
 import { fullName, resolveItem, typeInWords, type Scope } from '../catalog/names';
 import { fail } from '../catalog/sql-error';
+import { catalogLookup } from './catalog-functions';
 import { cannotEvaluate } from './errors';
-import { isEvaluable } from './prelude/functions';
+import { isDescribable, isEvaluable } from './prelude/functions';
 import { engineType } from './types';
 
 /** A statement in PGlite's dialect. It calls each relation that it reads by `relationName`. */
@@ -28,9 +29,6 @@ const NO_SESSION: Scope = { roleId: SYSTEM_ROLE, connectionId: 0, database: '', 
 
 /** Keywords in Postgres, which would answer for its own session. The prelude has a function for each. */
 const SESSION_KEYWORDS = /^(current_(catalog|role|schema|timestamp|user)|session_user)$/;
-
-/** Their columns depend on the value of an argument. */
-const SHAPELESS = new Set(['csv_extract', 'regexp_extract']);
 
 const views = new WeakMap<ItemEntry, Translation>();
 
@@ -95,7 +93,7 @@ class Translator implements PostgresNames {
     const item = resolveItem(this.catalog, this.scope, name);
     if (!isRelation(item)) {
       fail(
-        `catalog item '${fullName(this.catalog, item)}' is a ${typeInWords(item)} and so cannot be depended upon`,
+        `catalog item '${fullName(this.catalog, item)}' is ${item.type === 'index' ? 'an' : 'a'} ${typeInWords(item)} and so cannot be depended upon`,
       );
     }
     if (target) this.target = item;
@@ -113,7 +111,7 @@ class Translator implements PostgresNames {
 
   function(parts: readonly string[]): string {
     const { name } = resolveItem(this.catalog, this.scope, { parts }, 'function');
-    if (SHAPELESS.has(name)) throw cannotEvaluate(`${name}()`);
+    if (!isDescribable(name)) throw cannotEvaluate(`${name}()`);
     if (!isEvaluable(name)) this.unevaluable ??= `${name}()`;
     return quoteIdentifier(name);
   }
@@ -123,7 +121,8 @@ class Translator implements PostgresNames {
       case 'column':
         return term.qualifier.length === 0 ? sessionFunction(term.column) : undefined;
       case 'call':
-        return term.args.length === 0 ? sessionFunction(term.name.parts.at(-1)) : undefined;
+        if (term.args.length === 0) return sessionFunction(term.name.parts.at(-1));
+        return catalogLookup(term, (name) => this.relation({ type: 'item', parts: ['pg_catalog', name] }, { target: false }));
       case 'cast':
         // Only the cast from text checks a map and puts it in order.
         return term.to.dataType.type === 'map'

@@ -13,13 +13,21 @@ function encode({ sql, types = [], values = [], input, mode }: Step): Uint8Array
     const parse = serialize.parse({ name: statement.name, text: sql, types: [...types] });
     return [serialize.close(statement), parse, serialize.describe(statement)];
   }
+  const bind = serialize.bind({ values: [...values] });
   return [
     serialize.parse({ text: sql, types: [...types] }),
-    serialize.bind({ values: [...values], binary: mode === 'binary' }),
+    mode === 'binary' ? withBinaryResults(bind) : bind,
     serialize.execute(),
     // A COPY whose data comes in a later buffer hangs.
     ...(input ? [serialize.copyData(new Uint8Array(input).buffer), serialize.copyDone()] : []),
   ];
+}
+
+/** The library's own `binary` option announces one result format and leaves it out. */
+function withBinaryResults(bind: Uint8Array): Buffer {
+  const patched = Buffer.concat([bind.subarray(0, -2), Buffer.of(0, 1, 0, 1)]);
+  patched.writeInt32BE(patched.length - 1, 1);
+  return patched;
 }
 
 function decodeError(body: Body): PostgresError {

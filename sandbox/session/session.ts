@@ -3,7 +3,7 @@ import { parseStatements, type ParsedStatement } from '../../core/sql';
 import type { Catalog } from '../catalog/catalog';
 import { searchSchemas, type Scope } from '../catalog/names';
 import { versionNumber } from '../catalog/parameters';
-import { isSuperuser } from '../catalog/privileges';
+import { hasPrivilege, isSuperuser } from '../catalog/privileges';
 import { SqlError, fail, type Notice } from '../catalog/sql-error';
 import type { BinaryCodec } from '../engine/binary';
 import type { TextRow } from '../engine/engine';
@@ -23,6 +23,7 @@ const MAX_BATCH_BYTES = 1_000_000;
 const BUILD = '5a2db0c00';
 /** How long a query may keep others waiting when its session has no `statement_timeout`. */
 const DEFAULT_PATIENCE_MS = 60_000;
+const POWERS = ['CREATEROLE', 'CREATEDB', 'CREATECLUSTER', 'CREATENETWORKPOLICY'] as const;
 
 export interface Execution {
   /** Whether it is one of several statements in a simple query. */
@@ -103,6 +104,7 @@ export class Session {
       database: scope.database,
       schemas: searchSchemas(catalog, scope).map(({ name }) => name),
       superuser: isSuperuser(catalog, this.roleId),
+      powers: Object.fromEntries(POWERS.map((power) => [power, hasPrivilege(catalog, this.roleId, 'system', power)])),
       startedAt: this.environment.startedAt.toISOString(),
       version: variables.get('mz_version'),
       versionNumber: this.versionNumber,

@@ -1,5 +1,6 @@
 // Materialize's functions that Postgres lacks, or answers from its own catalog and session.
 // They are installed again whenever this text changes, so each must be able to replace its former self.
+import { BUILTIN_TYPES } from '../../catalog/types';
 import { ELEMENT_TYPES, listType, mapType } from './types';
 
 /** What a query may ask about its session. It reaches the engine as the setting `mz.session`. */
@@ -9,6 +10,8 @@ export interface SessionFacts {
   readonly schemas: readonly string[];
   readonly connectionId: number;
   readonly superuser: boolean;
+  /** Whether it has each system privilege. */
+  readonly powers: Readonly<Record<string, boolean>>;
   readonly startedAt: string;
   readonly version: string;
   readonly versionNumber: number;
@@ -72,6 +75,7 @@ const PRIVILEGE_NAMES = `(VALUES ('a', 'INSERT'), ('r', 'SELECT'), ('w', 'UPDATE
 
 /** An `mz_aclitem` reads `grantee=letters/grantor`, with no grantee for PUBLIC. */
 const PRIVILEGES = [
+  scalar('is_rbac_enabled()', 'bool', `current_setting('enable_rbac_checks')`),
   scalar(
     'mz_aclitem_grantee(mz_aclitem)',
     'text',
@@ -151,7 +155,18 @@ const HASHES = ['sha224', 'sha256', 'sha384', 'sha512']
   .map((name) => `WHEN '${name}' THEN ${name}($1)`)
   .join(' ');
 
+const OWN_TYPE_LABELS = BUILTIN_TYPES.filter(({ schema }) => schema === 'mz_catalog')
+  .map(({ oid, label }) => `WHEN ${oid} THEN '${label}'`)
+  .join(' ');
+
 const OTHERS = [
+  // From 16384 on, an oid means one thing to Materialize and another to the engine.
+  scalar(
+    'format_type(oid, int4)',
+    'text',
+    `CASE WHEN $1 < 16384 THEN pg_catalog.format_type($1, $2)
+          ELSE CASE $1 WHEN 16384 THEN 'list' WHEN 16385 THEN 'map' ${OWN_TYPE_LABELS} ELSE '???' END END`,
+  ),
   scalar(
     'digest(bytea, text)',
     'bytea',
@@ -203,7 +218,8 @@ const SIGNATURES: Readonly<Record<string, string>> = {
       [`has_${kind}_privilege(text, text, text)`, 'bool'],
     ]),
   ),
-  'has_system_privilege(text)': 'bool',
+  'has_role(text, text)': 'bool',
+  'has_role(text, text, text)': 'bool',
   'has_system_privilege(text, text)': 'bool',
 };
 
@@ -212,6 +228,14 @@ const UNIMPLEMENTED = new Set(Object.keys(SIGNATURES).map((signature) => signatu
 /** Postgres has these, but would answer from its own catalog. */
 const ABOUT_THE_CATALOG =
   /^(has_\w+_privilege|pg_has_role|(obj|col|shobj)_description|pg_get_(viewdef|indexdef|constraintdef|ruledef|userbyid)|pg_\w+_is_visible|pg_\w+_size|pg_(cancel|terminate)_backend|to_reg\w+)$/;
+
+/** The engine has not even a signature for these: their columns depend on an argument's value, or they are the server's own helpers. */
+const ABSENT =
+  /^(csv_extract|regexp_extract|timezone_offset|concat_agg|map_build|list_length_max|repeat_row.*|.*_internal_v1|aclitem_.*|parse_catalog_.*|redact_sql|mz_(\w+_oid.*|normalize_.*|validate_.*|\w+_name|name_rank|minimal_.*|render_typmod|acl_item_.*|session_id|all|any|avg_promotion|panic|logical_timestamp))$/;
+
+export function isDescribable(functionName: string): boolean {
+  return !ABSENT.test(functionName);
+}
 
 export function isEvaluable(functionName: string): boolean {
   return !UNIMPLEMENTED.has(functionName) && !ABOUT_THE_CATALOG.test(functionName);
