@@ -8,7 +8,7 @@ import {
   fromPlain,
   isTruthy,
   parseInteger,
-  spendOnText,
+  spend,
   toJson,
   toPlain,
 } from '../jinja';
@@ -35,7 +35,7 @@ function fromJson(text: string): Value {
 const reader = (name: string, parameter: string, read: (text: string) => Value): Value =>
   defineFunction(name, [parameter, 'default?'], (value, fallback) => {
     const text = expectText(value, `the argument of ${name}()`);
-    spendOnText(text.length);
+    spend(10 + text.length * 2);
     try {
       return read(text);
     } catch (error) {

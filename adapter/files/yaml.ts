@@ -85,7 +85,8 @@ class Builder {
   }
 
   private buildContent(node: Node, at: number, depth: number): Built {
-    if (isScalar(node) && node.type === 'PLAIN' && ODD_SPACE.test(node.source ?? '')) this.fail(at, ODD_SPACE_HINT);
+    if (isScalar(node) && node.type === 'PLAIN' && ODD_SPACE.test(node.source ?? ''))
+      this.fail(at, ODD_SPACE_HINT);
     if (isScalar(node)) return { value: scalarValue(node), at, size: 1 };
     const children = isMap(node)
       ? this.entries(node, depth)

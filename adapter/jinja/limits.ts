@@ -31,6 +31,7 @@ export function withBudget<T>(render: () => T): T {
   }
 }
 
+/** One step is about the time of a loop round, so what is slower charges more. */
 export function spend(steps: number): void {
   stepsLeft -= steps;
   if (stepsLeft < 0) {
@@ -45,7 +46,7 @@ export function spendOnText(length: number): void {
   if (length > LIMITS.textLength) {
     fail(`the template makes a text of more than ${withCommas(LIMITS.textLength)} characters`);
   }
-  spend(length >> 6);
+  spend(length >> 4);
 }
 
 export function checkTextLength(length: number): void {

@@ -88,7 +88,10 @@ function infer(column: Column, warn: Warn): Typed {
       "is read as a bare number. To keep it as written, set the type to text in 'column_types'.",
     );
     if (DATE_NAME.test(column.name) && column.every((text) => SPREADSHEET_DAY.test(text))) {
-      warnOfFirst(() => true, "looks like a spreadsheet's count of days. For a date, write it like 2024-01-31.");
+      warnOfFirst(
+        () => true,
+        "looks like a spreadsheet's count of days. For a date, write it like 2024-01-31.",
+      );
     }
     const values = readNumbers(column);
     return { type: numberType(values), values };
@@ -124,7 +127,9 @@ function warnOfStrayCell({ present }: Column, warn: Warn): void {
     if (!first || strays.length === present.length) continue;
     const areMarks = strays.every(({ text }) => MISSING_MARK.test(text));
     if (areMarks || (strays.length === 1 && present.length > 2)) {
-      const advice = areMarks ? 'For NULL, leave the cell empty.' : "If that is meant, say so in 'column_types'.";
+      const advice = areMarks
+        ? 'For NULL, leave the cell empty.'
+        : "If that is meant, say so in 'column_types'.";
       warn(first.line, `'${first.text}' makes the column text. ${advice}`);
     }
   }

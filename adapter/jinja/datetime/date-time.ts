@@ -1,4 +1,5 @@
 import { fail } from '../errors';
+import { spend } from '../limits';
 import { boundMethod, method, methodTable } from '../values/functions';
 import { HostObject, Tuple, expectInteger, expectText, float, refuse } from '../values/value';
 import type { Value } from '../values/value';
@@ -32,6 +33,7 @@ export class DateTime extends HostObject {
     readonly offset?: Offset,
   ) {
     super();
+    spend(zone ? 50 : 10);
     const whole = floorTo(wall, SECOND);
     const date = (this.calendar = new Date(Number(whole / 1000n)));
     this.fields = {

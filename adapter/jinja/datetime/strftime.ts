@@ -1,3 +1,4 @@
+import { spend } from '../limits';
 import type { DateTime } from './date-time';
 import { padded } from './duration';
 import { formatOffset } from './time-zone';
@@ -21,6 +22,7 @@ export function isoCalendar(date: Date): { year: number; week: number; weekday: 
 /** C's `strftime`, in English. An unknown directive stays as it is. */
 export function strftime(value: DateTime, format: string): string {
   return format.replace(/%(-?)(.)/g, (whole, unpadded: string, letter: string) => {
+    spend(20);
     const text = directive(value, letter) ?? whole;
     return unpadded ? text.replace(/^[0 ]+(?=.)/, '') : text;
   });

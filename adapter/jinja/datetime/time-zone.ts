@@ -1,4 +1,5 @@
 import { fail } from '../errors';
+import { spend } from '../limits';
 import { defineFunction } from '../values/functions';
 import { HostObject } from '../values/value';
 import type { Value } from '../values/value';
@@ -57,6 +58,7 @@ export const LOCAL_ZONE = new TimeZone('local', (millis) => ({
 
 /** A zone of the IANA database, such as `Europe/Berlin`. */
 export function namedZone(timeZone: string): TimeZone {
+  spend(500);
   const namer = (timeZoneName: 'short' | 'longOffset'): ((millis: number) => string) => {
     const format = new Intl.DateTimeFormat('en-US', { timeZone, timeZoneName });
     return (millis) => format.formatToParts(millis).find(({ type }) => type === 'timeZoneName')?.value ?? '';

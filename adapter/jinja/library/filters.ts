@@ -84,6 +84,6 @@ export function applyFilter(
   hostFilters: Methods<Value> | undefined,
 ): Value {
   const filter = hostFilters?.get(name) ?? (name === 'map' ? mapWith(hostFilters) : FILTERS.get(name));
-  spend(typeof subject === 'string' ? 1 + (subject.length >> 6) : 1);
+  spend(typeof subject === 'string' ? 1 + (subject.length >> 4) : 1);
   return filter ? filter(subject, args, kwargs, name) : fail(`there is no filter named '${name}'`);
 }

@@ -1,5 +1,5 @@
 import { fail } from '../errors';
-import { spendOnText } from '../limits';
+import { spend, spendOnText } from '../limits';
 import { expectNumeric, fixed, isFloat, isNumeric, numberOf, truncate } from '../values/numbers';
 import type { Numeric } from '../values/numbers';
 import { repr, toText } from '../values/printing';
@@ -112,11 +112,13 @@ function formatValue(value: Value, specification: string): string {
 }
 
 function formatText(text: string, format: Format | undefined): string {
+  spend(5);
   spendOnText(text.length);
   return format ? pad(text.slice(0, format.precision), format.width, format.fill, format.align ?? '<') : text;
 }
 
 function formatNumber(value: Numeric, format: Format): string {
+  spend(20);
   const { fill, align = '>', width, grouping, type } = format;
   const sign = numberOf(value) < 0 || Object.is(numberOf(value), -0) ? '-' : format.sign;
   const plain = digitsOf(value, type.toLowerCase(), format.precision);

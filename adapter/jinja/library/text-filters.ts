@@ -1,4 +1,5 @@
 import { fail } from '../errors';
+import { spend } from '../limits';
 import { method } from '../values/functions';
 import type { Method } from '../values/functions';
 import { joinTexts, toText } from '../values/printing';
@@ -24,6 +25,7 @@ function indentation(width: Value): string {
 }
 
 function percentEncode(value: Value): string {
+  spend(toText(value).length * 2);
   const encodeByte = (byte: number): string => `%${byte.toString(16).toUpperCase().padStart(2, '0')}`;
   return toText(value).replace(/[^\w.~-]/gu, (character) =>
     Array.from(Buffer.from(character), encodeByte).join(''),

@@ -2,7 +2,7 @@ import { fail } from '../errors';
 import { checkListLength, spend, spendOnText } from '../limits';
 import { method, methodTable } from '../values/functions';
 import type { Method } from '../values/functions';
-import { joinTexts } from '../values/printing';
+import { joinTexts, toText } from '../values/printing';
 import { codePoints, iterate, slice } from '../values/sequences';
 import { Tuple, expectInteger, expectText, isTruthy } from '../values/value';
 import type { Value } from '../values/value';
@@ -15,11 +15,12 @@ export function strip(text: string, characters: Optional, side: 'start' | 'end' 
     return side === 'both' ? text.trim() : side === 'start' ? text.trimStart() : text.trimEnd();
   }
   const unwanted = new Set(expectText(characters, 'the characters to strip'));
-  const points = Array.from(text);
-  const first = points.findIndex((point) => !unwanted.has(point));
-  if (first < 0) return '';
-  const end = side === 'start' ? undefined : points.findLastIndex((point) => !unwanted.has(point)) + 1;
-  return points.slice(side === 'end' ? 0 : first, end).join('');
+  const points = codePoints(text);
+  let [start, end] = [0, points.length];
+  while (side !== 'end' && start < end && unwanted.has(points[start] ?? '')) start++;
+  while (side !== 'start' && end > start && unwanted.has(points[end - 1] ?? '')) end--;
+  spend(unwanted.size + ((points.length - (end - start)) >> 2));
+  return typeof points === 'string' ? points.slice(start, end) : points.slice(start, end).join('');
 }
 
 export function replace(text: string, old: string, replacement: string, count: Optional): string {
@@ -38,6 +39,7 @@ export function splitLines(text: string, keepEnds = false): string[] {
 }
 
 export function capitalize(text: string): string {
+  spend(5);
   return text.replace(
     /^(.)(.*)$/su,
     (_, first: string, rest: string) => first.toUpperCase() + rest.toLowerCase(),
@@ -111,7 +113,7 @@ const METHODS: Record<string, Method<string>> = {
   capitalize: plain(capitalize),
   title: plain(titleCase),
   swapcase: plain((text) =>
-    text.replace(/./gu, (one) => (isLower(one) ? one.toUpperCase() : one.toLowerCase())),
+    joinTexts(iterate(text).map(toText), '', (one) => (isLower(one) ? one.toUpperCase() : one.toLowerCase())),
   ),
   strip: method(['chars?'], (text, characters) => strip(text, characters, 'both')),
   lstrip: method(['chars?'], (text, characters) => strip(text, characters, 'start')),

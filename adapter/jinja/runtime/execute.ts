@@ -147,6 +147,7 @@ let runningMacros = 0;
 /** Ends the nearest macro, whose result is then the argument and not its text. */
 export const RETURN = defineFunction('return', ['data'], (value) => {
   if (runningMacros === 0) fail(returning.message);
+  spend(40);
   returning.value = value;
   throw returning;
 });
@@ -188,6 +189,7 @@ export class Macro extends HostObject {
     const { name, parameters, body, at } = this.callable;
     const { environment } = this.closure.frame;
     const scope = new Scope({ environment, macro: name, at }, this.closure);
+    spend(5);
     this.bind(scope.variables, args, kwargs);
     return inFrame(scope.frame, () => {
       for (const { name, fallback } of parameters) {

@@ -7,7 +7,9 @@ import type { Dict, Keywords, Value } from './value';
 /** A text as Python indexes it: by code point. Most texts need no splitting for that. */
 export function codePoints(text: string): string | string[] {
   spendOnText(text.length);
-  return /[\ud800-\udfff]/.test(text) ? Array.from(text) : text;
+  if (!/[\ud800-\udfff]/.test(text)) return text;
+  spend(text.length);
+  return Array.from(text);
 }
 
 export function isIterable(value: Value): boolean {
@@ -57,7 +59,11 @@ export function contains(container: Value, item: Value): boolean {
 /** Python's `value[start:stop:step]`, with None for a bound that is left out. */
 export function slice(value: Value, start: Value, stop: Value, step: Value): Value {
   const pick = <T>(items: ArrayLike<T>): T[] => pickSlice(items, start, stop, step);
-  if (typeof value === 'string') return pick(codePoints(value)).join('');
+  if (typeof value === 'string') {
+    const points = codePoints(value);
+    if (typeof points !== 'string' || step !== null) return pick(points).join('');
+    return points.slice(optionalBound(start), optionalBound(stop));
+  }
   if (value instanceof Tuple) return new Tuple(pick(value.items));
   if (value instanceof Undefined && value.forgiving) return value;
   const isSequence = Array.isArray(value) || (value instanceof HostObject && isIterable(value));
@@ -66,13 +72,16 @@ export function slice(value: Value, start: Value, stop: Value, step: Value): Val
     : refuse(value, `a value of type ${typeName(value)} cannot be sliced`);
 }
 
+const optionalBound = (given: Value): number | undefined =>
+  given === null ? undefined : expectInteger(given, 'the bound of a slice');
+
 function pickSlice<T>(items: ArrayLike<T>, start: Value, stop: Value, step: Value): T[] {
   const stride = step === null ? 1 : expectInteger(step, 'the step of a slice');
   if (stride === 0) fail('the step of a slice cannot be zero');
   const [first, last] = stride > 0 ? [0, items.length] : [items.length - 1, -1];
   const bound = (given: Value, fallback: number): number => {
-    if (given === null) return fallback;
-    const index = expectInteger(given, 'the bound of a slice');
+    const index = optionalBound(given);
+    if (index === undefined) return fallback;
     const absolute = index < 0 ? index + items.length : index;
     return Math.max(Math.min(first, last), Math.min(Math.max(first, last), absolute));
   };
