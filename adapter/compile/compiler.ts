@@ -1,0 +1,138 @@
+import { uniqueBy } from '../../core/collections';
+import { splitStatements } from '../../core/sql';
+import { databaseMembers } from '../context/adapter';
+import { Context } from '../context/context';
+import type { Members } from '../context/context';
+import { graphData, nodeData } from '../context/node-data';
+import { configObject, referenceFunctions, renderingMembers } from '../context/node-members';
+import { CTE_PREFIX, Relation } from '../context/relation';
+import { divertingWrites } from '../database/database';
+import type { Database } from '../database/database';
+import { fail, fromPlain } from '../jinja';
+import type { Value } from '../jinja';
+import { errorAt } from '../problems';
+import { hookTexts } from '../project/config';
+import { TEST_ARGUMENTS, renderArguments } from '../project/generic-tests';
+import type { LoadedProject } from '../project/load';
+import { isEphemeral, labelOf } from '../project/nodes';
+import type { Model, RelationName, RelationNode, Seed, TemplatedNode } from '../project/nodes';
+import { compileHook } from '../project/parse-node';
+import { hasJinja } from '../project/yaml-file';
+import { withCtes } from './ctes';
+import type { Cte } from './ctes';
+import { atPlace } from './locate';
+
+export interface CompilerSettings {
+  /** The ids of the selected nodes. */
+  readonly selected?: Iterable<string>;
+  /** By id, the relations of another environment that stand in for nodes (`--defer`). */
+  readonly deferred?: ReadonlyMap<string, RelationName>;
+}
+
+export interface Hooks {
+  readonly before: readonly string[];
+  readonly after: readonly string[];
+}
+
+interface Rendered {
+  readonly sql: string;
+  /** The ephemeral models that it reads, each after those that it reads itself. */
+  readonly ctes: readonly Cte[];
+}
+
+const RELATION_TYPES = new Map([
+  ['materializedview', 'materialized_view'],
+  ['table', 'materialized_view'],
+  ['source_table', 'table'],
+  ['seed', 'table'],
+]);
+
+/** Renders templates with `execute` true. Each node is rendered once. */
+export class Compiler {
+  readonly #rendered = new Map<TemplatedNode, Rendered>();
+  #graph: Value | undefined;
+
+  constructor(
+    readonly project: LoadedProject,
+    private readonly settings: CompilerSettings = {},
+  ) {}
+
+  compile(node: TemplatedNode, database: Database): string {
+    const { sql, ctes } = this.#render(node, database);
+    return withCtes(sql, ctes);
+  }
+
+  /** The SQL of every node that has been compiled so far. */
+  get compiled(): ReadonlyMap<TemplatedNode, string> {
+    return new Map([...this.#rendered].map(([node, { sql, ctes }]) => [node, withCtes(sql, ctes)]));
+  }
+
+  /** A hook's statements are those that it prints, after those that it hands to `run_query` to change something. */
+  hooksOf(node: Model | Seed, database: Database): Hooks {
+    const statementsOf = (kind: string): string[] =>
+      hookTexts(node.config[kind]).flatMap((hook) => {
+        const queued: string[] = [];
+        const context = this.contextOf(node, divertingWrites(database, (statement) => queued.push(statement)));
+        const printed = hasJinja(hook) ? compileHook(hook, kind, node.place).render(context) : hook;
+        return [...queued, ...atPlace(node.place, `in the ${kind}`, () => splitStatements(printed))];
+      });
+    return { before: statementsOf('pre-hook'), after: statementsOf('post-hook') };
+  }
+
+  relationOf(node: RelationNode): Relation {
+    if (isEphemeral(node)) return Relation.cte(node.relation.identifier);
+    const { materialized } = node.config;
+    const type = typeof materialized === 'string' ? (RELATION_TYPES.get(materialized) ?? materialized) : undefined;
+    return Relation.of(this.settings.deferred?.get(node.id) ?? node.relation, type);
+  }
+
+  /** The context of a node's template, or without a node, of a macro run on its own. */
+  contextOf(
+    node: TemplatedNode | Seed | undefined,
+    database: Database,
+    { relationOf = (target: RelationNode) => this.relationOf(target), members = {} as Members } = {},
+  ): Context {
+    const { project } = this;
+    const { graph, profile } = project;
+    const pkg = project.packages.get(node?.packageName ?? '') ?? project.root;
+    const { ref, source } = referenceFunctions((reference) => relationOf(graph.resolve(reference, pkg.name)));
+    return new Context(project, pkg, {
+      ...databaseMembers(project.namer, database),
+      ...renderingMembers(false),
+      ref: () => ref,
+      source: () => source,
+      config: () => configObject(node?.config ?? {}, () => ''),
+      database: () => node?.relation.database ?? profile.database,
+      schema: () => node?.relation.schema ?? profile.schema,
+      graph: () => (this.#graph ??= fromPlain(graphData(graph))),
+      selected_resources: () => [...(this.settings.selected ?? [])],
+      mz_generate_name: () => () => fail("mz_generate_name is outdated; write {{ this }}, or for another model {{ ref('…') }}"),
+      ...(node && { this: () => Relation.of(node.relation), model: () => fromPlain(nodeData(node, graph)) }),
+      ...members,
+    });
+  }
+
+  #render(node: TemplatedNode, database: Database): Rendered {
+    const known = this.#rendered.get(node);
+    if (known) return known;
+    if (!node.template) throw errorAt(node.place, `'${labelOf(node)}' cannot be compiled until its errors are fixed`);
+    const inlined = new Set<Model>();
+    const context = this.contextOf(node, database, {
+      relationOf: (target) => {
+        if (target.resourceType === 'model' && isEphemeral(target) && target !== node) inlined.add(target);
+        return this.relationOf(target);
+      },
+    });
+    if (node.resourceType === 'test' && node.generic) {
+      context.define({ [TEST_ARGUMENTS]: renderArguments(node.generic.arguments, node.place, context) });
+    }
+    const sql = node.template.render(context);
+    const ctes = [...inlined].flatMap((model) => {
+      const inner = this.#render(model, database);
+      return [...inner.ctes, { name: CTE_PREFIX + model.relation.identifier, sql: inner.sql }];
+    });
+    const rendered = { sql, ctes: uniqueBy(ctes, ({ name }) => name) };
+    this.#rendered.set(node, rendered);
+    return rendered;
+  }
+}

@@ -1,0 +1,38 @@
+import { diffWordsWithSpace } from 'diff';
+import { HeadwaterError } from '../../core/errors';
+import { TemplateError } from '../jinja';
+import type { Place } from '../jinja';
+import { errorAt } from '../problems';
+
+/**
+ * Where in a template the compiled SQL at `offset` was written. What a template holds as plain text is found
+ * exactly. What Jinja printed is placed at the tag that printed it.
+ */
+export function locate(template: { readonly code: string; readonly place: Place }, compiled: string, offset: number): Place {
+  const { code, place } = template;
+  let inCode = 0;
+  let inCompiled = 0;
+  let lastCommon = 0;
+  for (const { value, added, removed } of diffWordsWithSpace(code, compiled, { timeout: 2000 }) ?? []) {
+    if (!removed && inCompiled + value.length > offset) {
+      inCode = added ? lastCommon : inCode + offset - inCompiled;
+      break;
+    }
+    if (!added) inCode += value.length;
+    if (!removed) inCompiled += value.length;
+    if (!added && !removed) lastCommon = inCode;
+  }
+  const lines = code.slice(0, inCode).split('\n');
+  const column = (lines.at(-1) ?? '').length + (lines.length === 1 ? place.column : 1);
+  return { file: place.file, line: place.line + lines.length - 1, column };
+}
+
+/** Gives a place to the errors of `work`, which know none. */
+export function atPlace<T>(place: Place, what: string, work: () => T): T {
+  try {
+    return work();
+  } catch (error) {
+    if (!(error instanceof HeadwaterError) || error instanceof TemplateError) throw error;
+    throw errorAt(place, [what, error.message].filter(Boolean).join(': '));
+  }
+}

@@ -1,0 +1,63 @@
+import { compileSql } from '../builtins';
+import { currentPlace, defineFunction, expectText, fail, fromPlain, isTruthy, namespaceOf, toText } from '../jinja';
+import type { HostFunction, Place, Value } from '../jinja';
+import { startOf } from '../problems';
+import { isRecord } from '../project/config';
+import type { Config } from '../project/config';
+import type { Reference } from '../project/nodes';
+import { hasJinja } from '../project/yaml-file';
+import type { Context, Members } from './context';
+import { textOrNothing } from './relation';
+import { varFunction, varsOf } from './settings';
+
+/** `ref` and `source`, which hand what they are asked for to `resolve`. */
+export function referenceFunctions(resolve: (reference: Reference) => Value): { ref: HostFunction; source: HostFunction } {
+  const here = (): Place => currentPlace() ?? startOf('(command line)');
+  return {
+    ref: defineFunction('ref', ['name', 'model?', 'v?', 'version?'], (first, second, v, version) =>
+      resolve({
+        type: 'ref',
+        name: expectText(second ?? first, "a model's name"),
+        package: second === undefined ? undefined : expectText(first, "a package's name"),
+        version: textOrNothing(version ?? v),
+        place: here(),
+      }),
+    ),
+    source: defineFunction('source', ['source_name', 'table_name'], (source, table) =>
+      resolve({ type: 'source', source: expectText(source, "a source's name"), name: expectText(table, "a table's name"), place: here() }),
+    ),
+  };
+}
+
+/** `config`: called, it sets; its methods read. */
+export function configObject(config: Config | undefined, set: HostFunction): Value {
+  const readerOf = (name: string, settings: unknown, required: boolean): Value =>
+    defineFunction(name, ['name', 'default?', 'validator?'], (key, fallback) => {
+      // While the project is parsed, the config is not known yet.
+      if (!config) return '';
+      const value = isRecord(settings) && Object.hasOwn(settings, toText(key)) ? fromPlain(settings[toText(key)]) : undefined;
+      if (value === undefined && required) fail(`the config '${toText(key)}' is required here; set it`);
+      return value === undefined ? fallback : value;
+    });
+  const persists = (what: string): Value => () => isRecord(config?.persist_docs) && isTruthy(fromPlain(config.persist_docs[what]));
+  const methods = {
+    get: readerOf('get', config, false),
+    require: readerOf('require', config, true),
+    meta_get: readerOf('meta_get', config?.meta, false),
+    meta_require: readerOf('meta_require', config?.meta, true),
+    persist_relation_docs: persists('relation'),
+    persist_column_docs: persists('columns'),
+  };
+  return namespaceOf('config', methods, set);
+}
+
+/** `var`, whose text may hold Jinja of its own, and `render`. */
+export function renderingMembers(lenient: boolean, overrides: Config = {}): Members {
+  const render = (context: Context, text: string): string =>
+    hasJinja(text) ? compileSql(text, currentPlace() ?? startOf('dbt_project.yml')).render(context) : text;
+  return {
+    var: (context) =>
+      varFunction({ ...varsOf(context.environment, context.pkg), ...overrides }, { lenient, render: (text) => render(context, text) }),
+    render: (context) => defineFunction('render', ['string'], (text) => render(context, toText(text))),
+  };
+}

@@ -1,0 +1,55 @@
+import { HeadwaterError } from '../../core/errors';
+import { splitStatements, tokenize } from '../../core/sql';
+
+export interface TextResult {
+  readonly columns: readonly { readonly name: string; readonly typeOid: number }[];
+  readonly rows: readonly (readonly (string | null)[])[];
+  readonly command: string;
+  readonly rowCount: number;
+}
+
+/** The server as templates see it. They cannot wait, so it answers at once. */
+export interface Database {
+  query(sql: string): TextResult;
+}
+
+const NO_ROWS: TextResult = { columns: [], rows: [], command: 'OK', rowCount: 0 };
+
+const READING = new Set(['SELECT', 'WITH', 'VALUES', 'TABLE', 'SHOW', 'EXPLAIN', 'SET', 'RESET']);
+
+function verbOf(statement: string): string {
+  return tokenize(statement).find(({ value }) => value !== '(')?.value.toUpperCase() ?? '';
+}
+
+/** Several statements in one text would be one transaction, in which Materialize refuses most DDL. */
+export function oneAtATime(database: Database): Database {
+  return { query: (sql) => splitStatements(sql).map((statement) => database.query(statement)).at(-1) ?? NO_ROWS };
+}
+
+/** Passes on the statements that only read, and hands each of the others to `onWrite` unsent. */
+export function divertingWrites(database: Database, onWrite: (statement: string) => void): Database {
+  return oneAtATime({
+    query: (statement) => {
+      if (READING.has(verbOf(statement))) return database.query(statement);
+      onWrite(statement);
+      return NO_ROWS;
+    },
+  });
+}
+
+export function readOnly(database: Database): Database {
+  return divertingWrites(database, (statement) => {
+    throw new HeadwaterError(
+      `a model is rendered for every plan, so its queries may only read. Move this ${verbOf(statement)} into a hook, or into a macro for run-operation`,
+    );
+  });
+}
+
+/** Stops a template whose queries cannot be answered yet. It is rendered again when they can. */
+export class NotYet extends Error {}
+
+export const UNREACHABLE: Database = {
+  query: () => {
+    throw new NotYet();
+  },
+};

@@ -1,0 +1,29 @@
+import { workerData } from 'node:worker_threads';
+import { ServerError, connect } from '../../core/client/session';
+import type { Session } from '../../core/client/session';
+import { messageOf } from '../../core/errors';
+import type { Answer, WorkerSetup } from './blocking-client';
+
+const { target, port, answered } = workerData as WorkerSetup;
+let session: Promise<Session> | undefined;
+
+async function answer(sql: string): Promise<Answer> {
+  try {
+    return { result: await (await (session ??= connect(target))).queryText(sql) };
+  } catch (error) {
+    return { message: messageOf(error), sqlState: error instanceof ServerError ? error.sqlState : undefined };
+  }
+}
+
+function wakeCaller(): void {
+  Atomics.store(answered, 0, 1);
+  Atomics.notify(answered, 0);
+}
+
+port.on('message', (sql: string) => {
+  void answer(sql).then((reply) => {
+    port.postMessage(reply);
+    wakeCaller();
+  });
+});
+wakeCaller();

@@ -1,0 +1,28 @@
+/** dbt projects: loading and compiling them, and turning their nodes into work for the planner. */
+export { PreviousState } from './artifacts/state';
+export { Artifacts } from './artifacts/write';
+export { compileAll } from './compile/compile-all';
+export { Compiler } from './compile/compiler';
+export { nodeData } from './context/node-data';
+export { BlockingClient } from './database/blocking-client';
+export { UNREACHABLE } from './database/database';
+export type { Database } from './database/database';
+export { startInvocation } from './invocation';
+export type { Invocation, Reporter } from './invocation';
+export { Problems } from './problems';
+export { parseMapping } from './project/flags';
+export { loadProject, loadSettings } from './project/load';
+export type { LoadedProject, ProjectChoice } from './project/load';
+export { catalogName, labelOf } from './project/nodes';
+export type { Node, RelationName } from './project/nodes';
+export type { Profile } from './project/profile';
+export { hooksOf, runMacro } from './run/operations';
+export { preview, retirementNotes } from './run/preview';
+export type { Preview } from './run/preview';
+export { isFailure } from './run/results';
+export type { NodeResult, Status } from './run/results';
+export { Rollout } from './run/rollout';
+export { Runner } from './run/runner';
+export { select } from './run/selection';
+export type { SelectionChoice } from './run/selection';
+export { installDependencies } from './project/dependencies';

@@ -1,0 +1,27 @@
+import { z } from 'zod';
+import { renderYamlValue } from '../builtins';
+import { bootContext } from '../context/settings';
+import type { Invocation } from '../invocation';
+import { toText } from '../jinja';
+import type { Place } from '../jinja';
+import { installPackages } from '../packages';
+import type { InstalledPackage } from '../packages';
+import type { Profile } from './profile';
+import { findProjectDir, readProjectFile } from './project-file';
+import { check, optional, renderYaml } from './yaml-file';
+
+/** Renders a value of packages.yml. */
+export function packageRenderer(invocation: Invocation, profile?: Profile): (text: string, place: Place) => string {
+  const globals = bootContext(invocation, { profile, secrets: true });
+  return (text, place) => toText(renderYamlValue(text, place, globals));
+}
+
+const KEY = 'packages-install-path';
+
+/** `deps`, which needs no profile. */
+export function installDependencies(projectDir: string | undefined, invocation: Invocation, upgrade: boolean): Promise<InstalledPackage[]> {
+  const dir = findProjectDir(projectDir);
+  const rendered = renderYaml(readProjectFile(dir), bootContext(invocation), ([key = KEY]) => key !== KEY);
+  const installPath = check(z.object({ [KEY]: optional(z.string(), undefined) }), rendered)[KEY];
+  return installPackages(dir, { installPath, render: packageRenderer(invocation), upgrade });
+}

@@ -1,0 +1,150 @@
+import { didYouMean } from '../../core/suggest';
+import { formatPlace } from '../jinja';
+import { errorAt } from '../problems';
+import type { Problems } from '../problems';
+import { labelOf, sameVersion } from './nodes';
+import type { Node, Reference, RelationNode, Snapshot } from './nodes';
+
+export const NO_SNAPSHOTS =
+  'Materialize cannot take snapshots. Keep history with retain_history on a materialized view, or write every change to a sink';
+
+type Referable = RelationNode | Snapshot;
+
+/** The enabled nodes of a project, and who depends on whom. */
+export class Graph {
+  /** Parents come before their children. */
+  readonly nodes: ReadonlyMap<string, Node>;
+  readonly disabled: readonly Node[];
+  readonly #named = new Map<string, Referable[]>();
+  readonly #parents = new Map<Node, readonly Node[]>();
+  readonly #children = new Map<Node, Node[]>();
+  readonly #rootName: string;
+
+  constructor(all: readonly Node[], rootName: string, problems: Problems) {
+    this.#rootName = rootName;
+    for (const node of all.filter(isReferable)) append(this.#named, keyOf(node), node);
+    const enabled = withoutTwins(all.filter((node) => node.config.enabled !== false), problems);
+    // A test of something disabled is itself disabled.
+    const kept = enabled.filter((node) => !isTest(node) || node.references.every((to) => !this.#isDisabled(to, node)));
+    for (const node of kept) {
+      const found = node.references.flatMap((to) => problems.attempt(() => this.resolve(to, node.packageName)) ?? []);
+      const parents = [...new Set(found)].filter((parent) => parent !== node || !isOnlyInHooks(node));
+      this.#parents.set(node, parents);
+      for (const parent of parents) append(this.#children, parent, node);
+    }
+    this.nodes = new Map(this.#inOrder(kept, problems).map((node) => [node.id, node]));
+    this.disabled = all.filter((node) => !this.#parents.has(node));
+  }
+
+  parentsOf(node: Node): readonly Node[] {
+    return this.#parents.get(node) ?? [];
+  }
+
+  childrenOf(node: Node): readonly Node[] {
+    return this.#children.get(node) ?? [];
+  }
+
+  ofType<Type extends Node['resourceType']>(type: Type): Extract<Node, { resourceType: Type }>[] {
+    return [...this.nodes.values()].filter((node): node is Extract<Node, { resourceType: Type }> => node.resourceType === type);
+  }
+
+  resolve(reference: Reference, fromPackage: string): RelationNode {
+    const candidates = this.#candidates(reference, fromPackage);
+    const found = candidates.find((node) => node.config.enabled !== false);
+    if (found?.resourceType === 'snapshot') throw errorAt(reference.place, `'${found.name}' is a snapshot. ${NO_SNAPSHOTS}`);
+    if (found) return found;
+    const [disabled] = candidates;
+    if (disabled) throw errorAt(reference.place, `'${labelOf(disabled)}' is disabled; enable it, or stop referring to it`);
+    throw errorAt(reference.place, this.#explainMissing(reference));
+  }
+
+  /** Nearest first: the referring package, the root project, any other. */
+  #candidates(reference: Reference, fromPackage: string): Referable[] {
+    const rank = ({ packageName }: Node): number => (packageName === fromPackage ? 0 : packageName === this.#rootName ? 1 : 2);
+    return (this.#named.get(referenceKey(reference)) ?? [])
+      .filter((node) => reference.type === 'source' || matches(node, reference))
+      .sort((a, b) => rank(a) - rank(b));
+  }
+
+  #isDisabled(reference: Reference, from: Node): boolean {
+    const candidates = this.#candidates(reference, from.packageName);
+    return candidates.length > 0 && candidates.every((node) => node.config.enabled === false);
+  }
+
+  #explainMissing(reference: Reference): string {
+    const key = referenceKey(reference);
+    const known = [...this.#named.values()].flat().filter((node) => (node.resourceType === 'source') === (reference.type === 'source'));
+    const namesakes = this.#named.get(key) ?? [];
+    if (reference.type === 'source') return `there is no source '${key}'.${didYouMean(key, known.map(keyOf))}`;
+    if (namesakes.length === 0) return `there is no model or seed '${key}'.${didYouMean(key, known.map(keyOf))}`;
+    const wanted = [reference.package, key, reference.version !== undefined && `v${reference.version}`].filter(Boolean);
+    const existing = namesakes.map((node) => (reference.package ? `${node.packageName}.` : '') + labelOf(node));
+    return `there is no '${wanted.join('.')}', only ${existing.join(', ')}`;
+  }
+
+  #inOrder(nodes: readonly Node[], problems: Problems): Node[] {
+    const waiting = new Map(nodes.map((node) => [node, this.parentsOf(node).filter((parent) => this.#parents.has(parent)).length]));
+    const ordered = nodes.filter((node) => waiting.get(node) === 0);
+    for (const node of ordered) {
+      waiting.delete(node);
+      for (const child of this.childrenOf(node)) {
+        const left = (waiting.get(child) ?? 0) - 1;
+        waiting.set(child, left);
+        if (left === 0) ordered.push(child);
+      }
+    }
+    const path: Node[] = [];
+    let [node] = waiting.keys();
+    for (; node && !path.includes(node); node = this.parentsOf(node).find((parent) => waiting.has(parent))) path.push(node);
+    if (node) {
+      const cycle = [...path.slice(path.indexOf(node)), node].map(labelOf).join(' -> ');
+      problems.add(node.references[0]?.place ?? node.place, `these refer to each other in a circle: ${cycle}`);
+    }
+    return ordered;
+  }
+}
+
+export function isTest(node: Node): boolean {
+  return node.resourceType === 'test' || node.resourceType === 'unit_test';
+}
+
+function isReferable(node: Node): node is Referable {
+  return ['model', 'seed', 'source', 'snapshot'].includes(node.resourceType);
+}
+
+/** A hook may name its own model with `ref()`, which is no cycle. */
+function isOnlyInHooks(node: Node): boolean {
+  return node.references.every(({ name, place }) => name !== node.name || place.file !== node.place.file);
+}
+
+function keyOf(node: Referable): string {
+  return node.resourceType === 'source' ? labelOf(node) : node.name;
+}
+
+function referenceKey(reference: Reference): string {
+  return reference.type === 'source' ? `${reference.source}.${reference.name}` : reference.name;
+}
+
+function matches(node: Referable, reference: Extract<Reference, { type: 'ref' }>): boolean {
+  if (node.resourceType === 'source' || (reference.package ?? node.packageName) !== node.packageName) return false;
+  if (node.resourceType !== 'model') return reference.version === undefined;
+  return sameVersion(node.version, reference.version ?? node.latestVersion);
+}
+
+function withoutTwins(nodes: readonly Node[], problems: Problems): Node[] {
+  const seen = new Map<string, Node>();
+  for (const node of nodes) {
+    // Models and seeds share one set of names.
+    const key = node.id.replace(/^seed\./, 'model.');
+    const twin = seen.get(key);
+    if (twin) problems.add(node.place, `'${labelOf(node)}' is also declared at ${formatPlace(twin.place)}; rename one`);
+    else seen.set(key, node);
+  }
+  return [...seen.values()];
+}
+
+function append<Key, Item>(lists: Map<Key, Item[]>, key: Key, item: Item): void {
+  const list = lists.get(key);
+  if (list) list.push(item);
+  else lists.set(key, [item]);
+}

@@ -1,0 +1,83 @@
+import { z } from 'zod';
+import type { Environment } from '../context/environment';
+import { bootContext } from '../context/settings';
+import type { Invocation } from '../invocation';
+import { installedPackages } from '../packages';
+import { Problems } from '../problems';
+import { checkGraph } from './checks';
+import { isRecord } from './config';
+import { packageRenderer } from './dependencies';
+import { Graph } from './graph';
+import { loadDocs, loadMacros } from './macros';
+import { loadModels } from './models';
+import { Namer } from './naming';
+import type { Node } from './nodes';
+import { loadAnalyses, loadExposure, loadOperations, loadSeeds, loadSingularTests, loadSnapshots } from './other-nodes';
+import type { Loader } from './parse-node';
+import { readProfile } from './profile';
+import type { Profile, ProfileChoice } from './profile';
+import { findProjectDir, packageOf, readProjectFile } from './project-file';
+import type { Package } from './project-file';
+import { readProperties } from './properties';
+import { loadSource } from './sources';
+import { loadUnitTests } from './unit-tests';
+import { check, renderYaml, within } from './yaml-file';
+
+export interface ProjectChoice extends ProfileChoice {
+  readonly projectDir?: string;
+}
+
+/** A dbt project, read as far as that is possible without a database. */
+export interface LoadedProject extends Environment {
+  readonly graph: Graph;
+  readonly namer: Namer;
+  /** Nothing may run while this holds errors. */
+  readonly problems: Problems;
+}
+
+/** dbt_project.yml and the profile, on which all the rest depends. */
+export function loadSettings(choice: ProjectChoice, invocation: Invocation): { root: Package; profile: Profile } {
+  const dir = findProjectDir(choice.projectDir);
+  const written = readProjectFile(dir);
+  for (const warning of written.warnings) invocation.reporter.warn(warning);
+  const named = within(written, ['profile'], isRecord(written.value) ? written.value.profile : undefined);
+  const name = choice.profile ?? check(z.string(), renderYaml(named, bootContext(invocation)), 'profile');
+  const profile = readProfile(dir, name, choice, bootContext(invocation, { secrets: true }));
+  for (const warning of profile.warnings) invocation.reporter.warn(warning);
+  return { root: packageOf(dir, dir, written, bootContext(invocation, { profile })), profile };
+}
+
+export function loadProject(choice: ProjectChoice, invocation: Invocation): LoadedProject {
+  const { root, profile } = loadSettings(choice, invocation);
+  const installPath = root.settings['packages-install-path'];
+  const installed = installedPackages(root.dir, { installPath, render: packageRenderer(invocation, profile) }).map((dir) =>
+    packageOf(dir, root.dir, readProjectFile(dir, root.dir), bootContext(invocation, { profile })),
+  );
+  const all = [root, ...installed];
+  const problems = new Problems();
+  const packages = new Map(all.map((pkg) => [pkg.name, pkg]));
+  const environment = { invocation, profile, root, packages, macros: loadMacros(all, problems) };
+  const loader = { environment, problems, namer: new Namer(environment, problems) };
+  const docs = loadDocs(all, problems);
+  const nodes = all.flatMap((pkg) => loadNodes(loader, pkg, docs));
+  const graph = new Graph(nodes, root.name, problems);
+  checkGraph(graph, invocation.startedAt, problems);
+  return { ...environment, graph, namer: loader.namer, problems };
+}
+
+function loadNodes(loader: Loader, pkg: Package, docs: ReadonlyMap<string, string>): Node[] {
+  const properties = readProperties(loader.environment, pkg, docs, loader.problems);
+  const modelsAndTests = loadModels(loader, pkg, properties.models);
+  const models = modelsAndTests.filter((node) => node.resourceType === 'model');
+  return [
+    ...loadOperations(loader, pkg),
+    ...properties.sources.flatMap((entry) => loadSource(loader, entry)),
+    ...loadSeeds(loader, pkg, properties.seeds),
+    ...modelsAndTests,
+    ...loadSnapshots(loader, pkg, properties.snapshots),
+    ...loadAnalyses(loader, pkg),
+    ...loadSingularTests(loader, pkg, properties.singularTests),
+    ...properties.unitTests.flatMap((entry) => loader.problems.attempt(() => loadUnitTests(loader, entry, models)) ?? []),
+    ...properties.exposures.map((entry) => loadExposure(loader, entry)),
+  ];
+}

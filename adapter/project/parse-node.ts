@@ -1,0 +1,134 @@
+import { compileSql } from '../builtins';
+import { Context } from '../context/context';
+import type { Environment } from '../context/environment';
+import { parsingMembers } from '../context/parsing';
+import type { Findings } from '../context/parsing';
+import type { Globals, Place, Template, Value } from '../jinja';
+import type { Problems } from '../problems';
+import { DEFAULT_CONFIGS, coreConfigSchema, hookTexts, isRecord, layersAlong, mergeConfigs, overlayConfigs, tagsOf } from './config';
+import type { Config } from './config';
+import { textOf } from './find-files';
+import type { ProjectFile } from './find-files';
+import type { Namer } from './naming';
+import type { Reference, RelationName, Version } from './nodes';
+import type { Package } from './project-file';
+import { check, hasJinja } from './yaml-file';
+
+/** What every step of loading needs. */
+export interface Loader {
+  readonly environment: Environment;
+  readonly namer: Namer;
+  readonly problems: Problems;
+}
+
+type ResourceType = keyof typeof DEFAULT_CONFIGS;
+
+/** A node before its template has had its say. */
+export interface Draft {
+  readonly resourceType: ResourceType;
+  readonly id: string;
+  readonly name: string;
+  readonly fqn: readonly string[];
+  readonly file: string;
+  readonly path: string;
+  readonly place: Place;
+  readonly version?: Version;
+  readonly latestVersion?: Version;
+}
+
+export interface Layers {
+  /** From properties files, and the same before their Jinja. */
+  readonly patches?: readonly Config[];
+  readonly unrenderedPatches?: readonly Config[];
+  /** What outranks the template's own `config()` calls: the settings beside a generic test. */
+  readonly overrides?: Config;
+}
+
+export interface Configured {
+  readonly packageName: string;
+  readonly config: Config;
+  readonly unrenderedConfig: Config;
+  readonly tags: readonly string[];
+}
+
+export interface Parsed extends Configured {
+  readonly place: Place;
+  readonly relation: RelationName;
+  readonly references: readonly Reference[];
+  readonly code: string;
+  readonly template: Template | undefined;
+}
+
+const TREES = {
+  model: ['models'],
+  seed: ['seeds'],
+  snapshot: ['snapshots'],
+  analysis: ['analyses'],
+  operation: [],
+  test: ['tests', 'data_tests'],
+  unit_test: ['unit_tests'],
+  source: ['sources'],
+  exposure: ['exposures'],
+} as const;
+
+/** dbt's precedence, weakest first: its own package, properties, the template, and for a package the root project. */
+export function configure(loader: Loader, pkg: Package, draft: Draft, layers: Layers, calls: readonly Config[] = []): Configured {
+  const { root } = loader.environment;
+  const stack = (settingsOf: (of: Package) => unknown, patches: readonly Config[] = []): Config[] => {
+    const trees = (of: Package): Config[] => {
+      const settings = settingsOf(of);
+      return isRecord(settings) ? TREES[draft.resourceType].flatMap((key) => layersAlong(settings[key], draft.fqn)) : [];
+    };
+    return [...trees(pkg), ...patches, ...calls, layers.overrides ?? {}, ...(pkg === root ? [] : trees(root))];
+  };
+  const config = mergeConfigs([DEFAULT_CONFIGS[draft.resourceType], ...stack((of) => of.settings, layers.patches)]);
+  loader.problems.attempt(() => check(coreConfigSchema, { value: config, placeOf: () => draft.place }, 'config'));
+  const unrenderedConfig = overlayConfigs(stack((of) => of.written.value, layers.unrenderedPatches ?? layers.patches));
+  return { packageName: pkg.name, config, unrenderedConfig, tags: tagsOf(config.tags) };
+}
+
+export interface Code {
+  readonly text: string;
+  readonly start: Place;
+  /** More names for the template, which may themselves be rendered in its context. */
+  readonly members?: (globals: Globals) => Record<string, Value>;
+}
+
+/** As in dbt, the space around a file's code is no part of it; places still count from the start of the file. */
+export function readCode(loader: Loader, file: ProjectFile): Code {
+  const whole = loader.problems.attempt(() => textOf(file)) ?? '';
+  const text = whole.trim();
+  const skipped = whole.slice(0, whole.length - whole.trimStart().length).split('\n');
+  return { text, start: { file: file.shown, line: skipped.length, column: (skipped.at(-1) ?? '').length + 1 } };
+}
+
+/** Renders a template with `execute` false, as dbt does, to learn its config and what it refers to. */
+export function parseNode(loader: Loader, pkg: Package, draft: Draft, code: Code, layers: Layers = {}): Parsed {
+  const { environment, namer, problems } = loader;
+  const findings: Findings = { configs: [], references: [] };
+  const context = new Context(environment, pkg, parsingMembers(loader, pkg, draft, findings));
+  const template = problems.attempt(() => compileSql(code.text, code.start));
+  const rendered = problems.attempt(() => {
+    context.define(code.members?.(context) ?? {});
+    return template?.render(context, { forgiving: true });
+  });
+  const configured = configure(loader, pkg, draft, layers, findings.configs);
+  for (const kind of ['pre-hook', 'post-hook']) {
+    for (const hook of hookTexts(configured.config[kind]).filter(hasJinja)) {
+      problems.attempt(() => compileHook(hook, kind, draft.place).render(context, { forgiving: true }));
+    }
+  }
+  return {
+    ...configured,
+    place: code.start,
+    relation: namer.relationOf(pkg, draft, configured),
+    references: findings.references,
+    code: code.text,
+    template: rendered === undefined ? undefined : template,
+  };
+}
+
+/** A hook may come from any of several files, so its places are counted within the hook. */
+export function compileHook(text: string, kind: string, owner: Place): Template {
+  return compileSql(text, { file: `${owner.file} (${kind})`, line: 1, column: 1 });
+}

@@ -1,0 +1,53 @@
+import { sortedBy } from '../../core/collections';
+import { HeadwaterError } from '../../core/errors';
+import { didYouMean } from '../../core/suggest';
+import type { Compiler } from '../compile/compiler';
+import { atPlace } from '../compile/locate';
+import { nodeData } from '../context/node-data';
+import { oneAtATime } from '../database/database';
+import type { Database } from '../database/database';
+import { Tuple, callValue, fromPlain } from '../jinja';
+import type { Config } from '../project/config';
+import type { LoadedProject } from '../project/load';
+import { BUILTIN_PACKAGE } from '../project/macros';
+import type { Operation } from '../project/nodes';
+import type { NodeResult } from './results';
+
+/** In the order in which they run: as written, and those of packages before the project's own. */
+export function hooksOf({ graph, root }: LoadedProject): Operation[] {
+  return sortedBy(graph.ofType('operation'), ({ packageName, index }) => [packageName === root.name, packageName, String(index).padStart(6)].join());
+}
+
+/** Runs an `on-run-start` or `on-run-end` hook, which is told of the results so far. */
+export function runHook(compiler: Compiler, database: Database, hook: Operation, results: readonly NodeResult[]): void {
+  const { graph } = compiler.project;
+  const built = results.flatMap(({ node, status }) => (status === 'success' && 'columns' in node ? node.relation : []));
+  const places = new Map(built.map(({ database: name, schema }) => [JSON.stringify([name, schema]), new Tuple([name, schema])]));
+  const members = {
+    schemas: () => [...new Set(built.map(({ schema }) => schema))],
+    database_schemas: () => [...places.values()],
+    results: () =>
+      fromPlain(
+        results.map(({ node, status, message, failures, startedAt, endedAt }) => ({
+          ...{ status, message, failures, node: nodeData(node, graph), adapter_response: {} },
+          execution_time: (endedAt.getTime() - startedAt.getTime()) / 1000,
+        })),
+      ),
+  };
+  const sql = hook.template?.render(compiler.contextOf(hook, oneAtATime(database), { members })) ?? '';
+  atPlace(hook.place, hook.when, () => oneAtATime(database).query(sql));
+}
+
+/** `run-operation`: calls `name` or `package.name`. What the macro prints is not sent to the server. */
+export function runMacro(compiler: Compiler, database: Database, qualified: string, args: Config): void {
+  const { macros, root } = compiler.project;
+  const [name = '', named] = qualified.split('.').reverse();
+  const packages = named === undefined ? [root.name, ...[...macros.keys()].reverse()] : [named];
+  const context = compiler.contextOf(undefined, oneAtATime(database));
+  const macro = packages.map((pkg) => context.macroIn(pkg, name)).find((found) => found !== undefined);
+  if (macro === undefined) {
+    const known = packages.flatMap((pkg) => (pkg === BUILTIN_PACKAGE ? [] : [...(macros.get(pkg)?.keys() ?? [])]));
+    throw new HeadwaterError(`There is no macro '${qualified}' in the project or its packages.${didYouMean(name, known)}`);
+  }
+  callValue(macro, [], new Map(Object.entries(args).map(([key, value]) => [key, fromPlain(value)])));
+}

@@ -1,0 +1,184 @@
+import { observe } from '../../core';
+import type { Catalog } from '../../core';
+import { HeadwaterError } from '../../core/errors';
+import { isObject, itemKey, sameName } from '../../core/model';
+import type { CatalogObject, Name } from '../../core/model';
+import type { Compiler } from '../compile/compiler';
+import { atPlace } from '../compile/locate';
+import { NotYet, UNREACHABLE, readOnly } from '../database/database';
+import type { Database } from '../database/database';
+import { describeQuery } from '../database/introspection';
+import type { LoadedProject } from '../project/load';
+import { catalogName, isEphemeral } from '../project/nodes';
+import type { Model, Node } from '../project/nodes';
+import { checkContract, hasContract, inlineInputs } from '../resources/contract';
+import { declareNode, storesFailures } from '../resources/declare';
+import type { Buildable, Declaration } from '../resources/declare';
+import { buildConfigOf, clusterFor } from '../resources/model-config';
+import { wholeName } from '../resources/names';
+import { clusterStatement } from './data-test';
+import { desiredState } from './desired-state';
+import type { DesiredState } from './desired-state';
+import { retiredVersions, withInheritance } from './lifecycle';
+import { Prerequisites } from './prerequisites';
+import { compareRows } from './seed-rows';
+import type { RowChanges } from './seed-rows';
+
+/** Nodes that can go to the planner together. */
+export interface Wave {
+  readonly declarations: ReadonlyMap<Node, Declaration>;
+  readonly errors: ReadonlyMap<Node, HeadwaterError>;
+}
+
+export interface Setting {
+  readonly compiler: Compiler;
+  readonly database: Database;
+  /** As it was before anything ran. */
+  readonly catalog: Catalog;
+  readonly allow: readonly string[];
+}
+
+/** Turns the selected nodes into work for the planner. */
+export class Rollout {
+  readonly project: LoadedProject;
+  /** The selected nodes that there is something to do for, parents first. */
+  readonly nodes: readonly Node[];
+  readonly retired: ReadonlySet<Model>;
+  readonly prerequisites: Prerequisites;
+  readonly #declarations = new Map<Node, Declaration>();
+  readonly #differs = new Map<Node, boolean>();
+
+  constructor(
+    readonly setting: Setting,
+    selected: readonly Node[],
+  ) {
+    const { graph, invocation } = (this.project = setting.compiler.project);
+    this.retired = retiredVersions(graph, setting.catalog, invocation.startedAt);
+    const gone = new Set<Node>(this.retired);
+    this.nodes = selected.filter((node) => !isEphemeral(node) && ![node, ...graph.parentsOf(node)].some((it) => gone.has(it)));
+    const sources = graph.ofType('model').filter((model) => model.config.materialized === 'source' && !gone.has(model));
+    for (const node of [...sources, ...this.nodes.filter(isBuilt)]) this.declareOffline(node);
+    this.prerequisites = new Prerequisites(this.project, this.#declarations);
+  }
+
+  /** Nothing if the node needs the server, or has an error. Either shows when its turn comes. */
+  declareOffline(node: Buildable): Declaration | undefined {
+    try {
+      return this.declare(node, UNREACHABLE);
+    } catch (error) {
+      if (error instanceof NotYet || error instanceof HeadwaterError) return undefined;
+      throw error;
+    }
+  }
+
+  declare(node: Buildable, database = this.setting.database): Declaration {
+    const declaration = this.#declarations.get(node) ?? declareNode(this.setting.compiler, node, readOnly(database));
+    this.#declarations.set(node, declaration);
+    return declaration;
+  }
+
+  /** As many of the pending nodes as can be built now. One waits for a pending test, or for answers that its inputs would change. */
+  gather(pending: ReadonlySet<Node>): Wave {
+    const declarations = new Map<Node, Declaration>();
+    const errors = new Map<Node, HeadwaterError>();
+    const seen = new Set<Node>();
+    const consider = (node: Buildable): void => {
+      if (seen.has(node)) return;
+      seen.add(node);
+      const inputs = this.prerequisites.of(node).filter((other) => pending.has(other));
+      inputs.filter(isBuilt).forEach(consider);
+      if (!inputs.every((input) => declarations.has(input))) return;
+      try {
+        declarations.set(node, this.#declareAfter(node, inputs.flatMap((input) => declarations.get(input) ?? [])));
+      } catch (error) {
+        if (error instanceof HeadwaterError) errors.set(node, error);
+        else if (!(error instanceof NotYet)) throw error;
+      }
+    };
+    [...pending].filter(isBuilt).forEach(consider);
+    return { declarations, errors };
+  }
+
+  /** The stored failures that read these nodes. They are rebuilt with them, since their tests may have changed too. */
+  storedFailuresOf(nodes: Iterable<Node>): Declaration[] {
+    const { graph } = this.project;
+    return [...new Set([...nodes].flatMap((node) => graph.childrenOf(node)))]
+      .filter((child) => child.resourceType === 'test')
+      .filter((test) => storesFailures(this.project, test) && this.setting.catalog.item(catalogName(test.relation)))
+      .flatMap((test) => this.declareOffline(test) ?? []);
+  }
+
+  /** Of the other nodes the planner learns the names, and the definitions of sources or of those that `isContext` picks. */
+  desiredState(selected: readonly Declaration[], isContext = ({ main }: Declaration) => main.kind === 'source'): DesiredState {
+    const { graph, invocation } = this.project;
+    const { catalog, allow } = this.setting;
+    const gone = new Set<Node | undefined>([undefined, ...this.retired]);
+    const tests = graph.ofType('test').filter((test) => !graph.parentsOf(test).some((parent) => gone.has(parent)));
+    const storedFailures = new Set(tests.map(({ relation }) => itemKey(catalogName(relation))));
+    const nodes = new Set<Node>(selected.map(({ node }) => node));
+    const wishes = {
+      selected: withInheritance(selected, graph, catalog),
+      context: [...this.#declarations.values()].filter((other) => !nodes.has(other.node) && isContext(other)),
+      isWhole: [...graph.ofType('model'), ...graph.ofType('seed')].every((node) => nodes.has(node) || gone.has(node) || isEphemeral(node)),
+      isDeclared: (name: Name) => !gone.has(this.prerequisites.producerOf(name)) || storedFailures.has(itemKey(name)),
+      fullRefresh: invocation.fullRefresh,
+      allow,
+    };
+    return desiredState(wishes, catalog);
+  }
+
+  /** Nothing for what is not a seed. */
+  rowChanges({ main, rows, node }: Declaration): RowChanges | undefined {
+    if (main.kind !== 'table' || !rows) return undefined;
+    return this.onClusterOf(node, (database) => compareRows(database, main, rows));
+  }
+
+  onClusterOf<T>(node: Node, work: (database: Database) => T): T {
+    const { database } = this.setting;
+    database.query(clusterStatement(clusterFor(this.project, buildConfigOf(node).cluster)));
+    try {
+      return work(database);
+    } finally {
+      database.query(clusterStatement(undefined));
+    }
+  }
+
+  /** Whether an object of the declaration is missing from the server, or has another definition there. */
+  differs({ node, resources }: Declaration): boolean {
+    const differs =
+      this.#differs.get(node) ??
+      observe({ resources: resources.filter(({ kind }) => DEFINING.has(kind)) }, this.setting.catalog).some(
+        ({ live, differences }) => !live || differences.length > 0,
+      );
+    this.#differs.set(node, differs);
+    return differs;
+  }
+
+  #declareAfter(node: Buildable, inputs: readonly Declaration[]): Declaration {
+    const willChange = (input: Declaration): boolean => {
+      const rows = this.differs(input) ? undefined : this.rowChanges(input);
+      return this.differs(input) || (rows !== undefined && rows.added.length + rows.removedCount > 0);
+    };
+    let isSettled: boolean | undefined;
+    const declaration = this.declare(node, {
+      query: (sql) => ((isSettled ??= !inputs.some(willChange)) ? this.setting.database : UNREACHABLE).query(sql),
+    });
+    if (hasContract(node) && 'query' in declaration.main) this.#checkContract(node, declaration.main.query, inputs);
+    return declaration;
+  }
+
+  #checkContract(model: Model, query: string, inputs: readonly Declaration[]): void {
+    // The columns of an ingestion are known only once it exists.
+    if (inputs.some((input) => !['view', 'materialized-view', 'table'].includes(input.main.kind) && this.differs(input))) throw new NotYet();
+    const coming = inputs.flatMap(({ resources }) => resources.filter(isObject));
+    const find = (name: Name): CatalogObject | undefined => coming.find((object) => sameName(object.name, wholeName(this.project, name)));
+    const sql = inputs.some((input) => this.differs(input)) ? inlineInputs(query, find) : query;
+    this.onClusterOf(model, (database) => checkContract(model, atPlace(model.place, '', () => describeQuery(database, sql)), database));
+  }
+}
+
+const DEFINING = new Set(['source', 'export', 'webhook', 'table', 'view', 'materialized-view']);
+
+export function isBuilt(node: Node): node is Buildable {
+  return ['model', 'seed', 'snapshot'].includes(node.resourceType);
+}
