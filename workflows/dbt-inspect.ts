@@ -23,7 +23,7 @@ export async function compileDbt(
   const { project, artifacts } = workspace;
   const selected = workspace.select(['model', 'test', 'analysis', 'snapshot']);
   let chosen: Promise<Target> | undefined;
-  const target = (): Promise<Target> => (chosen ??= targetOf(project.root.dir, project.profile, options, reporter));
+  const target = (): Promise<Target> => (chosen ??= targetOf(project, options, reporter).then((choice) => choice.target));
   const catalog = options.defer && !options.favorState ? await withSession(await target(), (session) => readCatalog(session)) : undefined;
   const compiler = workspace.compilerFor(selected, catalog);
   const problems = new Problems();

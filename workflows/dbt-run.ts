@@ -1,7 +1,8 @@
 import { Rollout, Runner, hooksOf, retirementNotes } from '../adapter';
 import type { Node, NodeResult, Reporter } from '../adapter';
 import { readCatalog, withSession } from '../core';
-import type { ApplyEvent } from '../core';
+import type { ApplyEvent, Note } from '../core';
+import { uniqueBy } from '../core/collections';
 import { Workspace, targetOf, withDatabase } from './dbt-workspace';
 import type { DbtOptions } from './dbt-workspace';
 import type { TargetFlags } from './target';
@@ -29,7 +30,7 @@ export interface RunReporter extends Reporter {
 
 export interface RunReport {
   readonly results: readonly NodeResult[];
-  readonly notes: readonly string[];
+  readonly notes: readonly Note[];
 }
 
 /** `run`, `seed`, `test` and `build`. A node's failure is in its result; only what stops the whole run is thrown. */
@@ -43,9 +44,10 @@ export async function runDbt(command: RunCommand, options: RunOptions, reporter:
     artifacts.writeRunResults([], new Map());
     return { results: [], notes: [] };
   }
-  const { allow = [], failFast = false, warnError = false, signal } = options;
+  const { failFast = false, warnError = false, signal } = options;
   const threads = Math.max(1, options.threads ?? Number(project.profile.visible.threads));
-  const target = await targetOf(project.root.dir, project.profile, options, reporter);
+  const { target, allow: standing } = await targetOf(project, options, reporter);
+  const allow = [...standing, ...(options.allow ?? [])];
   return withSession(target, (session) =>
     withDatabase(target, async (database) => {
       const catalog = await readCatalog(session);
@@ -62,8 +64,8 @@ export async function runDbt(command: RunCommand, options: RunOptions, reporter:
         artifacts.writeManifest(compiled);
         artifacts.writeRunResults(runner.results, compiled);
       }
-      const notes = [...runner.notes.map(({ object, message }) => `${object}: ${message}`), ...retirementNotes(rollout)];
-      return { results: runner.results, notes: [...new Set(notes)] };
+      const notes = uniqueBy([...retirementNotes(rollout), ...runner.notes], (note) => JSON.stringify(note));
+      return { results: runner.results, notes };
     }),
   );
 }

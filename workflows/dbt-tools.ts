@@ -16,7 +16,8 @@ export async function debugDbt(options: DbtOptions & TargetFlags, reporter: Repo
   reporter.info(`Project: ${root.name} in ${root.dir}`);
   reporter.info(`Profile: ${profile.name}, target ${profile.targetName}, from ${profile.file}`);
   reporter.info(`Models go to: database ${profile.database}, schema ${profile.schema}`);
-  const catalog = await withSession(await targetOf(root.dir, profile, options, reporter), (session) => readCatalog(session));
+  const { target } = await targetOf({ root, profile }, options, reporter);
+  const catalog = await withSession(target, (session) => readCatalog(session));
   reporter.info(`Connection: OK, as role ${catalog.session.role}, with the default cluster ${catalog.session.cluster}`);
   if (!catalog.find({ namespace: 'database', name: [profile.database] })) {
     throw new HeadwaterError(`The server has no database "${profile.database}". Create it, or name another in ${profile.file}.`);
@@ -33,8 +34,7 @@ export interface OperationOptions extends DbtOptions, TargetFlags {
 export async function runDbtOperation(options: OperationOptions, reporter: Reporter): Promise<HeadwaterError | undefined> {
   const args = parseMapping('--args', options.args);
   const workspace = new Workspace('run-operation', options, reporter);
-  const { root, profile } = workspace.project;
-  const target = await targetOf(root.dir, profile, options, reporter);
+  const { target } = await targetOf(workspace.project, options, reporter);
   const catalog = options.defer ? await withSession(target, (session) => readCatalog(session)) : undefined;
   const compiler = workspace.compilerFor([], catalog);
   try {

@@ -2,11 +2,10 @@ import { resolve } from 'node:path';
 import {
   Artifacts, BlockingClient, Compiler, PreviousState, UNREACHABLE, catalogName, compileAll, loadProject, parseMapping, select, startInvocation,
 } from '../adapter';
-import type { Database, Invocation, LoadedProject, Node, Profile, ProjectChoice, RelationName, Reporter, SelectionChoice } from '../adapter';
+import type { Database, Invocation, LoadedProject, Node, ProjectChoice, RelationName, Reporter, SelectionChoice } from '../adapter';
 import { HeadwaterError, ProjectError } from '../core';
 import type { Catalog, Target } from '../core';
-import { chooseTarget } from './target';
-import type { TargetFlags } from './target';
+import type { ChosenTarget, TargetFlags, TargetSettings } from './target';
 
 /** dbt's flags that say which project is meant, and which part of it. */
 export interface DbtOptions extends ProjectChoice, SelectionChoice {
@@ -35,8 +34,18 @@ export function invocationOf(command: string, options: DbtOptions, reporter: Rep
   return startInvocation({ command, vars: parseMapping('--vars', options.vars), fullRefresh, storeFailures, reporter: { ...reporter, warn } });
 }
 
-export function targetOf(projectDir: string, profile: Profile, flags: TargetFlags, reporter: Reporter): Promise<Target> {
-  return chooseTarget(projectDir, profile, flags, reporter);
+export function settingsOf({ root, profile }: Pick<LoadedProject, 'root' | 'profile'>): TargetSettings {
+  // A folder of fixtures is named relative to the project.
+  const upstreams = Object.entries(profile.upstreams).map(([host, to]) => [host, /:\d+$/.test(to) ? to : resolve(root.dir, to)] as const);
+  return { projectDir: root.dir, target: profile.server, sandbox: profile.sandbox, upstreams: Object.fromEntries(upstreams) };
+}
+
+/** Chooses the target, and says which it is. */
+export async function targetOf(project: Pick<LoadedProject, 'root' | 'profile'>, flags: TargetFlags, reporter: Reporter): Promise<ChosenTarget> {
+  const { chooseTarget } = await import('./target.js');
+  const chosen = await chooseTarget(flags, settingsOf(project));
+  reporter.info(chosen.announcement);
+  return chosen;
 }
 
 export async function withDatabase<T>(target: Target, use: (database: Database) => T | Promise<T>): Promise<T> {

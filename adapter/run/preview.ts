@@ -1,10 +1,10 @@
-import type { Session } from '../../core';
+import { readCatalog } from '../../core';
+import type { Note, Session } from '../../core';
 import { ProjectError } from '../../core/errors';
 import { formatName } from '../../core/model';
 import { catalogName, isEphemeral, labelOf } from '../project/nodes';
 import type { Node } from '../project/nodes';
 import type { DesiredState } from './desired-state';
-import { readCatalog } from '../../core';
 import { isFailure } from './results';
 import { Rollout, isBuilt } from './rollout';
 import { Runner } from './runner';
@@ -12,7 +12,7 @@ import { describeChanges } from './seed-rows';
 
 /** A dbt project as `headwater plan` and `headwater apply` need it. */
 export interface Preview extends DesiredState {
-  readonly notes: readonly string[];
+  readonly notes: readonly Note[];
   /** What `finish` will do after the plan's steps. Each is a change, though not a step. */
   readonly pending: readonly string[];
   finish(): Promise<void>;
@@ -48,12 +48,12 @@ export function preview(rollout: Rollout, session: Session): Preview {
   };
 }
 
-export function retirementNotes({ retired, setting }: Rollout): string[] {
-  return [...retired].flatMap((model) => {
-    const name = catalogName(model.relation);
-    const advice = `headwater apply --prune drops ${formatName(name)}, with consent`;
-    return setting.catalog.item(name) ? `'${labelOf(model)}' is past its deprecation date and nothing reads it: ${advice}.` : [];
-  });
+export function retirementNotes({ retired, setting }: Rollout): Note[] {
+  const message = 'This version is past its deprecation date, and nothing reads it. `headwater apply --prune` drops it, with consent.';
+  return [...retired]
+    .map(({ relation }) => catalogName(relation))
+    .filter((name) => setting.catalog.item(name))
+    .map((name) => ({ code: 'deprecated', object: formatName(name), message }));
 }
 
 async function finish({ setting }: Rollout, session: Session, nodes: readonly Node[]): Promise<void> {
