@@ -18,7 +18,13 @@ export function openDbtProject(options: DbtOptions, reporter: Reporter): OpenPro
       // It connects only when asked, so it may be closed here and used again by `finish`.
       const database = new BlockingClient(session.target);
       try {
-        const seen = preview(new Rollout({ compiler: workspace.compilerFor(selected, catalog), database, catalog, allow }, selected), session);
+        const seen = preview(
+          new Rollout(
+            { compiler: workspace.compilerFor(selected, catalog), database, catalog, allow },
+            selected,
+          ),
+          session,
+        );
         return { ...seen, finish: () => seen.finish().finally(() => database.close()) };
       } finally {
         await database.close();

@@ -34,7 +34,11 @@ export interface RunReport {
 }
 
 /** `run`, `seed`, `test` and `build`. A node's failure is in its result; only what stops the whole run is thrown. */
-export async function runDbt(command: RunCommand, options: RunOptions, reporter: RunReporter): Promise<RunReport> {
+export async function runDbt(
+  command: RunCommand,
+  options: RunOptions,
+  reporter: RunReporter,
+): Promise<RunReport> {
   const workspace = new Workspace(command, options, reporter);
   const { project, artifacts } = workspace;
   const selected = workspace.select(RESOURCE_TYPES[command]);
@@ -55,7 +59,15 @@ export async function runDbt(command: RunCommand, options: RunOptions, reporter:
       const rollout = new Rollout({ compiler, database, catalog, allow }, selected);
       const { onResult, onEvent } = reporter;
       const hooks = hooksOf(project);
-      const runner = new Runner(rollout, session, { threads, failFast, warnError, signal, hooks, onResult, onEvent });
+      const runner = new Runner(rollout, session, {
+        threads,
+        failFast,
+        warnError,
+        signal,
+        hooks,
+        onResult,
+        onEvent,
+      });
       try {
         await runner.run();
       } finally {

@@ -6,8 +6,15 @@ import type { DbtOptions } from './dbt-workspace';
 import type { TargetFlags } from './target';
 
 /** `deps` */
-export function installDbtPackages(options: DbtOptions & { readonly upgrade?: boolean }, reporter: Reporter): Promise<{ name: string; source: string }[]> {
-  return installDependencies(options.projectDir, invocationOf('deps', options, reporter), options.upgrade ?? false);
+export function installDbtPackages(
+  options: DbtOptions & { readonly upgrade?: boolean },
+  reporter: Reporter,
+): Promise<{ name: string; source: string }[]> {
+  return installDependencies(
+    options.projectDir,
+    invocationOf('deps', options, reporter),
+    options.upgrade ?? false,
+  );
 }
 
 /** `debug`: reports the settings in use, then tries them. Throws at the first thing that does not work. */
@@ -18,9 +25,13 @@ export async function debugDbt(options: DbtOptions & TargetFlags, reporter: Repo
   reporter.info(`Models go to: database ${profile.database}, schema ${profile.schema}`);
   const { target } = await targetOf({ root, profile }, options, reporter);
   const catalog = await withSession(target, (session) => readCatalog(session));
-  reporter.info(`Connection: OK, as role ${catalog.session.role}, with the default cluster ${catalog.session.cluster}`);
+  reporter.info(
+    `Connection: OK, as role ${catalog.session.role}, with the default cluster ${catalog.session.cluster}`,
+  );
   if (!catalog.find({ namespace: 'database', name: [profile.database] })) {
-    throw new HeadwaterError(`The server has no database "${profile.database}". Create it, or name another in ${profile.file}.`);
+    throw new HeadwaterError(
+      `The server has no database "${profile.database}". Create it, or name another in ${profile.file}.`,
+    );
   }
 }
 
@@ -31,7 +42,10 @@ export interface OperationOptions extends DbtOptions, TargetFlags {
 }
 
 /** `run-operation`. Gives the error that the macro ended with, if any; what keeps it from starting is thrown. */
-export async function runDbtOperation(options: OperationOptions, reporter: Reporter): Promise<HeadwaterError | undefined> {
+export async function runDbtOperation(
+  options: OperationOptions,
+  reporter: Reporter,
+): Promise<HeadwaterError | undefined> {
   const args = parseMapping('--args', options.args);
   const workspace = new Workspace('run-operation', options, reporter);
   const { target } = await targetOf(workspace.project, options, reporter);

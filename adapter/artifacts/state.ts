@@ -15,7 +15,9 @@ import { macroData } from './write';
 
 const section = z.record(z.string(), mapping).default({});
 const manifestSchema = z.object({
-  metadata: z.object({ dbt_schema_version: z.string().regex(/manifest\/v([7-9]|1[0-2])\.json$/, 'versions 7 to 12 can be read') }),
+  metadata: z.object({
+    dbt_schema_version: z.string().regex(/manifest\/v([7-9]|1[0-2])\.json$/, 'versions 7 to 12 can be read'),
+  }),
   ...{ nodes: section, sources: section, exposures: section, unit_tests: section, macros: section },
 });
 const resultsSchema = z.object({ results: z.array(z.object({ unique_id: z.string(), status: z.string() })) });
@@ -32,19 +34,25 @@ export class PreviousState {
     private readonly project: LoadedProject,
     private readonly dir: string,
   ) {
-    const { nodes, sources, exposures, unit_tests, macros } = readJson(join(dir, 'manifest.json'), manifestSchema);
+    const { nodes, sources, exposures, unit_tests, macros } = readJson(
+      join(dir, 'manifest.json'),
+      manifestSchema,
+    );
     this.#nodes = new Map(Object.entries({ ...nodes, ...sources, ...exposures, ...unit_tests }));
     this.#changedMacros = changedMacros(Object.values(macroData(project)), macros);
   }
 
   get results(): ReadonlyMap<string, string> | undefined {
     const path = join(this.dir, 'run_results.json');
-    return existsSync(path) ? new Map(readJson(path, resultsSchema).results.map(({ unique_id, status }) => [unique_id, status])) : undefined;
+    return existsSync(path)
+      ? new Map(readJson(path, resultsSchema).results.map(({ unique_id, status }) => [unique_id, status]))
+      : undefined;
   }
 
   relationOf(node: Node): RelationName | undefined {
     const { database, schema, alias } = this.#nodes.get(node.id) ?? {};
-    if (typeof database !== 'string' || typeof schema !== 'string' || typeof alias !== 'string') return undefined;
+    if (typeof database !== 'string' || typeof schema !== 'string' || typeof alias !== 'string')
+      return undefined;
     return { database, schema, identifier: alias, quoting: this.project.root.settings.quoting };
   }
 
@@ -55,30 +63,41 @@ export class PreviousState {
     if (kind === 'unmodified') return !this.matches(node, 'modified');
     const aspects = ASPECTS.filter((aspect) => kind === 'modified' || kind === `modified.${aspect}`);
     if (aspects.length === 0) {
-      throw new HeadwaterError(`state:${kind} is not known. Use new, old, unmodified, modified, or modified. with one of ${ASPECTS.join(', ')}.`);
+      throw new HeadwaterError(
+        `state:${kind} is not known. Use new, old, unmodified, modified, or modified. with one of ${ASPECTS.join(', ')}.`,
+      );
     }
     if (!before) return true;
     const now = JSON.parse(JSON.stringify(nodeData(node, this.project.graph))) as Config;
     return aspects.some((aspect) =>
-      aspect === 'macros' ? this.#usesChangedMacro(node) : !isDeepStrictEqual(aspectOf(node, now, aspect), aspectOf(node, before, aspect)),
+      aspect === 'macros'
+        ? this.#usesChangedMacro(node)
+        : !isDeepStrictEqual(aspectOf(node, now, aspect), aspectOf(node, before, aspect)),
     );
   }
 
   #usesChangedMacro(node: Node): boolean {
-    const code = ['code' in node ? node.code : '', ...hookTexts(node.config['pre-hook']), ...hookTexts(node.config['post-hook'])];
+    const code = [
+      'code' in node ? node.code : '',
+      ...hookTexts(node.config['pre-hook']),
+      ...hookTexts(node.config['post-hook']),
+    ];
     return calledIn(code.join('\n')).some((name) => this.#changedMacros.has(name));
   }
 }
 
 function aspectOf(node: Node, data: Config, aspect: string): unknown {
   const unrendered = overlayConfigs([isRecord(data.unrendered_config) ? data.unrendered_config : {}]);
-  const columns = (key: string): unknown => Object.entries(data.columns ?? {}).map(([name, column]) => [name, (column as Config)[key] ?? null]);
+  const columns = (key: string): unknown =>
+    Object.entries(data.columns ?? {}).map(([name, column]) => [name, (column as Config)[key] ?? null]);
   const persisted = isRecord(node.config.persist_docs) ? node.config.persist_docs : {};
   switch (aspect) {
     case 'body':
       // A generic test is all in its id.
       if (node.resourceType === 'test' && node.generic) return undefined;
-      return node.resourceType === 'seed' || node.resourceType === 'unit_test' ? data.checksum : data.raw_code;
+      return node.resourceType === 'seed' || node.resourceType === 'unit_test'
+        ? data.checksum
+        : data.raw_code;
     case 'configs':
       return Object.fromEntries(
         Object.entries(unrendered)
@@ -97,10 +116,16 @@ function aspectOf(node: Node, data: Config, aspect: string): unknown {
 
 /** The names of the macros that were edited or added, and of those that call or dispatch to one. */
 function changedMacros(macros: readonly Config[], before: Record<string, Config>): Set<string> {
-  const plainName = (macro: Config): string => String(macro.name).replace(/^(materialize|postgres|default)__/, '');
+  const plainName = (macro: Config): string =>
+    String(macro.name).replace(/^(materialize|postgres|default)__/, '');
   const edited = macros.filter((macro) => before[String(macro.unique_id)]?.macro_sql !== macro.macro_sql);
-  const calls = macros.map((macro) => ({ name: plainName(macro), called: calledIn(String(macro.macro_sql)) }));
-  return reachable(edited.map(plainName), (name) => calls.filter(({ called }) => called.includes(name)).map((caller) => caller.name));
+  const calls = macros.map((macro) => ({
+    name: plainName(macro),
+    called: calledIn(String(macro.macro_sql)),
+  }));
+  return reachable(edited.map(plainName), (name) =>
+    calls.filter(({ called }) => called.includes(name)).map((caller) => caller.name),
+  );
 }
 
 function calledIn(template: string): string[] {
@@ -108,7 +133,8 @@ function calledIn(template: string): string[] {
 }
 
 function readJson<T>(path: string, schema: z.ZodType<T>): T {
-  if (!existsSync(path)) throw new HeadwaterError(`There is no ${path}. Give --state the target folder of an earlier run.`);
+  if (!existsSync(path))
+    throw new HeadwaterError(`There is no ${path}. Give --state the target folder of an earlier run.`);
   try {
     return schema.parse(JSON.parse(readText(path, path)));
   } catch (error) {

@@ -32,10 +32,22 @@ export class Artifacts {
     const { graph, root } = this.project;
     const nodes = [...graph.nodes.values()];
     const edges = (next: (node: Node) => readonly Node[]): Config =>
-      Object.fromEntries(nodes.map((node) => [node.id, next(node).map(({ id }) => id).sort()]));
+      Object.fromEntries(
+        nodes.map((node) => [
+          node.id,
+          next(node)
+            .map(({ id }) => id)
+            .sort(),
+        ]),
+      );
     const dataOf = (node: Node): Config =>
       compiled.has(node)
-        ? { ...nodeData(node, graph), compiled: true, compiled_code: compiled.get(node), compiled_path: join(this.dir, compiledPath(node)) }
+        ? {
+            ...nodeData(node, graph),
+            compiled: true,
+            compiled_code: compiled.get(node),
+            compiled_path: join(this.dir, compiledPath(node)),
+          }
         : nodeData(node, graph);
     this.#writeJson('manifest.json', {
       metadata: { ...this.#metadata(MANIFEST_VERSION), project_name: root.name, adapter_type: 'materialize' },
@@ -62,7 +74,14 @@ export class Artifacts {
 
   #metadata(version: string): Config {
     const { id, startedAt } = this.project.invocation;
-    return { dbt_schema_version: version, dbt_version: DBT_VERSION, generated_at: new Date(), invocation_id: id, invocation_started_at: startedAt, env: {} };
+    return {
+      dbt_schema_version: version,
+      dbt_version: DBT_VERSION,
+      generated_at: new Date(),
+      invocation_id: id,
+      invocation_started_at: startedAt,
+      env: {},
+    };
   }
 
   /** By way of another name, so that a killed run leaves the old file whole. */
@@ -108,7 +127,10 @@ export function macroData({ macros }: LoadedProject): Record<string, Config> {
   return Object.fromEntries(entries.map((macro) => [macro.unique_id, macro]));
 }
 
-function resultData({ node, status, message, failures, startedAt, endedAt }: NodeResult, sql: string | undefined): Config {
+function resultData(
+  { node, status, message, failures, startedAt, endedAt }: NodeResult,
+  sql: string | undefined,
+): Config {
   return {
     unique_id: node.id,
     status,

@@ -12,7 +12,12 @@ import type { Compiler } from './compiler';
  * Compiles the nodes, checks that each model's SQL could be planned, and records what is wrong.
  * Returns those whose templates need a server and have none.
  */
-export function compileAll(compiler: Compiler, nodes: Iterable<Node>, database: Database, problems: Problems): Node[] {
+export function compileAll(
+  compiler: Compiler,
+  nodes: Iterable<Node>,
+  database: Database,
+  problems: Problems,
+): Node[] {
   const waiting: Node[] = [];
   const reading = readOnly(database);
   for (const node of nodes) {
@@ -20,7 +25,9 @@ export function compileAll(compiler: Compiler, nodes: Iterable<Node>, database: 
     if (!('template' in node) || !node.template || node.resourceType === 'operation') continue;
     try {
       problems.attempt(() =>
-        node.resourceType === 'model' && !isEphemeral(node) ? modelObjects(compiler, node, buildConfigOf(node), reading) : compiler.compile(node, reading),
+        node.resourceType === 'model' && !isEphemeral(node)
+          ? modelObjects(compiler, node, buildConfigOf(node), reading)
+          : compiler.compile(node, reading),
       );
     } catch (error) {
       if (!(error instanceof NotYet)) throw error;

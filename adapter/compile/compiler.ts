@@ -72,7 +72,10 @@ export class Compiler {
     const statementsOf = (kind: string): string[] =>
       hookTexts(node.config[kind]).flatMap((hook) => {
         const queued: string[] = [];
-        const context = this.contextOf(node, divertingWrites(database, (statement) => queued.push(statement)));
+        const context = this.contextOf(
+          node,
+          divertingWrites(database, (statement) => queued.push(statement)),
+        );
         const printed = hasJinja(hook) ? compileHook(hook, kind, node.place).render(context) : hook;
         return [...queued, ...atPlace(node.place, `in the ${kind}`, () => splitStatements(printed))];
       });
@@ -82,7 +85,8 @@ export class Compiler {
   relationOf(node: RelationNode): Relation {
     if (isEphemeral(node)) return Relation.cte(node.relation.identifier);
     const { materialized } = node.config;
-    const type = typeof materialized === 'string' ? (RELATION_TYPES.get(materialized) ?? materialized) : undefined;
+    const type =
+      typeof materialized === 'string' ? (RELATION_TYPES.get(materialized) ?? materialized) : undefined;
     return Relation.of(this.settings.deferred?.get(node.id) ?? node.relation, type);
   }
 
@@ -106,7 +110,8 @@ export class Compiler {
       schema: () => node?.relation.schema ?? profile.schema,
       graph: () => (this.#graph ??= fromPlain(graphData(graph))),
       selected_resources: () => [...(this.settings.selected ?? [])],
-      mz_generate_name: () => () => fail("mz_generate_name is outdated; write {{ this }}, or for another model {{ ref('…') }}"),
+      mz_generate_name: () => () =>
+        fail("mz_generate_name is outdated; write {{ this }}, or for another model {{ ref('…') }}"),
       ...(node && { this: () => Relation.of(node.relation), model: () => fromPlain(nodeData(node, graph)) }),
       ...members,
     });
@@ -115,7 +120,8 @@ export class Compiler {
   #render(node: TemplatedNode, database: Database): Rendered {
     const known = this.#rendered.get(node);
     if (known) return known;
-    if (!node.template) throw errorAt(node.place, `'${labelOf(node)}' cannot be compiled until its errors are fixed`);
+    if (!node.template)
+      throw errorAt(node.place, `'${labelOf(node)}' cannot be compiled until its errors are fixed`);
     const inlined = new Set<Model>();
     const context = this.contextOf(node, database, {
       relationOf: (target) => {

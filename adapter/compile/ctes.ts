@@ -3,7 +3,8 @@ export interface Cte {
   readonly sql: string;
 }
 
-const LEADING_WITH = /^(?:\s|--[^\n]*\n|\/\*(?:[^*]|\*(?!\/))*\*\/)*with\b\s*(recursive\b\s*)?(?<mutual>mutually\b)?/i;
+const LEADING_WITH =
+  /^(?:\s|--[^\n]*\n|\/\*(?:[^*]|\*(?!\/))*\*\/)*with\b\s*(recursive\b\s*)?(?<mutual>mutually\b)?/i;
 
 /** Puts CTEs before those of the query, spelled exactly as dbt does. */
 export function withCtes(query: string, ctes: readonly Cte[]): string {

@@ -8,7 +8,11 @@ import { errorAt } from '../problems';
  * Where in a template the compiled SQL at `offset` was written. What a template holds as plain text is found
  * exactly. What Jinja printed is placed at the tag that printed it.
  */
-export function locate(template: { readonly code: string; readonly place: Place }, compiled: string, offset: number): Place {
+export function locate(
+  template: { readonly code: string; readonly place: Place },
+  compiled: string,
+  offset: number,
+): Place {
   const { code, place } = template;
   let inCode = 0;
   let inCompiled = 0;

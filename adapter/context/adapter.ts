@@ -25,20 +25,33 @@ export function databaseMembers(namer: Namer, database: Database | undefined): M
     run_query: (context) => defineFunction('run_query', ['sql'], (sql) => run(context, sql)),
     load_result: () => defineFunction('load_result', ['name'], (name) => results.get(toText(name))),
     statement: (context) =>
-      defineFunction('statement', ['name?', 'fetch_result?', 'auto_begin?', 'language?', 'caller?'], (name, _fetch, _begin, _language, caller) => {
-        const table = database && run(context, callValue(caller ?? fail('write {% call statement(…) %} around the SQL'), []));
-        if (table) results.set(toText(name ?? ''), fromPlain({ table, data: table.data, response: table.response }));
-        return '';
-      }),
+      defineFunction(
+        'statement',
+        ['name?', 'fetch_result?', 'auto_begin?', 'language?', 'caller?'],
+        (name, _fetch, _begin, _language, caller) => {
+          const table =
+            database &&
+            run(context, callValue(caller ?? fail('write {% call statement(…) %} around the SQL'), []));
+          if (table)
+            results.set(toText(name ?? ''), fromPlain({ table, data: table.data, response: table.response }));
+          return '';
+        },
+      ),
   };
 }
 
-function adapterOf(context: Context, namer: Namer, database: Database | undefined, run: (sql: Value) => ResultTable | null): Value {
+function adapterOf(
+  context: Context,
+  namer: Namer,
+  database: Database | undefined,
+  run: (sql: Value) => ResultTable | null,
+): Value {
   const { profile, root } = context.environment;
   const list = (databaseName: Value, schema: Value): Relation[] =>
-    (database ? relationsIn(database, textOrNothing(databaseName) ?? profile.database, toText(schema)) : []).map(({ type, ...name }) =>
-      Relation.of({ ...name, quoting: root.settings.quoting }, type),
-    );
+    (database
+      ? relationsIn(database, textOrNothing(databaseName) ?? profile.database, toText(schema))
+      : []
+    ).map(({ type, ...name }) => Relation.of({ ...name, quoting: root.settings.quoting }, type));
   const send = (sql: string): null => {
     run(sql);
     return null;
@@ -48,48 +61,79 @@ function adapterOf(context: Context, namer: Namer, database: Database | undefine
     Relation: RELATION_CLASS,
     Column: COLUMN_CLASS,
     commit: () => '',
-    dispatch: defineFunction('dispatch', ['macro_name', 'macro_namespace?'], (name, namespace) => context.dispatch(toText(name), textOrNothing(namespace))),
-    quote: defineFunction('quote', ['identifier'], (identifier) => quoteIdentifier(toText(identifier))),
-    quote_as_configured: defineFunction('quote_as_configured', ['identifier', 'quote_key'], (identifier, key) =>
-      Object.entries(root.settings.quoting).some(([part, quoted]) => part === key && !quoted) ? identifier : quoteIdentifier(toText(identifier)),
+    dispatch: defineFunction('dispatch', ['macro_name', 'macro_namespace?'], (name, namespace) =>
+      context.dispatch(toText(name), textOrNothing(namespace)),
     ),
-    generate_final_cluster_name: defineFunction('generate_final_cluster_name', ['cluster_name', 'force_deploy_suffix?'], (name, force) =>
-      namer.cluster(textOrNothing(name), isTruthy(force)) ?? '',
+    quote: defineFunction('quote', ['identifier'], (identifier) => quoteIdentifier(toText(identifier))),
+    quote_as_configured: defineFunction(
+      'quote_as_configured',
+      ['identifier', 'quote_key'],
+      (identifier, key) =>
+        Object.entries(root.settings.quoting).some(([part, quoted]) => part === key && !quoted)
+          ? identifier
+          : quoteIdentifier(toText(identifier)),
+    ),
+    generate_final_cluster_name: defineFunction(
+      'generate_final_cluster_name',
+      ['cluster_name', 'force_deploy_suffix?'],
+      (name, force) => namer.cluster(textOrNothing(name), isTruthy(force)) ?? '',
     ),
     execute: defineFunction('execute', ['sql', 'auto_begin?', 'fetch?'], (sql) => {
       const table = run(sql);
       return new Tuple([table?.response ?? null, table]);
     }),
-    get_relation: defineFunction('get_relation', ['database', 'schema', 'identifier'], (databaseName, schema, identifier) =>
-      list(databaseName, schema).find((relation) => relation.description.path.identifier === identifier),
+    get_relation: defineFunction(
+      'get_relation',
+      ['database', 'schema', 'identifier'],
+      (databaseName, schema, identifier) =>
+        list(databaseName, schema).find((relation) => relation.description.path.identifier === identifier),
     ),
     list_relations: defineFunction('list_relations', ['database', 'schema'], list),
-    check_schema_exists: defineFunction('check_schema_exists', ['database', 'schema'], (databaseName, schema) =>
-      isTruthy(run(
-        `SELECT 1 FROM mz_catalog.mz_schemas s JOIN mz_catalog.mz_databases d ON s.database_id = d.id ` +
-          `WHERE d.name = ${quoteString(toText(databaseName))} AND s.name = ${quoteString(toText(schema))}`,
-      )),
+    check_schema_exists: defineFunction(
+      'check_schema_exists',
+      ['database', 'schema'],
+      (databaseName, schema) =>
+        isTruthy(
+          run(
+            `SELECT 1 FROM mz_catalog.mz_schemas s JOIN mz_catalog.mz_databases d ON s.database_id = d.id ` +
+              `WHERE d.name = ${quoteString(toText(databaseName))} AND s.name = ${quoteString(toText(schema))}`,
+          ),
+        ),
     ),
     get_columns_in_relation: defineFunction('get_columns_in_relation', ['relation'], (value) => {
       if (!database) return [];
       const relation = expectRelation(value);
-      const name = [relation.folded('database') ?? profile.database, relation.folded('schema') ?? '', relation.folded('identifier') ?? ''];
+      const name = [
+        relation.folded('database') ?? profile.database,
+        relation.folded('schema') ?? '',
+        relation.folded('identifier') ?? '',
+      ];
       return columnsOfRelation(database, name).map((column) => new Column(column.name, column.type, column));
     }),
     get_column_schema_from_query: defineFunction('get_column_schema_from_query', ['sql'], (sql) =>
       database ? describeQuery(database, toText(sql)).map(({ name, type }) => new Column(name, type)) : [],
     ),
     create_schema: defineFunction('create_schema', ['relation'], (value) =>
-      send(`CREATE SCHEMA IF NOT EXISTS ${expectRelation(value).with({ included: { identifier: false } }).toString()}`),
+      send(
+        `CREATE SCHEMA IF NOT EXISTS ${expectRelation(value)
+          .with({ included: { identifier: false } })
+          .toString()}`,
+      ),
     ),
     drop_relation: defineFunction('drop_relation', ['relation'], (value) => {
       const relation = expectRelation(value);
-      const kind = relation.description.type ?? fail(`the type of ${relation.toString()} is not known; find it with adapter.get_relation`);
+      const kind =
+        relation.description.type ??
+        fail(`the type of ${relation.toString()} is not known; find it with adapter.get_relation`);
       return send(`DROP ${kind.replace('_', ' ').toUpperCase()} IF EXISTS ${relation.toString()}`);
     }),
   });
 }
 
 function expectRelation(value: Value): Relation {
-  return value instanceof Relation ? value : fail(`'${toText(value)}' is not a relation; pass the result of ref(), source() or adapter.get_relation()`);
+  return value instanceof Relation
+    ? value
+    : fail(
+        `'${toText(value)}' is not a relation; pass the result of ref(), source() or adapter.get_relation()`,
+      );
 }

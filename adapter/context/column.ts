@@ -79,7 +79,11 @@ const METHODS = methodTable<Column>({
   literal: method(['value'], (self, value) => `${toText(value)}::${self.dataType}`),
   can_expand_to: method(
     ['other_column'],
-    (self, other) => other instanceof Column && self.isAmong(STRINGS) && other.isAmong(STRINGS) && stringSize(other) > stringSize(self),
+    (self, other) =>
+      other instanceof Column &&
+      self.isAmong(STRINGS) &&
+      other.isAmong(STRINGS) &&
+      stringSize(other) > stringSize(self),
   ),
 });
 
@@ -92,7 +96,11 @@ export function translateType(type: string): string {
   return type.toUpperCase() === 'STRING' ? 'TEXT' : type;
 }
 
-const create = defineFunction('Column', ['column', 'dtype'], (name, type) => new Column(toText(name), translateType(toText(type))));
+const create = defineFunction(
+  'Column',
+  ['column', 'dtype'],
+  (name, type) => new Column(toText(name), translateType(toText(type))),
+);
 
 /** `api.Column` */
 export const COLUMN_CLASS = namespaceOf(

@@ -50,8 +50,12 @@ export class Context implements Globals {
   /** `adapter.dispatch`: the most specific implementation, in the first package of the search order that has one. */
   dispatch(name: string, namespace: string | undefined): Value {
     const { root, macros } = this.environment;
-    const configured = root.settings.dispatch.find((rule) => rule.macro_namespace === namespace)?.search_order;
-    const packages = configured ?? (namespace !== undefined && macros.has(namespace) ? [root.name, namespace] : this.#nearest);
+    const configured = root.settings.dispatch.find(
+      (rule) => rule.macro_namespace === namespace,
+    )?.search_order;
+    const packages =
+      configured ??
+      (namespace !== undefined && macros.has(namespace) ? [root.name, namespace] : this.#nearest);
     const names = ADAPTER_PREFIXES.map((prefix) => `${prefix}__${name}`);
     const attempts = packages.flatMap((pkg) => names.map((candidate) => [pkg, candidate] as const));
     // Without a namespace, the kind of implementation counts for more than its package.
@@ -61,7 +65,9 @@ export class Context implements Globals {
       if (macro !== undefined) return macro;
     }
     const known = packages.flatMap((pkg) => [...(macros.get(pkg)?.keys() ?? [])]);
-    return fail(`none of ${names.join(', ')} is a macro of ${packages.join(' or ')}.${didYouMean(`default__${name}`, known)}`);
+    return fail(
+      `none of ${names.join(', ')} is a macro of ${packages.join(' or ')}.${didYouMean(`default__${name}`, known)}`,
+    );
   }
 
   get #nearest(): string[] {
@@ -72,7 +78,8 @@ export class Context implements Globals {
     const { macros, root } = this.environment;
     const own = this.macroIn(this.pkg.name, name) ?? this.macroIn(root.name, name);
     if (own !== undefined) return own;
-    if (name === BUILTIN_PACKAGE) return new Lookup(name, (key) => this.macroIn(name, key) ?? this.builtin(key));
+    if (name === BUILTIN_PACKAGE)
+      return new Lookup(name, (key) => this.macroIn(name, key) ?? this.builtin(key));
     if (macros.has(name)) return new Lookup(name, (key) => this.macroIn(name, key));
     if (name === 'builtins') return new Lookup(name, (key) => this.builtin(key));
     if (name === 'context') return new Lookup(name, (key) => this.get(key));

@@ -1,7 +1,9 @@
 import { defineFunction, fail, namespaceOf, toText } from '../jinja';
 import type { Value } from '../jinja';
 
-const raise = defineFunction('raise_compiler_error', ['msg', 'node?'], (message) => fail(toText(message).trim()));
+const raise = defineFunction('raise_compiler_error', ['msg', 'node?'], (message) =>
+  fail(toText(message).trim()),
+);
 
 export function createExceptions(warn: (message: string) => void): Value {
   return namespaceOf('exceptions', {

@@ -21,7 +21,10 @@ export function draftData(node: Draft & Omit<Configured, 'unrenderedConfig'>): C
     config: node.config,
     tags: node.tags,
     meta: node.config.meta,
-    ...(node.resourceType === 'model' && { version: node.version ?? null, latest_version: node.latestVersion ?? null }),
+    ...(node.resourceType === 'model' && {
+      version: node.version ?? null,
+      latest_version: node.latestVersion ?? null,
+    }),
   };
 }
 
@@ -46,7 +49,9 @@ export function nodeData(node: Node, graph: Graph): Config {
     ...('code' in node && { language: 'sql', raw_code: node.code, checksum: checksumOf(node.code) }),
     ...('columns' in node && {
       patch_path: node.patchFile === undefined ? null : `${node.packageName}://${node.patchFile}`,
-      columns: Object.fromEntries(node.columns.map(({ tests, data_tests, ...column }) => [column.name, column])),
+      columns: Object.fromEntries(
+        node.columns.map(({ tests, data_tests, ...column }) => [column.name, column]),
+      ),
     }),
     ...particularsOf(node),
   };
@@ -56,7 +61,13 @@ function particularsOf(node: Node): Config {
   switch (node.resourceType) {
     case 'model': {
       const { access, group, contract } = node.config;
-      return { access, group, contract, constraints: node.constraints, deprecation_date: node.deprecationDate?.toISOString() ?? null };
+      return {
+        access,
+        group,
+        contract,
+        constraints: node.constraints,
+        deprecation_date: node.deprecationDate?.toISOString() ?? null,
+      };
     }
     case 'seed':
       return { raw_code: '', checksum: checksumOf(readFileSync(node.absolutePath, 'utf8').trim()) };
@@ -67,7 +78,11 @@ function particularsOf(node: Node): Config {
     case 'test': {
       if (!node.generic) return {};
       const { name, namespace = null, arguments: kwargs, column = null, subject } = node.generic;
-      return { test_metadata: { name, namespace, kwargs }, column_name: column, attached_node: subject.startsWith('source.') ? null : subject };
+      return {
+        test_metadata: { name, namespace, kwargs },
+        column_name: column,
+        attached_node: subject.startsWith('source.') ? null : subject,
+      };
     }
     default:
       return {};
@@ -75,25 +90,45 @@ function particularsOf(node: Node): Config {
 }
 
 function hasRelation(node: Node): boolean {
-  if (node.resourceType === 'test') return Boolean(node.config.store_failures ?? node.config.store_failures_as);
+  if (node.resourceType === 'test')
+    return Boolean(node.config.store_failures ?? node.config.store_failures_as);
   return !isEphemeral(node) && node.resourceType !== 'operation' && node.resourceType !== 'analysis';
 }
 
 function withHookMappings(config: Config): Config {
-  const mapped = (kind: string): Config[] => hookTexts(config[kind]).map((sql) => ({ sql, transaction: true, index: null }));
-  return 'pre-hook' in config ? { ...config, 'pre-hook': mapped('pre-hook'), 'post-hook': mapped('post-hook') } : config;
+  const mapped = (kind: string): Config[] =>
+    hookTexts(config[kind]).map((sql) => ({ sql, transaction: true, index: null }));
+  return 'pre-hook' in config
+    ? { ...config, 'pre-hook': mapped('pre-hook'), 'post-hook': mapped('post-hook') }
+    : config;
 }
 
 function checksumOf(text: string): Config {
   return { name: 'sha256', checksum: createHash('sha256').update(text).digest('hex') };
 }
 
-const SECTIONS: Partial<Record<Node['resourceType'], string>> = { source: 'sources', exposure: 'exposures', unit_test: 'unit_tests' };
+const SECTIONS: Partial<Record<Node['resourceType'], string>> = {
+  source: 'sources',
+  exposure: 'exposures',
+  unit_test: 'unit_tests',
+};
 
 /** Every node by id, in the sections that dbt sorts them into. */
-export function graphData(graph: Graph, dataOf = (node: Node) => nodeData(node, graph)): Record<string, Record<string, Config>> {
+export function graphData(
+  graph: Graph,
+  dataOf = (node: Node) => nodeData(node, graph),
+): Record<string, Record<string, Config>> {
   const sections: Record<string, Record<string, Config>> = {};
-  for (const name of ['nodes', 'metrics', 'groups', 'semantic_models', 'saved_queries', ...Object.values(SECTIONS)]) sections[name] = {};
-  for (const node of graph.nodes.values()) (sections[SECTIONS[node.resourceType] ?? 'nodes'] ??= {})[node.id] = dataOf(node);
+  for (const name of [
+    'nodes',
+    'metrics',
+    'groups',
+    'semantic_models',
+    'saved_queries',
+    ...Object.values(SECTIONS),
+  ])
+    sections[name] = {};
+  for (const node of graph.nodes.values())
+    (sections[SECTIONS[node.resourceType] ?? 'nodes'] ??= {})[node.id] = dataOf(node);
   return sections;
 }

@@ -1,5 +1,14 @@
 import { compileSql } from '../builtins';
-import { currentPlace, defineFunction, expectText, fail, fromPlain, isTruthy, namespaceOf, toText } from '../jinja';
+import {
+  currentPlace,
+  defineFunction,
+  expectText,
+  fail,
+  fromPlain,
+  isTruthy,
+  namespaceOf,
+  toText,
+} from '../jinja';
 import type { HostFunction, Place, Value } from '../jinja';
 import { startOf } from '../problems';
 import { isRecord } from '../project/config';
@@ -11,7 +20,10 @@ import { textOrNothing } from './relation';
 import { varFunction, varsOf } from './settings';
 
 /** `ref` and `source`, which hand what they are asked for to `resolve`. */
-export function referenceFunctions(resolve: (reference: Reference) => Value): { ref: HostFunction; source: HostFunction } {
+export function referenceFunctions(resolve: (reference: Reference) => Value): {
+  ref: HostFunction;
+  source: HostFunction;
+} {
   const here = (): Place => currentPlace() ?? startOf('(command line)');
   return {
     ref: defineFunction('ref', ['name', 'model?', 'v?', 'version?'], (first, second, v, version) =>
@@ -24,7 +36,12 @@ export function referenceFunctions(resolve: (reference: Reference) => Value): { 
       }),
     ),
     source: defineFunction('source', ['source_name', 'table_name'], (source, table) =>
-      resolve({ type: 'source', source: expectText(source, "a source's name"), name: expectText(table, "a table's name"), place: here() }),
+      resolve({
+        type: 'source',
+        source: expectText(source, "a source's name"),
+        name: expectText(table, "a table's name"),
+        place: here(),
+      }),
     ),
   };
 }
@@ -35,11 +52,17 @@ export function configObject(config: Config | undefined, set: HostFunction): Val
     defineFunction(name, ['name', 'default?', 'validator?'], (key, fallback) => {
       // While the project is parsed, the config is not known yet.
       if (!config) return '';
-      const value = isRecord(settings) && Object.hasOwn(settings, toText(key)) ? fromPlain(settings[toText(key)]) : undefined;
+      const value =
+        isRecord(settings) && Object.hasOwn(settings, toText(key))
+          ? fromPlain(settings[toText(key)])
+          : undefined;
       if (value === undefined && required) fail(`the config '${toText(key)}' is required here; set it`);
       return value === undefined ? fallback : value;
     });
-  const persists = (what: string): Value => () => isRecord(config?.persist_docs) && isTruthy(fromPlain(config.persist_docs[what]));
+  const persists =
+    (what: string): Value =>
+    () =>
+      isRecord(config?.persist_docs) && isTruthy(fromPlain(config.persist_docs[what]));
   const methods = {
     get: readerOf('get', config, false),
     require: readerOf('require', config, true),
@@ -57,7 +80,10 @@ export function renderingMembers(lenient: boolean, overrides: Config = {}): Memb
     hasJinja(text) ? compileSql(text, currentPlace() ?? startOf('dbt_project.yml')).render(context) : text;
   return {
     var: (context) =>
-      varFunction({ ...varsOf(context.environment, context.pkg), ...overrides }, { lenient, render: (text) => render(context, text) }),
+      varFunction(
+        { ...varsOf(context.environment, context.pkg), ...overrides },
+        { lenient, render: (text) => render(context, text) },
+      ),
     render: (context) => defineFunction('render', ['string'], (text) => render(context, toText(text))),
   };
 }

@@ -20,9 +20,15 @@ export interface Findings {
 }
 
 /** No names are final yet, so every relation is a stand-in. */
-export function parsingMembers({ environment, namer }: Loader, pkg: Package, draft: Draft, findings: Findings): Members {
+export function parsingMembers(
+  { environment, namer }: Loader,
+  pkg: Package,
+  draft: Draft,
+  findings: Findings,
+): Members {
   const { database, schema } = environment.profile;
-  const standIn = (identifier: string): Relation => Relation.of({ database, schema, identifier, quoting: {} });
+  const standIn = (identifier: string): Relation =>
+    Relation.of({ database, schema, identifier, quoting: {} });
   const { ref, source } = referenceFunctions((reference) => {
     findings.references.push(reference);
     return standIn(reference.name);
@@ -41,7 +47,10 @@ export function parsingMembers({ environment, namer }: Loader, pkg: Package, dra
     source: () => source,
     config: () => configObject(undefined, setConfig),
     this: () => standIn(draft.name),
-    model: () => fromPlain(draftData({ ...draft, packageName: pkg.name, config: DEFAULT_CONFIGS[draft.resourceType], tags: [] })),
+    model: () =>
+      fromPlain(
+        draftData({ ...draft, packageName: pkg.name, config: DEFAULT_CONFIGS[draft.resourceType], tags: [] }),
+      ),
     database: () => database,
     schema: () => schema,
     graph: () => fromPlain({ nodes: {}, sources: {}, exposures: {} }),

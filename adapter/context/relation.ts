@@ -1,5 +1,15 @@
 import { quoteIdentifier } from '../../core/sql/quote';
-import { HostObject, boundMethod, fromPlain, isTruthy, isUndefined, method, methodTable, namespaceOf, toText } from '../jinja';
+import {
+  HostObject,
+  boundMethod,
+  fromPlain,
+  isTruthy,
+  isUndefined,
+  method,
+  methodTable,
+  namespaceOf,
+  toText,
+} from '../jinja';
 import type { Keywords, Value } from '../jinja';
 import type { Quoting, RelationName } from '../project/nodes';
 
@@ -34,7 +44,11 @@ export class Relation extends HostObject {
 
   /** An ephemeral model, which its readers hold as a CTE. */
   static cte(name: string): Relation {
-    return new Relation({ path: { identifier: CTE_PREFIX + name }, quoting: { identifier: false }, type: 'cte' });
+    return new Relation({
+      path: { identifier: CTE_PREFIX + name },
+      quoting: { identifier: false },
+      type: 'cte',
+    });
   }
 
   /** A part as the server reads it. */
@@ -88,12 +102,16 @@ export function textOrNothing(value: Value | undefined): string | undefined {
 
 function flagsOf(values: readonly (Value | undefined)[]): Quoting {
   return Object.fromEntries(
-    PARTS.flatMap((part, index) => (textOrNothing(values[index]) === undefined ? [] : [[part, isTruthy(values[index])]])),
+    PARTS.flatMap((part, index) =>
+      textOrNothing(values[index]) === undefined ? [] : [[part, isTruthy(values[index])]],
+    ),
   );
 }
 
 function withPath(self: Relation, changes: ReadonlyMap<Value, Value>): Relation {
-  const changed = PARTS.filter((part) => changes.has(part)).map((part) => [part, textOrNothing(changes.get(part))] as const);
+  const changed = PARTS.filter((part) => changes.has(part)).map(
+    (part) => [part, textOrNothing(changes.get(part))] as const,
+  );
   return self.with({ path: { ...self.description.path, ...Object.fromEntries(changed) } });
 }
 
@@ -102,11 +120,17 @@ const OPTIONAL_PARTS = ['database?', 'schema?', 'identifier?'] as const;
 const METHODS = methodTable<Relation>({
   render: method([], (self) => self.toString()),
   get: method(['key', 'default?'], (self, key, fallback) => self.attribute(toText(key)) ?? fallback ?? null),
-  include: method(OPTIONAL_PARTS, (self, ...flags) => self.with({ included: { ...self.description.included, ...flagsOf(flags) } })),
-  quote: method(OPTIONAL_PARTS, (self, ...flags) => self.with({ quoting: { ...self.description.quoting, ...flagsOf(flags) } })),
+  include: method(OPTIONAL_PARTS, (self, ...flags) =>
+    self.with({ included: { ...self.description.included, ...flagsOf(flags) } }),
+  ),
+  quote: method(OPTIONAL_PARTS, (self, ...flags) =>
+    self.with({ quoting: { ...self.description.quoting, ...flagsOf(flags) } }),
+  ),
   quoted: method(['identifier'], (_self, identifier) => quoteIdentifier(toText(identifier))),
   matches: method(OPTIONAL_PARTS, (self, ...wanted) =>
-    PARTS.every((part, index) => [undefined, self.description.path[part]].includes(textOrNothing(wanted[index]))),
+    PARTS.every((part, index) =>
+      [undefined, self.description.path[part]].includes(textOrNothing(wanted[index])),
+    ),
   ),
   without_identifier: method([], (self) => withPath(self, new Map([['identifier', null]]))),
   replace_path: (self, _args, kwargs) => withPath(self, kwargs),
@@ -118,7 +142,9 @@ const METHODS = methodTable<Relation>({
 });
 
 function create(args: readonly Value[], kwargs: Keywords): Relation {
-  const [database, schema, identifier, type] = [...PARTS, 'type'].map((key, index) => textOrNothing(args[index] ?? kwargs.get(key)));
+  const [database, schema, identifier, type] = [...PARTS, 'type'].map((key, index) =>
+    textOrNothing(args[index] ?? kwargs.get(key)),
+  );
   const policy = kwargs.get('quote_policy');
   const quoting = policy instanceof Map ? flagsOf(PARTS.map((part) => policy.get(part))) : {};
   return new Relation({ path: { database, schema, identifier }, quoting, type });

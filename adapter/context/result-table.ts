@@ -1,5 +1,16 @@
 import type { TextResult } from '../database/database';
-import { HostObject, Tuple, boundMethod, float, integer, method, methodTable, namespaceOf, parseIsoDate, toText } from '../jinja';
+import {
+  HostObject,
+  Tuple,
+  boundMethod,
+  float,
+  integer,
+  method,
+  methodTable,
+  namespaceOf,
+  parseIsoDate,
+  toText,
+} from '../jinja';
 import type { Value } from '../jinja';
 
 /** A row, a column, or a table's rows or columns: a sequence that can also be read by name, as in agate. */
@@ -30,7 +41,8 @@ class Sequence extends HostObject {
   }
 }
 
-const pairs = ({ keys, values }: Sequence): [Value, Value][] => keys.map((key, index) => [key, values[index] ?? null]);
+const pairs = ({ keys, values }: Sequence): [Value, Value][] =>
+  keys.map((key, index) => [key, values[index] ?? null]);
 
 const SEQUENCE_METHODS = methodTable<Sequence>({
   values: method([], (self) => new Tuple(self.values)),
@@ -65,7 +77,11 @@ export class ResultTable extends HostObject {
     if (name === 'column_names') return new Tuple(this.#names);
     if (name === 'columns') {
       const cells = (index: number): Value[] => this.#rows.map((row) => row.values[index] ?? null);
-      return new Sequence('Columns', this.#names.map((key, index) => new Sequence('Column', cells(index), [], key)), this.#names);
+      return new Sequence(
+        'Columns',
+        this.#names.map((key, index) => new Sequence('Column', cells(index), [], key)),
+        this.#names,
+      );
     }
     if (name !== 'print_table') return undefined;
     return () => {
@@ -84,7 +100,11 @@ export class ResultTable extends HostObject {
 
   get response(): Value {
     const { command, rowCount } = this.result;
-    return namespaceOf('AdapterResponse', { _message: `${command} ${rowCount}`, code: command, rows_affected: rowCount });
+    return namespaceOf('AdapterResponse', {
+      _message: `${command} ${rowCount}`,
+      code: command,
+      rows_affected: rowCount,
+    });
   }
 
   /** The rows as tuples. */
@@ -93,7 +113,18 @@ export class ResultTable extends HostObject {
   }
 }
 
-const OIDS = { boolean: 16, bigint: 20, smallint: 21, integer: 23, real: 700, double: 701, date: 1082, timestamp: 1114, timestamptz: 1184, numeric: 1700 };
+const OIDS = {
+  boolean: 16,
+  bigint: 20,
+  smallint: 21,
+  integer: 23,
+  real: 700,
+  double: 701,
+  date: 1082,
+  timestamp: 1114,
+  timestamptz: 1184,
+  numeric: 1700,
+};
 
 function valueOf(cell: string | null, oid: number | undefined): Value {
   if (cell === null) return null;

@@ -14,7 +14,10 @@ import { createExceptions } from './exceptions';
 const SECRET_PREFIX = 'DBT_ENV_SECRET_';
 
 /** For dbt_project.yml, profiles.yml and packages.yml, which know no macros, and no vars but those of `--vars`. */
-export function bootContext(invocation: Invocation, { profile, secrets }: { profile?: Profile; secrets?: boolean } = {}): Map<string, Value> {
+export function bootContext(
+  invocation: Invocation,
+  { profile, secrets }: { profile?: Profile; secrets?: boolean } = {},
+): Map<string, Value> {
   const { reporter, command } = invocation;
   const say = (message: Value): string => {
     reporter.info(toText(message));
@@ -31,8 +34,19 @@ export function bootContext(invocation: Invocation, { profile, secrets }: { prof
     ['invocation_id', invocation.id],
     ['thread_id', 'MainThread'],
     ['run_started_at', dateTimeOf(invocation.startedAt)],
-    ['flags', namespaceOf('flags', { WHICH: command, FULL_REFRESH: invocation.fullRefresh, STORE_FAILURES: invocation.storeFailures, EMPTY: false })],
-    ['invocation_args_dict', fromPlain({ which: command, vars: invocation.vars, full_refresh: invocation.fullRefresh })],
+    [
+      'flags',
+      namespaceOf('flags', {
+        WHICH: command,
+        FULL_REFRESH: invocation.fullRefresh,
+        STORE_FAILURES: invocation.storeFailures,
+        EMPTY: false,
+      }),
+    ],
+    [
+      'invocation_args_dict',
+      fromPlain({ which: command, vars: invocation.vars, full_refresh: invocation.fullRefresh }),
+    ],
     ...(profile ? [['target', fromPlain(profile.visible)] as const] : []),
   ]);
 }
@@ -40,11 +54,17 @@ export function bootContext(invocation: Invocation, { profile, secrets }: { prof
 const contexts = new WeakMap<Package, ReadonlyMap<string, Value>>();
 
 /** For a package's properties files, and the ground on which its templates' contexts stand. */
-export function settingsContext(environment: Environment, pkg: Package, extra?: Record<string, Value>): Globals {
+export function settingsContext(
+  environment: Environment,
+  pkg: Package,
+  extra?: Record<string, Value>,
+): Globals {
   const { invocation, profile, root } = environment;
   const shared =
     contexts.get(pkg) ??
-    bootContext(invocation, { profile }).set('var', varFunction(varsOf(environment, pkg))).set('project_name', root.name);
+    bootContext(invocation, { profile })
+      .set('var', varFunction(varsOf(environment, pkg)))
+      .set('project_name', root.name);
   contexts.set(pkg, shared);
   return extra ? new Map([...shared, ...Object.entries(extra)]) : shared;
 }
@@ -71,7 +91,9 @@ export function varFunction(vars: Config, { render, lenient }: VarOptions = {}):
     const key = toText(name);
     if (has(key)) return typeof vars[key] === 'string' && render ? render(vars[key]) : fromPlain(vars[key]);
     if (fallback !== undefined || lenient) return fallback;
-    return fail(`the var '${key}' is not set. Set it in dbt_project.yml or with --vars.${didYouMean(key, Object.keys(vars))}`);
+    return fail(
+      `the var '${key}' is not set. Set it in dbt_project.yml or with --vars.${didYouMean(key, Object.keys(vars))}`,
+    );
   });
   return namespaceOf('var', { has_var: defineFunction('has_var', ['var_name'], has) }, read);
 }
@@ -79,8 +101,11 @@ export function varFunction(vars: Config, { render, lenient }: VarOptions = {}):
 export function envVarFunction(variables: Config, secrets = false): Value {
   return defineFunction('env_var', ['var', 'default?'], (written, fallback) => {
     const name = expectText(written, "an environment variable's name");
-    if (name.startsWith(SECRET_PREFIX) && !secrets) fail(`${name} is a secret: only profiles.yml and packages.yml may read it`);
+    if (name.startsWith(SECRET_PREFIX) && !secrets)
+      fail(`${name} is a secret: only profiles.yml and packages.yml may read it`);
     if (Object.hasOwn(variables, name)) return fromPlain(variables[name]);
-    return fallback === undefined ? fail(`the environment variable ${name} is not set. Set it, or give env_var() a default`) : fallback;
+    return fallback === undefined
+      ? fail(`the environment variable ${name} is not set. Set it, or give env_var() a default`)
+      : fallback;
   });
 }

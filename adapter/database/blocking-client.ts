@@ -12,7 +12,8 @@ export interface WorkerSetup {
   readonly answered: Int32Array;
 }
 
-export type Answer = { readonly result: TextResult } | { readonly message: string; readonly sqlState?: string };
+export type Answer =
+  { readonly result: TextResult } | { readonly message: string; readonly sqlState?: string };
 
 const START_TIMEOUT_MS = 60_000;
 
@@ -31,7 +32,9 @@ export class BlockingClient implements Database {
     while (Atomics.load(this.#answered, 0) === 0) Atomics.wait(this.#answered, 0, 0);
     const answer = receiveMessageOnPort(port)?.message as Answer;
     if ('result' in answer) return answer.result;
-    throw answer.sqlState === undefined ? new ConnectionError(answer.message) : new ServerError(answer.message, answer.sqlState);
+    throw answer.sqlState === undefined
+      ? new ConnectionError(answer.message)
+      : new ServerError(answer.message, answer.sqlState);
   }
 
   async close(): Promise<void> {
@@ -47,7 +50,9 @@ export class BlockingClient implements Database {
     worker.unref();
     // This thread will be blocked, so it would never hear of a worker that failed to load.
     if (Atomics.wait(this.#answered, 0, 0, START_TIMEOUT_MS) === 'timed-out') {
-      throw new ConnectionError('The thread that runs the queries of templates did not start. Run the command again.');
+      throw new ConnectionError(
+        'The thread that runs the queries of templates did not start. Run the command again.',
+      );
     }
     return { worker, port: port1 };
   }

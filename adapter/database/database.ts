@@ -18,12 +18,21 @@ const NO_ROWS: TextResult = { columns: [], rows: [], command: 'OK', rowCount: 0 
 const READING = new Set(['SELECT', 'WITH', 'VALUES', 'TABLE', 'SHOW', 'EXPLAIN', 'SET', 'RESET']);
 
 function verbOf(statement: string): string {
-  return tokenize(statement).find(({ value }) => value !== '(')?.value.toUpperCase() ?? '';
+  return (
+    tokenize(statement)
+      .find(({ value }) => value !== '(')
+      ?.value.toUpperCase() ?? ''
+  );
 }
 
 /** Several statements in one text would be one transaction, in which Materialize refuses most DDL. */
 export function oneAtATime(database: Database): Database {
-  return { query: (sql) => splitStatements(sql).map((statement) => database.query(statement)).at(-1) ?? NO_ROWS };
+  return {
+    query: (sql) =>
+      splitStatements(sql)
+        .map((statement) => database.query(statement))
+        .at(-1) ?? NO_ROWS,
+  };
 }
 
 /** Passes on the statements that only read, and hands each of the others to `onWrite` unsent. */

@@ -50,6 +50,8 @@ export function describeQuery(database: Database, query: string): TypedColumn[] 
   const names = database.query(empty).columns.map(({ name }) => name);
   if (names.length === 0) return [];
   const types = names.map((name) => `pg_typeof(empty.${quoteIdentifier(name)})::text`).join(', ');
-  const [row] = database.query(`SELECT ${types} FROM (SELECT 1) AS one LEFT JOIN (${empty}) AS empty ON true`).rows;
+  const [row] = database.query(
+    `SELECT ${types} FROM (SELECT 1) AS one LEFT JOIN (${empty}) AS empty ON true`,
+  ).rows;
   return names.map((name, index) => ({ name, type: row?.[index] ?? '' }));
 }

@@ -25,17 +25,27 @@ function checkRelationNames(nodes: readonly (Model | Seed)[], problems: Problems
   };
   for (const node of nodes.filter((candidate) => !isEphemeral(candidate))) {
     claim(node, node.relation, `'${labelOf(node)}'`);
-    if (node.resourceType === 'model' && node.pointer) claim(node, node.pointer, `the pointer to '${labelOf(node)}'`);
+    if (node.resourceType === 'model' && node.pointer)
+      claim(node, node.pointer, `the pointer to '${labelOf(node)}'`);
   }
 }
 
 function checkPrivate(model: Model, readers: readonly Node[], problems: Problems): void {
   for (const reader of readers.filter(({ config }) => config.group !== model.config.group)) {
-    problems.add(placeOfRef(reader, model), `'${labelOf(model)}' is private to the group '${String(model.config.group)}'`);
+    problems.add(
+      placeOfRef(reader, model),
+      `'${labelOf(model)}' is private to the group '${String(model.config.group)}'`,
+    );
   }
 }
 
-function warnOfDeprecation(model: Model, date: Date, readers: readonly Node[], now: Date, problems: Problems): void {
+function warnOfDeprecation(
+  model: Model,
+  date: Date,
+  readers: readonly Node[],
+  now: Date,
+  problems: Problems,
+): void {
   const message = `'${labelOf(model)}' ${date < now ? 'was' : 'will be'} deprecated on ${date.toISOString().slice(0, 10)}`;
   if (date < now) problems.warn(model.place, message);
   for (const reader of readers) problems.warn(placeOfRef(reader, model), `${message}; stop referring to it`);

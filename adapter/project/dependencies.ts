@@ -11,7 +11,10 @@ import { findProjectDir, readProjectFile } from './project-file';
 import { check, optional, renderYaml } from './yaml-file';
 
 /** Renders a value of packages.yml. */
-export function packageRenderer(invocation: Invocation, profile?: Profile): (text: string, place: Place) => string {
+export function packageRenderer(
+  invocation: Invocation,
+  profile?: Profile,
+): (text: string, place: Place) => string {
   const globals = bootContext(invocation, { profile, secrets: true });
   return (text, place) => toText(renderYamlValue(text, place, globals));
 }
@@ -19,7 +22,11 @@ export function packageRenderer(invocation: Invocation, profile?: Profile): (tex
 const KEY = 'packages-install-path';
 
 /** `deps`, which needs no profile. */
-export function installDependencies(projectDir: string | undefined, invocation: Invocation, upgrade: boolean): Promise<InstalledPackage[]> {
+export function installDependencies(
+  projectDir: string | undefined,
+  invocation: Invocation,
+  upgrade: boolean,
+): Promise<InstalledPackage[]> {
   const dir = findProjectDir(projectDir);
   const rendered = renderYaml(readProjectFile(dir), bootContext(invocation), ([key = KEY]) => key !== KEY);
   const installPath = check(z.object({ [KEY]: optional(z.string(), undefined) }), rendered)[KEY];

@@ -18,10 +18,16 @@ export interface ProjectFile {
 }
 
 /** The files under `folders`, in a fixed order, without hidden ones and those that .dbtignore names. */
-export function findFiles(pkg: Package, folders: readonly string[], extensions: readonly string[]): ProjectFile[] {
+export function findFiles(
+  pkg: Package,
+  folders: readonly string[],
+  extensions: readonly string[],
+): ProjectFile[] {
   const isIgnored = ignoreRules(pkg);
   const found = folders
-    .flatMap((folder) => walk(join(pkg.dir, folder), '').map((path) => ({ path, file: posix.join(folder, path) })))
+    .flatMap((folder) =>
+      walk(join(pkg.dir, folder), '').map((path) => ({ path, file: posix.join(folder, path) })),
+    )
     .filter(({ file }) => extensions.includes(extname(file).toLowerCase()) && !isIgnored(file));
   return [...new Map(found.map((entry) => [entry.file, entry])).values()].map(({ path, file }) => ({
     package: pkg,
@@ -48,7 +54,9 @@ function walk(root: string, prefix: string): string[] {
   return readdirSync(dir, { withFileTypes: true })
     .filter(({ name }) => !/^[.#~]/.test(name))
     .sort((a, b) => (a.name < b.name ? -1 : 1))
-    .flatMap((entry) => (entry.isDirectory() ? walk(root, `${prefix}${entry.name}/`) : [prefix + entry.name]));
+    .flatMap((entry) =>
+      entry.isDirectory() ? walk(root, `${prefix}${entry.name}/`) : [prefix + entry.name],
+    );
 }
 
 /** As in .gitignore: the last pattern that matches decides, and one without a slash matches at any depth. */

@@ -28,10 +28,14 @@ export const TEST_ARGUMENTS = '_dbt_generic_test_kwargs';
 
 /** Settings that may stand among the arguments, as they did before `config:`. */
 const SETTINGS = new Set(
-  'severity tags enabled where limit warn_if error_if fail_calc store_failures store_failures_as meta database schema alias'.split(' '),
+  'severity tags enabled where limit warn_if error_if fail_calc store_failures store_failures_as meta database schema alias'.split(
+    ' ',
+  ),
 );
 
-export function testsOf(owner: Located<Partial<Record<'tests' | 'data_tests', TestProperties[]>>>): Located<TestProperties>[] {
+export function testsOf(
+  owner: Located<Partial<Record<'tests' | 'data_tests', TestProperties[]>>>,
+): Located<TestProperties>[] {
   return (['tests', 'data_tests'] as const).flatMap((key) =>
     (owner.value[key] ?? []).map((test, index) => within(owner, [key, index], test)),
   );
@@ -41,13 +45,18 @@ export function columnsOf(owner: Located<{ columns: ColumnProperties[] }>): Loca
   return owner.value.columns.map((column, index) => within(owner, ['columns', index], column));
 }
 
-export function genericTests(loader: Loader, subject: RelationNode, { file, tests, columns }: TestedThing): DataTest[] {
+export function genericTests(
+  loader: Loader,
+  subject: RelationNode,
+  { file, tests, columns }: TestedThing,
+): DataTest[] {
   const written = [
     ...columns.flatMap((column) => testsOf(column).map((test) => ({ test, column: column.value }))),
     ...tests.map((test) => ({ test, column: undefined })),
   ];
   return written.flatMap(
-    ({ test, column }) => loader.problems.attempt(() => [genericTest(loader, subject, file, test, column)]) ?? [],
+    ({ test, column }) =>
+      loader.problems.attempt(() => [genericTest(loader, subject, file, test, column)]) ?? [],
   );
 }
 
@@ -64,7 +73,9 @@ function genericTest(
   const columnName = column && (column.quote ? `"${column.name}"` : column.name);
   const args = { ...given, ...(columnName !== undefined && { column_name: columnName }) };
   const prefix = [namespace, subject.resourceType === 'source' && 'source', name, subjectName(subject)];
-  const { full, short } = givenName ? { full: givenName, short: givenName } : namesOf(prefix.filter(Boolean).join('_'), args);
+  const { full, short } = givenName
+    ? { full: givenName, short: givenName }
+    : namesOf(prefix.filter(Boolean).join('_'), args);
   const kwargs = { ...args, model: `{{ get_where_subquery(${subjectCall(subject)}) }}` };
   const hash = md5(full + repr(asTexts({ namespace: namespace ?? null, name, kwargs }))).slice(-10);
   const draft = {
@@ -76,7 +87,10 @@ function genericTest(
     path: `${short}.sql`,
     place,
   } satisfies Draft;
-  const rendered = renderYaml({ value: settings, placeOf: () => place }, settingsContext(loader.environment, file.package));
+  const rendered = renderYaml(
+    { value: settings, placeOf: () => place },
+    settingsContext(loader.environment, file.package),
+  );
   const overrides = { ...(short !== full && { alias: short }), ...(rendered.value as Config) };
   const code = {
     text: `{{ ${namespace ? `${namespace}.` : ''}test_${name}(**${TEST_ARGUMENTS}) }}`,
@@ -84,12 +98,18 @@ function genericTest(
     members: (globals: Globals) => ({ [TEST_ARGUMENTS]: renderArguments(kwargs, place, globals) }),
   };
   const parsed = parseNode(loader, file.package, draft, code, { overrides });
-  if (parsed.config.enabled && subject.config.enabled) requireMacro(loader, file.package.name, namespace, name, place);
+  if (parsed.config.enabled && subject.config.enabled)
+    requireMacro(loader, file.package.name, namespace, name, place);
   return {
     ...draft,
     ...parsed,
     references: parsed.references.map((reference) => ({ ...reference, place })),
-    tags: tagsOf(parsed.tags, column?.tags, column?.config.tags, subject.resourceType === 'source' ? subject.tags : []),
+    tags: tagsOf(
+      parsed.tags,
+      column?.tags,
+      column?.config.tags,
+      subject.resourceType === 'source' ? subject.tags : [],
+    ),
     description,
     generic: { name, namespace, arguments: kwargs, column: columnName, subject: subject.id },
   };
@@ -109,7 +129,10 @@ function takeApart(test: TestProperties, place: Place): Parts {
   const { test_name: named, ...rest } = written;
   const [first, ...others] = typeof named === 'string' ? [[named, rest] as const] : Object.entries(written);
   if (!first || others.length > 0 || !isRecord(first[1] ?? {}) || !/^(\w+\.)?\w+$/.test(first[0])) {
-    throw errorAt(place, "a test is a name, with its arguments indented under it; check this one's indentation");
+    throw errorAt(
+      place,
+      "a test is a name, with its arguments indented under it; check this one's indentation",
+    );
   }
   const { name, description, config, arguments: nested, ...loose } = (first[1] ?? {}) as Config;
   const entries = Object.entries({ ...loose, ...(isRecord(nested) && nested) });
@@ -117,23 +140,41 @@ function takeApart(test: TestProperties, place: Place): Parts {
     macro: first[0],
     name: typeof name === 'string' ? name : undefined,
     description: typeof description === 'string' ? description : '',
-    settings: { ...Object.fromEntries(entries.filter(([key]) => SETTINGS.has(key))), ...(isRecord(config) && config) },
+    settings: {
+      ...Object.fromEntries(entries.filter(([key]) => SETTINGS.has(key))),
+      ...(isRecord(config) && config),
+    },
     given: Object.fromEntries(entries.filter(([key]) => !SETTINGS.has(key))),
   };
 }
 
-function requireMacro(loader: Loader, own: string, namespace: string | undefined, name: string, place: Place): void {
+function requireMacro(
+  loader: Loader,
+  own: string,
+  namespace: string | undefined,
+  name: string,
+  place: Place,
+): void {
   const { macros, root } = loader.environment;
-  const searched = (namespace ? [namespace] : [own, root.name, BUILTIN_PACKAGE]).flatMap((pkg) => macros.get(pkg) ?? []);
+  const searched = (namespace ? [namespace] : [own, root.name, BUILTIN_PACKAGE]).flatMap(
+    (pkg) => macros.get(pkg) ?? [],
+  );
   if (searched.some((found) => found.has(`test_${name}`))) return;
-  const known = searched.flatMap((found) => [...found.keys()].flatMap((key) => /^test_(.*)/.exec(key)?.[1] ?? []));
-  const hint = searched.length > 0 ? didYouMean(name, known) : ` Add '${namespace ?? ''}' to packages.yml, then run headwater deps.`;
+  const known = searched.flatMap((found) =>
+    [...found.keys()].flatMap((key) => /^test_(.*)/.exec(key)?.[1] ?? []),
+  );
+  const hint =
+    searched.length > 0
+      ? didYouMean(name, known)
+      : ` Add '${namespace ?? ''}' to packages.yml, then run headwater deps.`;
   throw errorAt(place, `there is no generic test '${name}'.${hint}`);
 }
 
 function subjectName(subject: RelationNode): string {
   if (subject.resourceType === 'source') return `${subject.sourceName}_${subject.name}`;
-  return subject.resourceType === 'model' && subject.version ? `${subject.name}_v${subject.version}` : subject.name;
+  return subject.resourceType === 'model' && subject.version
+    ? `${subject.name}_v${subject.version}`
+    : subject.name;
 }
 
 function subjectCall(subject: RelationNode): string {
@@ -155,7 +196,11 @@ function namesOf(prefix: string, args: Config): { full: string; short: string } 
 function asTexts(data: unknown): Value {
   if (Array.isArray(data)) return data.map(asTexts);
   if (!isRecord(data)) return toText(fromPlain(data));
-  return new Map(Object.keys(data).sort().map((key) => [key, asTexts(data[key])]));
+  return new Map(
+    Object.keys(data)
+      .sort()
+      .map((key) => [key, asTexts(data[key])]),
+  );
 }
 
 function md5(text: string): string {
@@ -172,5 +217,10 @@ export function renderArguments(args: Config, place: Place, globals: Globals): V
     if (!hasJinja(text)) return text;
     return renderYamlValue(text, place, globals);
   };
-  return new Map(Object.entries(args).map(([key, value]) => [key, key === 'column_name' ? fromPlain(value) : render(value)]));
+  return new Map(
+    Object.entries(args).map(([key, value]) => [
+      key,
+      key === 'column_name' ? fromPlain(value) : render(value),
+    ]),
+  );
 }

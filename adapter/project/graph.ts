@@ -23,11 +23,18 @@ export class Graph {
   constructor(all: readonly Node[], rootName: string, problems: Problems) {
     this.#rootName = rootName;
     for (const node of all.filter(isReferable)) append(this.#named, keyOf(node), node);
-    const enabled = withoutTwins(all.filter((node) => node.config.enabled !== false), problems);
+    const enabled = withoutTwins(
+      all.filter((node) => node.config.enabled !== false),
+      problems,
+    );
     // A test of something disabled is itself disabled.
-    const kept = enabled.filter((node) => !isTest(node) || node.references.every((to) => !this.#isDisabled(to, node)));
+    const kept = enabled.filter(
+      (node) => !isTest(node) || node.references.every((to) => !this.#isDisabled(to, node)),
+    );
     for (const node of kept) {
-      const found = node.references.flatMap((to) => problems.attempt(() => this.resolve(to, node.packageName)) ?? []);
+      const found = node.references.flatMap(
+        (to) => problems.attempt(() => this.resolve(to, node.packageName)) ?? [],
+      );
       const parents = [...new Set(found)].filter((parent) => parent !== node || !isOnlyInHooks(node));
       this.#parents.set(node, parents);
       for (const parent of parents) append(this.#children, parent, node);
@@ -45,22 +52,30 @@ export class Graph {
   }
 
   ofType<Type extends Node['resourceType']>(type: Type): Extract<Node, { resourceType: Type }>[] {
-    return [...this.nodes.values()].filter((node): node is Extract<Node, { resourceType: Type }> => node.resourceType === type);
+    return [...this.nodes.values()].filter(
+      (node): node is Extract<Node, { resourceType: Type }> => node.resourceType === type,
+    );
   }
 
   resolve(reference: Reference, fromPackage: string): RelationNode {
     const candidates = this.#candidates(reference, fromPackage);
     const found = candidates.find((node) => node.config.enabled !== false);
-    if (found?.resourceType === 'snapshot') throw errorAt(reference.place, `'${found.name}' is a snapshot. ${NO_SNAPSHOTS}`);
+    if (found?.resourceType === 'snapshot')
+      throw errorAt(reference.place, `'${found.name}' is a snapshot. ${NO_SNAPSHOTS}`);
     if (found) return found;
     const [disabled] = candidates;
-    if (disabled) throw errorAt(reference.place, `'${labelOf(disabled)}' is disabled; enable it, or stop referring to it`);
+    if (disabled)
+      throw errorAt(
+        reference.place,
+        `'${labelOf(disabled)}' is disabled; enable it, or stop referring to it`,
+      );
     throw errorAt(reference.place, this.#explainMissing(reference));
   }
 
   /** Nearest first: the referring package, the root project, any other. */
   #candidates(reference: Reference, fromPackage: string): Referable[] {
-    const rank = ({ packageName }: Node): number => (packageName === fromPackage ? 0 : packageName === this.#rootName ? 1 : 2);
+    const rank = ({ packageName }: Node): number =>
+      packageName === fromPackage ? 0 : packageName === this.#rootName ? 1 : 2;
     return (this.#named.get(referenceKey(reference)) ?? [])
       .filter((node) => reference.type === 'source' || matches(node, reference))
       .sort((a, b) => rank(a) - rank(b));
@@ -73,17 +88,29 @@ export class Graph {
 
   #explainMissing(reference: Reference): string {
     const key = referenceKey(reference);
-    const known = [...this.#named.values()].flat().filter((node) => (node.resourceType === 'source') === (reference.type === 'source'));
+    const known = [...this.#named.values()]
+      .flat()
+      .filter((node) => (node.resourceType === 'source') === (reference.type === 'source'));
     const namesakes = this.#named.get(key) ?? [];
-    if (reference.type === 'source') return `there is no source '${key}'.${didYouMean(key, known.map(keyOf))}`;
-    if (namesakes.length === 0) return `there is no model or seed '${key}'.${didYouMean(key, known.map(keyOf))}`;
-    const wanted = [reference.package, key, reference.version !== undefined && `v${reference.version}`].filter(Boolean);
-    const existing = namesakes.map((node) => (reference.package ? `${node.packageName}.` : '') + labelOf(node));
+    if (reference.type === 'source')
+      return `there is no source '${key}'.${didYouMean(key, known.map(keyOf))}`;
+    if (namesakes.length === 0)
+      return `there is no model or seed '${key}'.${didYouMean(key, known.map(keyOf))}`;
+    const wanted = [
+      reference.package,
+      key,
+      reference.version !== undefined && `v${reference.version}`,
+    ].filter(Boolean);
+    const existing = namesakes.map(
+      (node) => (reference.package ? `${node.packageName}.` : '') + labelOf(node),
+    );
     return `there is no '${wanted.join('.')}', only ${existing.join(', ')}`;
   }
 
   #inOrder(nodes: readonly Node[], problems: Problems): Node[] {
-    const waiting = new Map(nodes.map((node) => [node, this.parentsOf(node).filter((parent) => this.#parents.has(parent)).length]));
+    const waiting = new Map(
+      nodes.map((node) => [node, this.parentsOf(node).filter((parent) => this.#parents.has(parent)).length]),
+    );
     const ordered = nodes.filter((node) => waiting.get(node) === 0);
     for (const node of ordered) {
       waiting.delete(node);
@@ -95,10 +122,14 @@ export class Graph {
     }
     const path: Node[] = [];
     let [node] = waiting.keys();
-    for (; node && !path.includes(node); node = this.parentsOf(node).find((parent) => waiting.has(parent))) path.push(node);
+    for (; node && !path.includes(node); node = this.parentsOf(node).find((parent) => waiting.has(parent)))
+      path.push(node);
     if (node) {
       const cycle = [...path.slice(path.indexOf(node)), node].map(labelOf).join(' -> ');
-      problems.add(node.references[0]?.place ?? node.place, `these refer to each other in a circle: ${cycle}`);
+      problems.add(
+        node.references[0]?.place ?? node.place,
+        `these refer to each other in a circle: ${cycle}`,
+      );
     }
     return ordered;
   }
@@ -126,7 +157,8 @@ function referenceKey(reference: Reference): string {
 }
 
 function matches(node: Referable, reference: Extract<Reference, { type: 'ref' }>): boolean {
-  if (node.resourceType === 'source' || (reference.package ?? node.packageName) !== node.packageName) return false;
+  if (node.resourceType === 'source' || (reference.package ?? node.packageName) !== node.packageName)
+    return false;
   if (node.resourceType !== 'model') return reference.version === undefined;
   return sameVersion(node.version, reference.version ?? node.latestVersion);
 }
@@ -137,7 +169,11 @@ function withoutTwins(nodes: readonly Node[], problems: Problems): Node[] {
     // Models and seeds share one set of names.
     const key = node.id.replace(/^seed\./, 'model.');
     const twin = seen.get(key);
-    if (twin) problems.add(node.place, `'${labelOf(node)}' is also declared at ${formatPlace(twin.place)}; rename one`);
+    if (twin)
+      problems.add(
+        node.place,
+        `'${labelOf(node)}' is also declared at ${formatPlace(twin.place)}; rename one`,
+      );
     else seen.set(key, node);
   }
   return [...seen.values()];

@@ -12,7 +12,14 @@ import { loadDocs, loadMacros } from './macros';
 import { loadModels } from './models';
 import { Namer } from './naming';
 import type { Node } from './nodes';
-import { loadAnalyses, loadExposure, loadOperations, loadSeeds, loadSingularTests, loadSnapshots } from './other-nodes';
+import {
+  loadAnalyses,
+  loadExposure,
+  loadOperations,
+  loadSeeds,
+  loadSingularTests,
+  loadSnapshots,
+} from './other-nodes';
 import type { Loader } from './parse-node';
 import { readProfile } from './profile';
 import type { Profile, ProfileChoice } from './profile';
@@ -36,7 +43,10 @@ export interface LoadedProject extends Environment {
 }
 
 /** dbt_project.yml and the profile, on which all the rest depends. */
-export function loadSettings(choice: ProjectChoice, invocation: Invocation): { root: Package; profile: Profile } {
+export function loadSettings(
+  choice: ProjectChoice,
+  invocation: Invocation,
+): { root: Package; profile: Profile } {
   const dir = findProjectDir(choice.projectDir);
   const written = readProjectFile(dir);
   for (const warning of written.warnings) invocation.reporter.warn(warning);
@@ -50,7 +60,10 @@ export function loadSettings(choice: ProjectChoice, invocation: Invocation): { r
 export function loadProject(choice: ProjectChoice, invocation: Invocation): LoadedProject {
   const { root, profile } = loadSettings(choice, invocation);
   const installPath = root.settings['packages-install-path'];
-  const installed = installedPackages(root.dir, { installPath, render: packageRenderer(invocation, profile) }).map((dir) =>
+  const installed = installedPackages(root.dir, {
+    installPath,
+    render: packageRenderer(invocation, profile),
+  }).map((dir) =>
     packageOf(dir, root.dir, readProjectFile(dir, root.dir), bootContext(invocation, { profile })),
   );
   const all = [root, ...installed];
@@ -77,7 +90,9 @@ function loadNodes(loader: Loader, pkg: Package, docs: ReadonlyMap<string, strin
     ...loadSnapshots(loader, pkg, properties.snapshots),
     ...loadAnalyses(loader, pkg),
     ...loadSingularTests(loader, pkg, properties.singularTests),
-    ...properties.unitTests.flatMap((entry) => loader.problems.attempt(() => loadUnitTests(loader, entry, models)) ?? []),
+    ...properties.unitTests.flatMap(
+      (entry) => loader.problems.attempt(() => loadUnitTests(loader, entry, models)) ?? [],
+    ),
     ...properties.exposures.map((entry) => loadExposure(loader, entry)),
   ];
 }

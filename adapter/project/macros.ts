@@ -14,7 +14,10 @@ export type MacroLibrary = ReadonlyMap<string, ReadonlyMap<string, Definition>>;
 
 export function loadMacros(packages: readonly Package[], problems: Problems): MacroLibrary {
   const builtins = new Map(builtinDefinitions().map((definition) => [definition.name, definition]));
-  return new Map([[BUILTIN_PACKAGE, builtins], ...packages.map((pkg) => [pkg.name, macrosOf(pkg, problems)] as const)]);
+  return new Map([
+    [BUILTIN_PACKAGE, builtins],
+    ...packages.map((pkg) => [pkg.name, macrosOf(pkg, problems)] as const),
+  ]);
 }
 
 function macrosOf(pkg: Package, problems: Problems): Map<string, Definition> {
@@ -24,12 +27,19 @@ function macrosOf(pkg: Package, problems: Problems): Map<string, Definition> {
     const template = problems.attempt(() => compileSql(textOf(file), startOf(file.shown)));
     for (const definition of template?.definitions ?? []) {
       if (definition.tag === 'materialization') {
-        problems.warn(definition.place, `materialization '${definition.name}' is ignored: only built-in ones can be planned`);
+        problems.warn(
+          definition.place,
+          `materialization '${definition.name}' is ignored: only built-in ones can be planned`,
+        );
       }
       if (definition.tag !== 'macro' && definition.tag !== 'test') continue;
       const name = definition.tag === 'test' ? `test_${definition.name}` : definition.name;
       const twin = macros.get(name);
-      if (twin) problems.add(definition.place, `macro '${name}' is also defined at ${formatPlace(twin.place)}; rename one`);
+      if (twin)
+        problems.add(
+          definition.place,
+          `macro '${name}' is also defined at ${formatPlace(twin.place)}; rename one`,
+        );
       macros.set(name, definition);
     }
   }
@@ -56,5 +66,7 @@ const RAW_TAG = /\{%-?\s*(?:end)?raw\s*-?%\}/g;
 
 /** The folders that may hold properties files and docs blocks. */
 export function describedFolders({ settings }: Package): string[] {
-  return (['model', 'seed', 'snapshot', 'analysis', 'macro', 'test'] as const).flatMap((type) => settings[`${type}-paths`]);
+  return (['model', 'seed', 'snapshot', 'analysis', 'macro', 'test'] as const).flatMap(
+    (type) => settings[`${type}-paths`],
+  );
 }

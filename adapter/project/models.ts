@@ -25,15 +25,23 @@ export function loadModels(loader: Loader, pkg: Package, entries: readonly Entry
   const stems = new Set(files.map((file) => file.stem));
   const described = new Map<string, Description>();
   for (const entry of byName(entries, problems).values()) {
-    const descriptions = entry.value.versions.length > 0 ? describeVersions(entry, stems, problems) : [describeModel(entry)];
+    const descriptions =
+      entry.value.versions.length > 0 ? describeVersions(entry, stems, problems) : [describeModel(entry)];
     for (const description of descriptions) {
       const { stem } = description;
       if (stems.has(stem)) described.set(stem, description);
-      else problems.warn(description.place, `there is no model ${stem}.sql to describe.${didYouMean(stem, stems)}`);
+      else
+        problems.warn(
+          description.place,
+          `there is no model ${stem}.sql to describe.${didYouMean(stem, stems)}`,
+        );
     }
   }
   for (const file of findFiles(pkg, pkg.settings['model-paths'], ['.py'])) {
-    problems.add(startOf(file.shown), 'Materialize cannot run Python models; write this one in SQL, or name it in .dbtignore');
+    problems.add(
+      startOf(file.shown),
+      'Materialize cannot run Python models; write this one in SQL, or name it in .dbtignore',
+    );
   }
   const loaded = files.map((file) => {
     const description = described.get(file.stem);
@@ -42,7 +50,10 @@ export function loadModels(loader: Loader, pkg: Package, entries: readonly Entry
   const versions = loaded.map(({ model }) => model).filter(({ version }) => version !== undefined);
   return loaded.flatMap(({ model, description }) => {
     const pointer = problems.attempt(() => pointerOf(loader, pkg, model, versions));
-    return [pointer ? { ...model, pointer } : model, ...(description ? genericTests(loader, model, description) : [])];
+    return [
+      pointer ? { ...model, pointer } : model,
+      ...(description ? genericTests(loader, model, description) : []),
+    ];
   });
 }
 
@@ -77,16 +88,28 @@ const pointerSchema = z
   })
   .nullish();
 
-function pointerOf(loader: Loader, pkg: Package, model: Model, versions: readonly Model[]): RelationName | undefined {
+function pointerOf(
+  loader: Loader,
+  pkg: Package,
+  model: Model,
+  versions: readonly Model[],
+): RelationName | undefined {
   if (model.version === undefined || !sameVersion(model.version, model.latestVersion)) return undefined;
   const { materialized, latest_version_pointer: value } = model.config;
-  const setting = check(pointerSchema, { value, placeOf: () => model.place }, 'config latest_version_pointer');
+  const setting = check(
+    pointerSchema,
+    { value, placeOf: () => model.place },
+    'config latest_version_pointer',
+  );
   const { enabled, alias } = isRecord(setting) ? setting : { enabled: setting, alias: undefined };
   const flags: Config = loader.environment.root.settings.flags ?? {};
-  const byDefault = materialized === 'source_table' || flags.latest_version_pointer_enabled_by_default === true;
+  const byDefault =
+    materialized === 'source_table' || flags.latest_version_pointer_enabled_by_default === true;
   if (!(enabled ?? byDefault) || materialized === 'ephemeral' || materialized === 'sink') return undefined;
   const identifier = loader.namer.pointerAlias(pkg, model, alias);
   // A version may keep the bare name as its alias. Only a pointer that was asked for then clashes with it.
-  const isTaken = versions.some(({ name, relation }) => name === model.name && relation.identifier === identifier);
+  const isTaken = versions.some(
+    ({ name, relation }) => name === model.name && relation.identifier === identifier,
+  );
   return isTaken && !enabled ? undefined : { ...model.relation, identifier };
 }

@@ -132,5 +132,7 @@ export function sameVersion(a: Version | undefined, b: Version | undefined): boo
 /** The name for messages: `orders`, `orders.v2` or `shop.orders`. */
 export function labelOf(node: Node): string {
   if (node.resourceType === 'source') return `${node.sourceName}.${node.name}`;
-  return node.resourceType === 'model' && node.version !== undefined ? `${node.name}.v${node.version}` : node.name;
+  return node.resourceType === 'model' && node.version !== undefined
+    ? `${node.name}.v${node.version}`
+    : node.name;
 }

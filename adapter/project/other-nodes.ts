@@ -34,13 +34,22 @@ export function loadSeeds(loader: Loader, pkg: Package, entries: Entries): Node[
   const described = byName(entries, loader.problems);
   for (const [name, entry] of described) {
     if (stems.includes(name)) continue;
-    loader.problems.warn(entry.placeOf(['name']), `there is no seed ${name}.csv to describe.${didYouMean(name, stems)}`);
+    loader.problems.warn(
+      entry.placeOf(['name']),
+      `there is no seed ${name}.csv to describe.${didYouMean(name, stems)}`,
+    );
   }
   return files.flatMap((file) => {
     const entry = described.get(file.stem);
     const description = entry && describeModel(entry);
     const draft = draftOf('seed', file);
-    const { code, template, ...parsed } = parseNode(loader, pkg, draft, { text: '', start: draft.place }, description);
+    const { code, template, ...parsed } = parseNode(
+      loader,
+      pkg,
+      draft,
+      { text: '', start: draft.place },
+      description,
+    );
     const seed: Seed = {
       ...draft,
       ...parsed,
@@ -96,7 +105,9 @@ export function loadExposure(loader: Loader, entry: Entry<ExposureProperties>): 
   const draft = draftOf('exposure', entry.file, name, entry.placeOf([]));
   const configured = configure(loader, entry.file.package, draft, { patches: [config] });
   const references = calls.flatMap((call, index) =>
-    /^\s*metric\b/.test(call) ? [] : (loader.problems.attempt(() => referenceIn(call, entry.placeOf(['depends_on', index]))) ?? []),
+    /^\s*metric\b/.test(call)
+      ? []
+      : (loader.problems.attempt(() => referenceIn(call, entry.placeOf(['depends_on', index]))) ?? []),
   );
   return { ...draft, ...configured, tags: tagsOf(configured.tags, tags), description, references };
 }

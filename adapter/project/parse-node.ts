@@ -5,7 +5,16 @@ import { parsingMembers } from '../context/parsing';
 import type { Findings } from '../context/parsing';
 import type { Globals, Place, Template, Value } from '../jinja';
 import type { Problems } from '../problems';
-import { DEFAULT_CONFIGS, coreConfigSchema, hookTexts, isRecord, layersAlong, mergeConfigs, overlayConfigs, tagsOf } from './config';
+import {
+  DEFAULT_CONFIGS,
+  coreConfigSchema,
+  hookTexts,
+  isRecord,
+  layersAlong,
+  mergeConfigs,
+  overlayConfigs,
+  tagsOf,
+} from './config';
 import type { Config } from './config';
 import { textOf } from './find-files';
 import type { ProjectFile } from './find-files';
@@ -72,18 +81,39 @@ const TREES = {
 } as const;
 
 /** dbt's precedence, weakest first: its own package, properties, the template, and for a package the root project. */
-export function configure(loader: Loader, pkg: Package, draft: Draft, layers: Layers, calls: readonly Config[] = []): Configured {
+export function configure(
+  loader: Loader,
+  pkg: Package,
+  draft: Draft,
+  layers: Layers,
+  calls: readonly Config[] = [],
+): Configured {
   const { root } = loader.environment;
   const stack = (settingsOf: (of: Package) => unknown, patches: readonly Config[] = []): Config[] => {
     const trees = (of: Package): Config[] => {
       const settings = settingsOf(of);
-      return isRecord(settings) ? TREES[draft.resourceType].flatMap((key) => layersAlong(settings[key], draft.fqn)) : [];
+      return isRecord(settings)
+        ? TREES[draft.resourceType].flatMap((key) => layersAlong(settings[key], draft.fqn))
+        : [];
     };
-    return [...trees(pkg), ...patches, ...calls, layers.overrides ?? {}, ...(pkg === root ? [] : trees(root))];
+    return [
+      ...trees(pkg),
+      ...patches,
+      ...calls,
+      layers.overrides ?? {},
+      ...(pkg === root ? [] : trees(root)),
+    ];
   };
-  const config = mergeConfigs([DEFAULT_CONFIGS[draft.resourceType], ...stack((of) => of.settings, layers.patches)]);
-  loader.problems.attempt(() => check(coreConfigSchema, { value: config, placeOf: () => draft.place }, 'config'));
-  const unrenderedConfig = overlayConfigs(stack((of) => of.written.value, layers.unrenderedPatches ?? layers.patches));
+  const config = mergeConfigs([
+    DEFAULT_CONFIGS[draft.resourceType],
+    ...stack((of) => of.settings, layers.patches),
+  ]);
+  loader.problems.attempt(() =>
+    check(coreConfigSchema, { value: config, placeOf: () => draft.place }, 'config'),
+  );
+  const unrenderedConfig = overlayConfigs(
+    stack((of) => of.written.value, layers.unrenderedPatches ?? layers.patches),
+  );
   return { packageName: pkg.name, config, unrenderedConfig, tags: tagsOf(config.tags) };
 }
 
@@ -99,11 +129,20 @@ export function readCode(loader: Loader, file: ProjectFile): Code {
   const whole = loader.problems.attempt(() => textOf(file)) ?? '';
   const text = whole.trim();
   const skipped = whole.slice(0, whole.length - whole.trimStart().length).split('\n');
-  return { text, start: { file: file.shown, line: skipped.length, column: (skipped.at(-1) ?? '').length + 1 } };
+  return {
+    text,
+    start: { file: file.shown, line: skipped.length, column: (skipped.at(-1) ?? '').length + 1 },
+  };
 }
 
 /** Renders a template with `execute` false, as dbt does, to learn its config and what it refers to. */
-export function parseNode(loader: Loader, pkg: Package, draft: Draft, code: Code, layers: Layers = {}): Parsed {
+export function parseNode(
+  loader: Loader,
+  pkg: Package,
+  draft: Draft,
+  code: Code,
+  layers: Layers = {},
+): Parsed {
   const { environment, namer, problems } = loader;
   const findings: Findings = { configs: [], references: [] };
   const context = new Context(environment, pkg, parsingMembers(loader, pkg, draft, findings));

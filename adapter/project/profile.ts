@@ -42,7 +42,9 @@ const whole = optional(z.coerce.number({ error: 'expected a number' }).int().min
 const texts = optional(z.record(z.string(), scalarText), {});
 
 const outputSchema = z.object({
-  type: z.literal('materialize', { error: 'headwater runs on Materialize alone, so this must be materialize' }),
+  type: z.literal('materialize', {
+    error: 'headwater runs on Materialize alone, so this must be materialize',
+  }),
   host: text,
   port: whole,
   user: text,
@@ -69,7 +71,12 @@ const outputSchema = z.object({
 type Output = z.infer<typeof outputSchema>;
 
 /** Only the chosen output is rendered, so the others may use variables that are not set. */
-export function readProfile(projectDir: string, name: string, choice: ProfileChoice, globals: Globals): Profile {
+export function readProfile(
+  projectDir: string,
+  name: string,
+  choice: ProfileChoice,
+  globals: Globals,
+): Profile {
   const file = findProfiles(projectDir, choice.profilesDir);
   const document = readYaml(file, file === join(projectDir, 'profiles.yml') ? 'profiles.yml' : file);
   const profile = pick(document, name, 'profile');
@@ -93,7 +100,15 @@ export function readProfile(projectDir: string, name: string, choice: ProfileCho
     server: serverOf(output, database),
     sandbox,
     upstreams: sandbox_upstreams,
-    visible: { ...visible, database, dbname: database, threads: output.threads ?? 1, name: targetName, target_name: targetName, profile_name: name },
+    visible: {
+      ...visible,
+      database,
+      dbname: database,
+      threads: output.threads ?? 1,
+      name: targetName,
+      target_name: targetName,
+      profile_name: name,
+    },
   };
 }
 
@@ -101,14 +116,19 @@ function findProfiles(projectDir: string, given: string | undefined): string {
   const dirs = given === undefined ? [projectDir, process.cwd(), join(homedir(), '.dbt')] : [resolve(given)];
   const found = dirs.map((dir) => join(dir, 'profiles.yml')).find((file) => existsSync(file));
   if (found !== undefined) return found;
-  throw new HeadwaterError(`There is no profiles.yml in ${[...new Set(dirs)].join(' or ')}. Name its folder with --profiles-dir.`);
+  throw new HeadwaterError(
+    `There is no profiles.yml in ${[...new Set(dirs)].join(' or ')}. Name its folder with --profiles-dir.`,
+  );
 }
 
 function pick(parent: Located, key: string, what: string): Located<Record<string, unknown>> {
   const choices = check(mapping, parent, `${what}s`);
   const known = Object.keys(choices);
   if (!known.includes(key)) {
-    throw errorAt(parent.placeOf([]), `there is no ${what} '${key}', only ${known.join(', ')}.${didYouMean(key, known)}`);
+    throw errorAt(
+      parent.placeOf([]),
+      `there is no ${what} '${key}', only ${known.join(', ')}.${didYouMean(key, known)}`,
+    );
   }
   return within(parent, [key], check(mapping, within(parent, [key], choices[key]), key));
 }

@@ -21,7 +21,9 @@ export const quotingSchema = optional(
 );
 
 const projectSchema = z.object({
-  name: z.string().regex(/^[^\d\W]\w*$/, 'a name has letters, digits and underscores, and starts with no digit'),
+  name: z
+    .string()
+    .regex(/^[^\d\W]\w*$/, 'a name has letters, digits and underscores, and starts with no digit'),
   version: optional(scalarText, undefined),
   'model-paths': folders('models'),
   'macro-paths': folders('macros'),
@@ -37,7 +39,10 @@ const projectSchema = z.object({
   'on-run-start': hooks,
   'on-run-end': hooks,
   quoting: quotingSchema,
-  dispatch: optional(z.array(z.object({ macro_namespace: z.string(), search_order: z.array(z.string()) })), []),
+  dispatch: optional(
+    z.array(z.object({ macro_namespace: z.string(), search_order: z.array(z.string()) })),
+    [],
+  ),
   vars: tree,
   flags: tree,
   models: tree,
@@ -68,7 +73,9 @@ export function findProjectDir(given: string | undefined): string {
   for (let dir = start; ; dir = dirname(dir)) {
     if (existsSync(join(dir, PROJECT_FILE))) return dir;
     if (given !== undefined || dir === dirname(dir)) {
-      throw new HeadwaterError(`There is no ${PROJECT_FILE} in ${start}. Name a dbt project with --project-dir.`);
+      throw new HeadwaterError(
+        `There is no ${PROJECT_FILE} in ${start}. Name a dbt project with --project-dir.`,
+      );
     }
   }
 }
@@ -90,5 +97,8 @@ function prefixOf(dir: string, rootDir: string): string {
 }
 
 function isRenderedLater(path: Path): boolean {
-  return ['vars', 'on-run-start', 'on-run-end', 'query-comment'].includes(String(path[0])) || isHookKey(path.at(-1));
+  return (
+    ['vars', 'on-run-start', 'on-run-end', 'query-comment'].includes(String(path[0])) ||
+    isHookKey(path.at(-1))
+  );
 }

@@ -12,7 +12,12 @@ import type { ProjectFile } from './find-files';
 import { describedFolders } from './macros';
 import type { Package } from './project-file';
 import { exposureSchema, modelSchema, sourceSchema, unitTestSchema } from './property-schemas';
-import type { ExposureProperties, ModelProperties, SourceProperties, UnitTestProperties } from './property-schemas';
+import type {
+  ExposureProperties,
+  ModelProperties,
+  SourceProperties,
+  UnitTestProperties,
+} from './property-schemas';
 import { check, isHookKey, mapping, optional, renderYaml, within } from './yaml-file';
 import type { Located, Path } from './yaml-file';
 
@@ -33,7 +38,15 @@ export interface Properties {
   readonly exposures: Entry<ExposureProperties>[];
 }
 
-const SECTIONS = ['models', 'seeds', 'data_tests', 'snapshots', 'sources', 'unit_tests', 'exposures'] as const;
+const SECTIONS = [
+  'models',
+  'seeds',
+  'data_tests',
+  'snapshots',
+  'sources',
+  'unit_tests',
+  'exposures',
+] as const;
 const sectionSchema = optional(z.array(mapping), []);
 
 /** Every properties file of a package. An entry that is wrong is recorded and left out. */
@@ -43,13 +56,17 @@ export function readProperties(
   docs: ReadonlyMap<string, string>,
   problems: Problems,
 ): Properties {
-  const globals = settingsContext(environment, pkg, { doc: docFunction(docs, [pkg.name, environment.root.name]) });
+  const globals = settingsContext(environment, pkg, {
+    doc: docFunction(docs, [pkg.name, environment.root.name]),
+  });
   const documents = findFiles(pkg, describedFolders(pkg), ['.yml', '.yaml']).flatMap(
     (file) => problems.attempt(() => [readDocument(file, problems)]) ?? [],
   );
   const section = <T>(key: (typeof SECTIONS)[number], schema: z.ZodType<T>): Entry<T>[] =>
     documents.flatMap(({ file, document }) => {
-      const items = problems.attempt(() => check(sectionSchema, within(document, [key], document.value[key]), key));
+      const items = problems.attempt(() =>
+        check(sectionSchema, within(document, [key], document.value[key]), key),
+      );
       return (items ?? []).flatMap((written, index) => {
         const item = within(document, [key, index], written);
         const value = problems.attempt(() => check(schema, renderYaml(item, globals, isRenderedLater)));
@@ -82,13 +99,20 @@ function readDocument(
 }
 
 /** The entries by name. A second entry for one name is a mistake, since only one could count. */
-export function byName<T extends { name: string }>(entries: readonly Entry<T>[], problems: Problems): Map<string, Entry<T>> {
+export function byName<T extends { name: string }>(
+  entries: readonly Entry<T>[],
+  problems: Problems,
+): Map<string, Entry<T>> {
   const found = new Map<string, Entry<T>>();
   for (const entry of entries) {
     const { name } = entry.value;
     const twin = found.get(name);
     if (!twin) found.set(name, entry);
-    else problems.add(entry.placeOf([]), `'${name}' is also described at ${formatPlace(twin.placeOf([]))}; merge the two`);
+    else
+      problems.add(
+        entry.placeOf([]),
+        `'${name}' is also described at ${formatPlace(twin.placeOf([]))}; merge the two`,
+      );
   }
   return found;
 }
@@ -103,7 +127,10 @@ function docFunction(docs: ReadonlyMap<string, string>, nearest: readonly string
     const name = toText(second ?? first);
     const keys =
       second === undefined
-        ? [...nearest.map((pkg) => `${pkg}.${name}`), ...[...docs.keys()].filter((key) => key.endsWith(`.${name}`))]
+        ? [
+            ...nearest.map((pkg) => `${pkg}.${name}`),
+            ...[...docs.keys()].filter((key) => key.endsWith(`.${name}`)),
+          ]
         : [`${toText(first)}.${name}`];
     const text = keys.map((key) => docs.get(key)).find((found) => found !== undefined);
     if (text !== undefined) return text;

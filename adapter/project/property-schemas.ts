@@ -16,7 +16,9 @@ const date = scalarText.transform((written, context) => {
   return z.NEVER;
 });
 
-const test = z.union([z.string(), mapping], { error: "expected a test's name, or a mapping from it to arguments" });
+const test = z.union([z.string(), mapping], {
+  error: "expected a test's name, or a mapping from it to arguments",
+});
 
 const tested = {
   description: optional(scalarText, ''),
@@ -73,7 +75,15 @@ export const sourceSchema = z.object({
   database: text,
   schema: text,
   quoting: quotingSchema,
-  tables: list(z.object({ ...tested, name: scalarText, identifier: text, quoting: quotingSchema, columns: list(column) })),
+  tables: list(
+    z.object({
+      ...tested,
+      name: scalarText,
+      identifier: text,
+      quoting: quotingSchema,
+      columns: list(column),
+    }),
+  ),
 });
 
 const fixture = z.object({
@@ -106,4 +116,5 @@ export type FixtureProperties = z.infer<typeof fixture>;
 export type ExposureProperties = z.infer<typeof exposureSchema>;
 
 /** The rows that a unit test gives or expects: a query, or values by column. */
-export type Fixture = { readonly sql: string } | { readonly rows: readonly Readonly<Record<string, unknown>>[] };
+export type Fixture =
+  { readonly sql: string } | { readonly rows: readonly Readonly<Record<string, unknown>>[] };

@@ -38,6 +38,9 @@ export function loadSource(loader: Loader, entry: Entry<SourceProperties>): Node
         quoting: { ...source.quoting, ...table.quoting },
       },
     };
-    return [node, ...genericTests(loader, node, { file, tests: testsOf(located), columns: columnsOf(located) })];
+    return [
+      node,
+      ...genericTests(loader, node, { file, tests: testsOf(located), columns: columnsOf(located) }),
+    ];
   });
 }

@@ -17,13 +17,20 @@ import type { Entry } from './properties';
 import type { Fixture, FixtureProperties, UnitTestProperties } from './property-schemas';
 
 /** One unit test for each version of the model that the entry covers. */
-export function loadUnitTests(loader: Loader, entry: Entry<UnitTestProperties>, models: readonly Model[]): UnitTest[] {
+export function loadUnitTests(
+  loader: Loader,
+  entry: Entry<UnitTestProperties>,
+  models: readonly Model[],
+): UnitTest[] {
   const { value, file } = entry;
   const pkg = file.package;
   const place = entry.placeOf(['model']);
   const named = models.filter((model) => model.name === value.model);
   if (named.length === 0) {
-    const hint = didYouMean(value.model, models.map((model) => model.name));
+    const hint = didYouMean(
+      value.model,
+      models.map((model) => model.name),
+    );
     throw errorAt(place, `there is no model '${value.model}' to test.${hint}`);
   }
   const given = value.given.map((fixture, index) => {
@@ -36,7 +43,8 @@ export function loadUnitTests(loader: Loader, entry: Entry<UnitTestProperties>, 
     .update(repr(fromPlain([value.given, given.map(({ fixture }) => fixture), expect, value.overrides])))
     .digest('hex');
   const { include, exclude } = value.versions;
-  const has = (versions: readonly Version[], model: Model): boolean => versions.some((v) => sameVersion(v, model.version));
+  const has = (versions: readonly Version[], model: Model): boolean =>
+    versions.some((v) => sameVersion(v, model.version));
   return named
     .filter((model) => (!include || has(include, model)) && !has(exclude, model))
     .map(({ version, fqn, name }) => {
@@ -65,11 +73,13 @@ export function loadUnitTests(loader: Loader, entry: Entry<UnitTestProperties>, 
 
 function fixtureOf(pkg: Package, { format, rows, fixture }: FixtureProperties, place: Place): Fixture {
   if (format === 'dict') {
-    if (typeof rows === 'string' || fixture) throw errorAt(place, 'these rows are text: add format: csv or format: sql');
+    if (typeof rows === 'string' || fixture)
+      throw errorAt(place, 'these rows are text: add format: csv or format: sql');
     return { rows: rows ?? [] };
   }
   const text = fixture ? readFixture(pkg, fixture, format, place) : rows;
-  if (typeof text !== 'string') throw errorAt(place, `format ${format} needs rows as text, or the name of a fixture`);
+  if (typeof text !== 'string')
+    throw errorAt(place, `format ${format} needs rows as text, or the name of a fixture`);
   if (format === 'sql') return { sql: text };
   try {
     const cast = (cell: string): string | null => (cell === '' ? null : cell);
@@ -84,6 +94,9 @@ function readFixture(pkg: Package, name: string, format: string, place: Place): 
   const files = findFiles(pkg, folders, [`.${format}`]);
   const file = files.find(({ stem }) => stem === name);
   if (file) return textOf(file);
-  const hint = didYouMean(name, files.map(({ stem }) => stem));
+  const hint = didYouMean(
+    name,
+    files.map(({ stem }) => stem),
+  );
   throw errorAt(place, `there is no ${name}.${format} in ${folders.join(' or ')}.${hint}`);
 }

@@ -28,7 +28,11 @@ export interface Description extends TestedThing {
 
 export function describeModel(entry: Entry<ModelProperties>): Description {
   const { name, description, config, meta, access, group, constraints, deprecation_date } = entry.value;
-  const beside = { ...(Object.keys(meta).length > 0 && { meta }), ...(access && { access }), ...(group && { group }) };
+  const beside = {
+    ...(Object.keys(meta).length > 0 && { meta }),
+    ...(access && { access }),
+    ...(group && { group }),
+  };
   return {
     name,
     stem: name,
@@ -45,12 +49,19 @@ export function describeModel(entry: Entry<ModelProperties>): Description {
 }
 
 /** Version 2 of `orders` is in `orders_v2.sql`, in the file that `defined_in` names, or if it is the latest in `orders.sql`. */
-export function describeVersions(entry: Entry<ModelProperties>, stems: ReadonlySet<string>, problems: Problems): Description[] {
+export function describeVersions(
+  entry: Entry<ModelProperties>,
+  stems: ReadonlySet<string>,
+  problems: Problems,
+): Description[] {
   const model = describeModel(entry);
   const numbers = entry.value.versions.map(({ v }) => v);
   const latestVersion = entry.value.latest_version ?? numbers.toSorted(compareVersions).at(-1);
   if (!numbers.some((v) => sameVersion(v, latestVersion))) {
-    problems.add(entry.placeOf(['latest_version']), `latest_version is none of the versions of '${model.name}' (${numbers.join(', ')})`);
+    problems.add(
+      entry.placeOf(['latest_version']),
+      `latest_version is none of the versions of '${model.name}' (${numbers.join(', ')})`,
+    );
   }
   return entry.value.versions.map((value, index) => {
     const version = within(entry, ['versions', index], value);
@@ -90,8 +101,13 @@ function columnsOfVersion(
   version: Located<VersionProperties>,
 ): Located<ColumnProperties>[] {
   const { columns } = version.value;
-  const own = columns.flatMap((column, index) => (column.name === undefined ? [] : [within(version, ['columns', index], column)]));
-  const { include, exclude } = columns.find((column) => column.name === undefined) ?? { include: ['all'], exclude: [] as string[] };
+  const own = columns.flatMap((column, index) =>
+    column.name === undefined ? [] : [within(version, ['columns', index], column)],
+  );
+  const { include, exclude } = columns.find((column) => column.name === undefined) ?? {
+    include: ['all'],
+    exclude: [] as string[],
+  };
   const kept = inherited.filter(
     ({ value: { name } }) =>
       [name, 'all', '*'].some((match) => include.includes(match)) &&

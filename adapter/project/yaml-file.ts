@@ -39,7 +39,9 @@ export function check<T>(schema: z.ZodType<T>, located: Located, subject = ''): 
   throw new ProjectError(
     result.error.issues.map(({ path, message }) => {
       const key = [subject, z.core.toDotPath(path)].filter(Boolean).join(' ');
-      const reason = message.replace(/^Invalid input: /, '').replace(/.*received undefined$/, 'this is required');
+      const reason = message
+        .replace(/^Invalid input: /, '')
+        .replace(/.*received undefined$/, 'this is required');
       return `${formatPlace(located.placeOf(path))}: ${key && `${key}: `}${reason}`;
     }),
   );
@@ -50,13 +52,19 @@ export function hasJinja(text: string): boolean {
 }
 
 /** Renders the Jinja in every text of the value, except under the keys that are rendered later. */
-export function renderYaml(located: Located, globals: Globals, isLate: (path: Path) => boolean = () => false): Located {
+export function renderYaml(
+  located: Located,
+  globals: Globals,
+  isLate: (path: Path) => boolean = () => false,
+): Located {
   const problems = new Problems();
   const render = (value: unknown, path: Path): unknown => {
     if (isLate(path)) return value;
     if (Array.isArray(value)) return value.map((item, index) => render(item, [...path, index]));
     if (isRecord(value)) {
-      return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, render(item, [...path, key])]));
+      return Object.fromEntries(
+        Object.entries(value).map(([key, item]) => [key, render(item, [...path, key])]),
+      );
     }
     if (typeof value !== 'string' || !hasJinja(value)) return value;
     return problems.attempt(() => toPlain(renderYamlValue(value, located.placeOf(path), globals)));

@@ -18,7 +18,15 @@ export function indexesOf(project: LoadedProject, on: Name, config: BuildConfig)
     for (let count = 1; name === undefined && taken.has(unique); count++) unique = `${base}${count}`;
     taken.add(unique);
     const cluster = clusterFor(project, configured ?? config.cluster);
-    return { kind: 'index', name: sibling(on, unique), on, keys, cluster, withOptions: [], unnamed: name === undefined };
+    return {
+      kind: 'index',
+      name: sibling(on, unique),
+      on,
+      keys,
+      cluster,
+      withOptions: [],
+      unnamed: name === undefined,
+    };
   });
 }
 
@@ -37,9 +45,14 @@ export function grantsOf(node: Model | Seed, config: BuildConfig): Grant[] {
   return Object.entries(config.grants).flatMap(([written, roles]) => {
     const privileges = /^all( privileges)?$/i.test(written) ? possible : [written.toUpperCase()];
     if (!privileges.every((privilege) => possible.includes(privilege))) {
-      throw errorAt(node.place, `config grants: '${written}' cannot be granted on ${formatName(name)}, only ${possible.join(', ').toLowerCase()}`);
+      throw errorAt(
+        node.place,
+        `config grants: '${written}' cannot be granted on ${formatName(name)}, only ${possible.join(', ').toLowerCase()}`,
+      );
     }
-    return roles.flatMap((role) => privileges.map((privilege) => grantTo(asIdentifier(role), privilege, item(name))));
+    return roles.flatMap((role) =>
+      privileges.map((privilege) => grantTo(asIdentifier(role), privilege, item(name))),
+    );
   });
 }
 
@@ -47,5 +60,11 @@ export function columnCommentsOf(node: Model | Seed, config: BuildConfig): Colum
   const on = catalogName(node.relation);
   return node.columns
     .filter(({ description }) => config.persist_docs.columns && description !== '')
-    .map(({ name, description }) => ({ kind: 'column-comment', on, column: name, text: description, ifExists: true }));
+    .map(({ name, description }) => ({
+      kind: 'column-comment',
+      on,
+      column: name,
+      text: description,
+      ifExists: true,
+    }));
 }

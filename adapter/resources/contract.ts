@@ -13,7 +13,9 @@ import type { Model, Node } from '../project/nodes';
 import { asIdentifier } from './names';
 
 export function hasContract(node: Node): node is Model {
-  return node.resourceType === 'model' && isRecord(node.config.contract) && node.config.contract.enforced === true;
+  return (
+    node.resourceType === 'model' && isRecord(node.config.contract) && node.config.contract.enforced === true
+  );
 }
 
 /**
@@ -35,34 +37,51 @@ export function inlineInputs(query: string, coming: (name: Name) => CatalogObjec
       return [alias];
     });
   const body = retarget(query);
-  return ctes.size === 0 ? query : `WITH ${[...ctes.values()].join(', ')} SELECT * FROM (\n${body}\n) AS model`;
+  return ctes.size === 0
+    ? query
+    : `WITH ${[...ctes.values()].join(', ')} SELECT * FROM (\n${body}\n) AS model`;
 }
 
 function definitionOf(object: CatalogObject): string | undefined {
   if (object.kind === 'view' || object.kind === 'materialized-view') return object.query;
   if (object.kind !== 'table') return undefined;
-  const columns = object.columns.map(({ name, dataType }) => `CAST(NULL AS ${printDataType(dataType)}) AS ${quoteIdentifier(name)}`);
+  const columns = object.columns.map(
+    ({ name, dataType }) => `CAST(NULL AS ${printDataType(dataType)}) AS ${quoteIdentifier(name)}`,
+  );
   return `SELECT ${columns.join(', ')}`;
 }
 
 /** Names and types must agree; their order and type modifiers need not. */
-export function checkContract(model: Model, actualColumns: readonly { name: string; type: string }[], database: Database): void {
-  const breach = (reason: string): string => errorAt(model.place, `the contract of '${labelOf(model)}' is broken: ${reason}`).message;
+export function checkContract(
+  model: Model,
+  actualColumns: readonly { name: string; type: string }[],
+  database: Database,
+): void {
+  const breach = (reason: string): string =>
+    errorAt(model.place, `the contract of '${labelOf(model)}' is broken: ${reason}`).message;
   const untyped = model.columns.filter(({ data_type }) => data_type === undefined);
   if (model.columns.length === 0 || untyped.length > 0) {
     const which = untyped.map(({ name }) => name).join(', ');
-    throw errorAt(model.place, `the contract of '${labelOf(model)}' must list every column with its data_type${which && `, also ${which}`}`);
+    throw errorAt(
+      model.place,
+      `the contract of '${labelOf(model)}' must list every column with its data_type${which && `, also ${which}`}`,
+    );
   }
   const casts = model.columns.map(
-    ({ name, quote, data_type = '' }) => `CAST(NULL AS ${translateType(data_type)}) AS ${quoteIdentifier(quote ? name : asIdentifier(name))}`,
+    ({ name, quote, data_type = '' }) =>
+      `CAST(NULL AS ${translateType(data_type)}) AS ${quoteIdentifier(quote ? name : asIdentifier(name))}`,
   );
-  const promised = atPlace(model.place, 'in the contract', () => describeQuery(database, `SELECT ${casts.join(', ')}`));
+  const promised = atPlace(model.place, 'in the contract', () =>
+    describeQuery(database, `SELECT ${casts.join(', ')}`),
+  );
   const actual = new Map(actualColumns.map(({ name, type }) => [name, type]));
   const breaches = [
     ...promised.flatMap(({ name, type }) => {
       const found = actual.get(name);
       if (found === type) return [];
-      return breach(found === undefined ? `the model has no column ${name}` : `column ${name} is ${found}, not ${type}`);
+      return breach(
+        found === undefined ? `the model has no column ${name}` : `column ${name} is ${found}, not ${type}`,
+      );
     }),
     ...actualColumns
       .filter(({ name }) => !promised.some((column) => column.name === name))

@@ -11,10 +11,15 @@ import { nameDefaults, wholeName } from './names';
  * A hook that states a lasting fact (a grant, a comment, an index) becomes part of what is declared, so that it is
  * checked on every plan and survives a rebuild. The other hooks run when the first of `objects` is built.
  */
-export function withHooks(objects: readonly CatalogObject[], hooks: Hooks, project: LoadedProject): Resource[] {
+export function withHooks(
+  objects: readonly CatalogObject[],
+  hooks: Hooks,
+  project: LoadedProject,
+): Resource[] {
   const declared = [...objects];
   const added: Resource[] = [];
-  const own = (name: Name): CatalogObject | undefined => declared.find((object) => sameName(object.name, name));
+  const own = (name: Name): CatalogObject | undefined =>
+    declared.find((object) => sameName(object.name, name));
 
   const absorb = (statement: Statement | undefined): boolean => {
     if (statement?.type === 'grant') {
@@ -40,9 +45,16 @@ export function withHooks(objects: readonly CatalogObject[], hooks: Hooks, proje
     return true;
   };
 
-  const [before = [], after = []] = [hooks.before, hooks.after].map((texts) => texts.filter((sql) => !absorb(tryParse(sql))));
+  const [before = [], after = []] = [hooks.before, hooks.after].map((texts) =>
+    texts.filter((sql) => !absorb(tryParse(sql))),
+  );
   const hasSteps = before.length + after.length > 0;
-  return [...declared.map((object, index) => (index === 0 && hasSteps ? { ...object, hooks: { before, after } } : object)), ...added];
+  return [
+    ...declared.map((object, index) =>
+      index === 0 && hasSteps ? { ...object, hooks: { before, after } } : object,
+    ),
+    ...added,
+  ];
 }
 
 /** What we cannot parse is for the server to judge. */
@@ -74,9 +86,15 @@ function grantsIn(
   const namespace = namespaceOf(target.kind);
   const grants: Grant[] = [];
   for (const written of target.names) {
-    const on = namespace === 'item' ? item(wholeName(project, written)) : { namespace, name: wholeName(project, written, namespace === 'schema' ? 2 : 1) };
+    const on =
+      namespace === 'item'
+        ? item(wholeName(project, written))
+        : { namespace, name: wholeName(project, written, namespace === 'schema' ? 2 : 1) };
     const kind = kindOf(on.name);
-    const granted = privileges === 'all' ? (ALL_PRIVILEGES[target.kind] ?? (kind && relationPrivileges(kind === 'table'))) : privileges;
+    const granted =
+      privileges === 'all'
+        ? (ALL_PRIVILEGES[target.kind] ?? (kind && relationPrivileges(kind === 'table')))
+        : privileges;
     if (!granted) return undefined;
     grants.push(...roles.flatMap((role) => granted.map((privilege) => grantTo(role, privilege, on))));
   }

@@ -10,8 +10,16 @@ import type { Model } from '../project/nodes';
 import { knownMistakes } from './outdated';
 
 const FORMS = {
-  source: { keyword: 'SOURCE', types: ['create-source', 'create-webhook'], shape: 'FROM POSTGRES CONNECTION …, or another connector' },
-  source_table: { keyword: 'TABLE', types: ['create-table-from-source', 'create-webhook'], shape: 'FROM SOURCE … (REFERENCE …)' },
+  source: {
+    keyword: 'SOURCE',
+    types: ['create-source', 'create-webhook'],
+    shape: 'FROM POSTGRES CONNECTION …, or another connector',
+  },
+  source_table: {
+    keyword: 'TABLE',
+    types: ['create-table-from-source', 'create-webhook'],
+    shape: 'FROM SOURCE … (REFERENCE …)',
+  },
   sink: { keyword: 'SINK', types: ['create-sink'], shape: 'FROM … INTO …' },
 };
 
@@ -30,16 +38,21 @@ export function ingestionObjects(
   // Before dbt-materialize 1.7.6, a body was the whole statement.
   if (!sameName(statement.name, name.slice(-statement.name.length))) {
     const advice = `start it at FROM, and if need be set config(alias='${lastPart(statement.name)}')`;
-    throw errorAt(model.place, `this creates ${formatName(statement.name)}, but the model is ${formatName(name)}; ${advice}`);
+    throw errorAt(
+      model.place,
+      `this creates ${formatName(statement.name)}, but the model is ${formatName(name)}; ${advice}`,
+    );
   }
-  const isPlaced = kind !== 'source_table' && cluster !== undefined && !('cluster' in statement && statement.cluster);
+  const isPlaced =
+    kind !== 'source_table' && cluster !== undefined && !('cluster' in statement && statement.cluster);
   const placed = { ...statement, name, ...(isPlaced && { cluster: { name: cluster } }) };
   return atPlace(model.place, '', () => resourcesOf(placed, defaults));
 }
 
 function parseBody(model: Model, kind: IngestionKind, body: string): CreateStatement {
   const { keyword, types, shape } = FORMS[kind];
-  const misshapen = (offset: number): Error => errorAt(locate(model, body, offset), `the body of a ${kind} model is ${shape}`);
+  const misshapen = (offset: number): Error =>
+    errorAt(locate(model, body, offset), `the body of a ${kind} model is ${shape}`);
   let prefix = '';
   try {
     const [first] = tokenize(body);
@@ -51,7 +64,12 @@ function parseBody(model: Model, kind: IngestionKind, body: string): CreateState
   } catch (error) {
     if (!(error instanceof SqlSyntaxError)) throw error;
     const known = knownMistakes(body, kind === 'source_table');
-    const mistakes = known.length > 0 ? known : [{ offset: Math.max(0, error.offset - prefix.length), advice: error.message }];
-    throw new ProjectError(mistakes.map(({ offset, advice }) => errorAt(locate(model, body, offset), advice).message));
+    const mistakes =
+      known.length > 0
+        ? known
+        : [{ offset: Math.max(0, error.offset - prefix.length), advice: error.message }];
+    throw new ProjectError(
+      mistakes.map(({ offset, advice }) => errorAt(locate(model, body, offset), advice).message),
+    );
   }
 }

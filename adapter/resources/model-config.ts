@@ -6,16 +6,25 @@ import { asIdentifier } from './names';
 
 const text = optional(scalarText, undefined);
 const flag = optional(z.boolean(), false);
-const textList = optional(z.union([z.string().transform((one) => [one]), z.array(z.string())], { error: 'expected a list of texts' }), []);
+const textList = optional(
+  z.union([z.string().transform((one) => [one]), z.array(z.string())], { error: 'expected a list of texts' }),
+  [],
+);
 
 const index = z
   .strictObject({ columns: textList, default: flag, name: text, cluster: text })
-  .refine((given) => given.default !== given.columns.length > 0, 'an index needs either columns or default: true');
+  .refine(
+    (given) => given.default !== given.columns.length > 0,
+    'an index needs either columns or default: true',
+  );
 
 const schema = z.object({
   cluster: text,
   indexes: optional(z.array(index), []),
-  refresh_interval: optional(z.strictObject({ at: text, at_creation: flag, every: text, aligned_to: text, on_commit: flag }), undefined),
+  refresh_interval: optional(
+    z.strictObject({ at: text, at_creation: flag, every: text, aligned_to: text, on_commit: flag }),
+    undefined,
+  ),
   retain_history: text,
   partition_by: textList,
   contract: z.object({ enforced: flag }).prefault({}),
@@ -35,7 +44,10 @@ export function buildConfigOf(node: Node): BuildConfig {
 }
 
 /** The cluster for what was configured, or else the profile's, as the naming macros have it. */
-export function clusterFor({ namer, profile }: LoadedProject, configured: string | undefined): string | undefined {
+export function clusterFor(
+  { namer, profile }: LoadedProject,
+  configured: string | undefined,
+): string | undefined {
   const name = namer.cluster(configured ?? profile.cluster);
   return name && asIdentifier(name);
 }

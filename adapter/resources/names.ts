@@ -4,7 +4,11 @@ import type { LoadedProject } from '../project/load';
 
 /** dbt writes these names into SQL bare, so they fold to lower case. What is no identifier there is taken as it is. */
 export function asIdentifier(name: string): string {
-  return /^"([^"]|"")+"$/.test(name) ? (parseName(name)[0] ?? name) : /^[a-z_][\w$]*$/i.test(name) ? name.toLowerCase() : name;
+  return /^"([^"]|"")+"$/.test(name)
+    ? (parseName(name)[0] ?? name)
+    : /^[a-z_][\w$]*$/i.test(name)
+      ? name.toLowerCase()
+      : name;
 }
 
 /** How the server completes a name that a body or a hook leaves unqualified. */

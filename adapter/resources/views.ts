@@ -1,5 +1,12 @@
 import type { MaterializedView, View } from '../../core/model';
-import { SqlSyntaxError, parseStatement, queryReferences, quoteIdentifier, quoteString, tokenize } from '../../core/sql';
+import {
+  SqlSyntaxError,
+  parseStatement,
+  queryReferences,
+  quoteIdentifier,
+  quoteString,
+  tokenize,
+} from '../../core/sql';
 import type { Option } from '../../core/sql';
 import { atPlace, locate } from '../compile/locate';
 import { errorAt } from '../problems';
@@ -14,17 +21,23 @@ export function queryOf(node: TemplatedNode, sql: string): string {
   try {
     const tokens = tokenize(sql);
     const [first] = tokens;
-    if (!first) throw errorAt(node.place, 'this compiles to no SQL; write a query, or set config(enabled=false)');
+    if (!first)
+      throw errorAt(node.place, 'this compiles to no SQL; write a query, or set config(enabled=false)');
     start = first.start;
     if (first.value === 'FROM' || first.value === 'CREATE') {
       const advice = "write the query alone, or set materialized to 'source', 'source_table' or 'sink'";
       throw errorAt(locate(node, sql, start), `a query cannot start with ${first.value}; ${advice}`);
     }
-    const query = sql.slice(start, tokens.findLast(({ kind, value }) => kind !== 'punctuation' || value !== ';')?.end);
+    const query = sql.slice(
+      start,
+      tokens.findLast(({ kind, value }) => kind !== 'punctuation' || value !== ';')?.end,
+    );
     queryReferences(query);
     return query;
   } catch (error) {
-    throw error instanceof SqlSyntaxError ? errorAt(locate(node, sql, start + error.offset), error.message) : error;
+    throw error instanceof SqlSyntaxError
+      ? errorAt(locate(node, sql, start + error.offset), error.message)
+      : error;
   }
 }
 
@@ -32,22 +45,37 @@ export function viewOf(node: TemplatedNode, sql: string): View {
   return { kind: 'view', name: catalogName(node.relation), columnNames: [], query: queryOf(node, sql) };
 }
 
-export function materializedViewOf(node: TemplatedNode, sql: string, cluster: string | undefined, withOptions: readonly Option[] = []): MaterializedView {
-  return { ...viewOf(node, sql), kind: 'materialized-view', withOptions, ...(cluster !== undefined && { cluster }) };
+export function materializedViewOf(
+  node: TemplatedNode,
+  sql: string,
+  cluster: string | undefined,
+  withOptions: readonly Option[] = [],
+): MaterializedView {
+  return {
+    ...viewOf(node, sql),
+    kind: 'materialized-view',
+    withOptions,
+    ...(cluster !== undefined && { cluster }),
+  };
 }
 
 /** The `WITH (…)` of a materialized view. */
 export function optionsOf(model: Model, config: BuildConfig): readonly Option[] {
   const { at, at_creation, every, aligned_to, on_commit } = config.refresh_interval ?? {};
-  const notNull = model.columns.filter(({ constraints }) => config.contract.enforced && constraints.some(({ type }) => type === 'not_null'));
+  const notNull = model.columns.filter(
+    ({ constraints }) => config.contract.enforced && constraints.some(({ type }) => type === 'not_null'),
+  );
   const options = [
     config.partition_by.length > 0 && `PARTITION BY (${config.partition_by.join(', ')})`,
     at && `REFRESH AT ${quoteString(at)}`,
     at_creation && 'REFRESH AT CREATION',
-    every && `REFRESH EVERY ${quoteString(every)}${aligned_to ? ` ALIGNED TO ${quoteString(aligned_to)}` : ''}`,
+    every &&
+      `REFRESH EVERY ${quoteString(every)}${aligned_to ? ` ALIGNED TO ${quoteString(aligned_to)}` : ''}`,
     on_commit && 'REFRESH ON COMMIT',
     config.retain_history && `RETAIN HISTORY FOR ${quoteString(config.retain_history)}`,
-    ...notNull.map(({ name, quote }) => `ASSERT NOT NULL ${quoteIdentifier(quote ? name : asIdentifier(name))}`),
+    ...notNull.map(
+      ({ name, quote }) => `ASSERT NOT NULL ${quoteIdentifier(quote ? name : asIdentifier(name))}`,
+    ),
   ].filter(Boolean);
   if (options.length === 0) return [];
   const sql = `CREATE MATERIALIZED VIEW v WITH (${options.join(', ')}) AS SELECT 1`;

@@ -25,7 +25,12 @@ export interface WaveResult {
 }
 
 /** Applies the declarations as one plan. When some fail, the plan is made again without them and their descendants. */
-export async function applyWave(rollout: Rollout, session: Session, wave: readonly Declaration[], options: WaveOptions): Promise<WaveResult> {
+export async function applyWave(
+  rollout: Rollout,
+  session: Session,
+  wave: readonly Declaration[],
+  options: WaveOptions,
+): Promise<WaveResult> {
   const outcomes = new Map<Node, Outcome>();
   const steps: Step[] = [];
   const onEvent = (event: ApplyEvent): void => {
@@ -37,27 +42,51 @@ export async function applyWave(rollout: Rollout, session: Session, wave: readon
   while (left.some((declaration) => wave.includes(declaration))) {
     const { project, scope, allow } = rollout.desiredState(left);
     try {
-      const applied = await apply(session, project, { scope: { ...scope, leaveFailingReaders: options.hasSequel }, allow, onEvent, signal: options.signal });
-      for (const declaration of left.filter((it) => wave.includes(it))) outcomes.set(declaration.node, finish(rollout, declaration, steps));
+      const applied = await apply(session, project, {
+        scope: { ...scope, leaveFailingReaders: options.hasSequel },
+        allow,
+        onEvent,
+        signal: options.signal,
+      });
+      for (const declaration of left.filter((it) => wave.includes(it)))
+        outcomes.set(declaration.node, finish(rollout, declaration, steps));
       return { outcomes, notes: applied.plan.notes };
     } catch (error) {
-      if (!(error instanceof HeadwaterError) || error instanceof RefusedError || error instanceof ConnectionError || options.signal?.aborted) throw error;
+      if (
+        !(error instanceof HeadwaterError) ||
+        error instanceof RefusedError ||
+        error instanceof ConnectionError ||
+        options.signal?.aborted
+      )
+        throw error;
       const blamed = blame(rollout, error, left);
-      for (const [culprit, message] of blamed) if (wave.includes(culprit)) outcomes.set(culprit.node, { status: 'error', message });
+      for (const [culprit, message] of blamed)
+        if (wave.includes(culprit)) outcomes.set(culprit.node, { status: 'error', message });
       if (options.failFast && outcomes.size > 0) break;
       const failed = [...blamed.keys()];
-      left = left.filter(({ node }) => !failed.some((culprit) => culprit.node === node || rollout.prerequisites.ancestorsOf(node).has(culprit.node)));
+      left = left.filter(
+        ({ node }) =>
+          !failed.some(
+            (culprit) => culprit.node === node || rollout.prerequisites.ancestorsOf(node).has(culprit.node),
+          ),
+      );
     }
   }
   return { outcomes, notes: [] };
 }
 
 /** Whose fault it is, and what to tell them. Where that cannot be told, it is everybody's. */
-function blame(rollout: Rollout, error: HeadwaterError, wave: readonly Declaration[]): Map<Declaration, string> {
+function blame(
+  rollout: Rollout,
+  error: HeadwaterError,
+  wave: readonly Declaration[],
+): Map<Declaration, string> {
   const blamed = new Map<Declaration, string>();
   if (error instanceof ProjectError) {
     for (const declaration of wave) {
-      const own = error.problems.filter((problem) => problem.startsWith(`${declaration.main.origin ?? ''}: `));
+      const own = error.problems.filter((problem) =>
+        problem.startsWith(`${declaration.main.origin ?? ''}: `),
+      );
       if (own.length > 0) blamed.set(declaration, own.join('\n'));
     }
   } else if (error instanceof StepError) {
@@ -65,16 +94,27 @@ function blame(rollout: Rollout, error: HeadwaterError, wave: readonly Declarati
     const owners = wave.filter((declaration) => isAbout(step, declaration));
     // A reader outside the wave could not be rebuilt, which is the fault of what it reads.
     const reader = step.rebuilds && rollout.prerequisites.producerOf(step.rebuilds);
-    const inputs = reader ? wave.filter((input) => rollout.prerequisites.ancestorsOf(reader).has(input.node) && rollout.differs(input)) : [];
-    for (const culprit of owners.length > 0 ? owners : inputs) blamed.set(culprit, errorAt(culprit.node.place, error.message).message);
+    const inputs = reader
+      ? wave.filter(
+          (input) => rollout.prerequisites.ancestorsOf(reader).has(input.node) && rollout.differs(input),
+        )
+      : [];
+    for (const culprit of owners.length > 0 ? owners : inputs)
+      blamed.set(culprit, errorAt(culprit.node.place, error.message).message);
   }
   return blamed.size > 0 ? blamed : new Map(wave.map((declaration) => [declaration, error.message]));
 }
 
 function isAbout(step: Step, { resources }: Declaration): boolean {
   return resources.some((resource) => {
-    if (isObject(resource)) return step.name === formatName(resource.name) || step.name.startsWith(`${formatName(resource.name)}.`);
-    return resource.kind === 'grant' && step.kind === 'grant' && resource.on !== 'system' && step.name === formatName(resource.on.name);
+    if (isObject(resource))
+      return step.name === formatName(resource.name) || step.name.startsWith(`${formatName(resource.name)}.`);
+    return (
+      resource.kind === 'grant' &&
+      step.kind === 'grant' &&
+      resource.on !== 'system' &&
+      step.name === formatName(resource.on.name)
+    );
   });
 }
 
@@ -83,15 +123,28 @@ function finish(rollout: Rollout, declaration: Declaration, steps: readonly Step
   const { main, node } = declaration;
   const own = steps.filter((step) => isAbout(step, declaration));
   const did = (action: Step['action']): boolean =>
-    own.some((step) => step.action === action && step.name === formatName(main.name) && step.kind !== 'grant');
-  const verb = did('replace') || did('swap') || did('retire') ? 'replaced' : did('create') ? 'created' : own.length > 0 ? 'altered' : undefined;
+    own.some(
+      (step) => step.action === action && step.name === formatName(main.name) && step.kind !== 'grant',
+    );
+  const verb =
+    did('replace') || did('swap') || did('retire')
+      ? 'replaced'
+      : did('create')
+        ? 'created'
+        : own.length > 0
+          ? 'altered'
+          : undefined;
   try {
     const changes = rollout.rowChanges(declaration);
     const loaded = changes && describeChanges(changes);
-    if (loaded && main.kind === 'table') rollout.onClusterOf(node, (database) => changeRows(database, main, changes));
+    if (loaded && main.kind === 'table')
+      rollout.onClusterOf(node, (database) => changeRows(database, main, changes));
     return { status: 'success', message: [verb, loaded].filter(Boolean).join(', ') || 'unchanged' };
   } catch (error) {
     if (!(error instanceof HeadwaterError)) throw error;
-    return { status: 'error', message: errorAt(node.place, `the rows could not be loaded: ${error.message}`).message };
+    return {
+      status: 'error',
+      message: errorAt(node.place, `the rows could not be loaded: ${error.message}`).message,
+    };
   }
 }

@@ -11,7 +11,10 @@ import { queryOf } from '../resources/views';
 import type { Outcome } from './results';
 
 const settingsSchema = z.object({
-  severity: z.string().toLowerCase().pipe(z.enum(['warn', 'error'])),
+  severity: z
+    .string()
+    .toLowerCase()
+    .pipe(z.enum(['warn', 'error'])),
   fail_calc: scalarText,
   warn_if: scalarText,
   error_if: scalarText,
@@ -24,9 +27,20 @@ export function clusterStatement(cluster: string | undefined): string {
 }
 
 /** A test is a query for the rows that break it. Where they are stored, their view must exist by now. */
-export async function runDataTest(project: LoadedProject, session: Session, test: DataTest, sql: string): Promise<Outcome> {
-  const { severity, fail_calc, warn_if, error_if, limit } = check(settingsSchema, { value: test.config, placeOf: () => test.place }, 'config');
-  const stored = storesFailures(project, test) ? `SELECT * FROM ${quoteName(catalogName(test.relation))}` : undefined;
+export async function runDataTest(
+  project: LoadedProject,
+  session: Session,
+  test: DataTest,
+  sql: string,
+): Promise<Outcome> {
+  const { severity, fail_calc, warn_if, error_if, limit } = check(
+    settingsSchema,
+    { value: test.config, placeOf: () => test.place },
+    'config',
+  );
+  const stored = storesFailures(project, test)
+    ? `SELECT * FROM ${quoteName(catalogName(test.relation))}`
+    : undefined;
   const rows = `${stored ?? queryOf(test, sql)}${limit === undefined ? '' : `\nLIMIT ${limit}`}`;
   await session.query(clusterStatement(clusterFor(project, buildConfigOf(test).cluster)));
   const [verdict] = await session.query<{ failures: unknown; should_warn: unknown; should_error: unknown }>(
@@ -36,7 +50,8 @@ export async function runDataTest(project: LoadedProject, session: Session, test
   const failures = Number(verdict?.failures ?? 0);
   const explain = (rule: string): string =>
     `Got ${failures} result${failures === 1 ? '' : 's'}, configured to ${rule}${stored ? `. See them with: ${stored}` : ''}`;
-  if (severity === 'error' && verdict?.should_error) return { status: 'fail', failures, message: explain(`fail if ${error_if}`) };
+  if (severity === 'error' && verdict?.should_error)
+    return { status: 'fail', failures, message: explain(`fail if ${error_if}`) };
   if (verdict?.should_warn) return { status: 'warn', failures, message: explain(`warn if ${warn_if}`) };
   return { status: 'pass', failures: 0 };
 }

@@ -27,17 +27,27 @@ export interface Wishes {
 export function desiredState(wishes: Wishes, catalog: Catalog): DesiredState {
   const { selected, context, fullRefresh, allow } = wishes;
   const own = selected.flatMap(({ resources }) => resources);
-  const schemas = own.filter(isObject).map(({ name }): Resource => ({ kind: 'schema', name: parentOf(name) }));
+  const schemas = own
+    .filter(isObject)
+    .map(({ name }): Resource => ({ kind: 'schema', name: parentOf(name) }));
   const chosen = new Set([...schemas, ...own].map(keyOfResource));
   const resources = [...schemas, ...own, ...context.flatMap((declaration) => declaration.resources)];
   const refreshed = selected.filter(({ node }) => node.config.full_refresh ?? fullRefresh);
-  const seeds = refreshed.filter(({ node, main }) => node.resourceType === 'seed' && catalog.item(main.name)?.kind === 'table');
+  const seeds = refreshed.filter(
+    ({ node, main }) => node.resourceType === 'seed' && catalog.item(main.name)?.kind === 'table',
+  );
   return {
     project: { resources: uniqueBy(resources.reverse(), keyOfResource).reverse() },
     scope: {
       select: wishes.isWhole ? undefined : (resource) => chosen.has(keyOfResource(resource)),
       declared: wishes.isDeclared,
-      force: fullRefresh ? refreshed.flatMap(({ resources: all }) => all.filter(isObject).filter((object) => mayRefresh(object, allow))).map(({ name }) => name) : [],
+      force: fullRefresh
+        ? refreshed
+            .flatMap(({ resources: all }) =>
+              all.filter(isObject).filter((object) => mayRefresh(object, allow)),
+            )
+            .map(({ name }) => name)
+        : [],
     },
     // A seed's rows are in the project, so --full-refresh is consent enough to give its table other columns.
     allow: [...allow, ...seeds.map(({ main }) => `drops-data:${formatName(main.name)}`)],
@@ -47,7 +57,9 @@ export function desiredState(wishes: Wishes, catalog: Catalog): DesiredState {
 /** Settings may be stated by several models, and count once. Objects that clash are left for the planner to name. */
 function keyOfResource(resource: Resource): string {
   if (!isObject(resource)) return settingKey(resource);
-  return resource.kind === 'schema' ? keyOf(resource) : `${resource.kind} ${keyOf(resource)} ${resource.origin ?? ''}`;
+  return resource.kind === 'schema'
+    ? keyOf(resource)
+    : `${resource.kind} ${keyOf(resource)} ${resource.origin ?? ''}`;
 }
 
 const COSTS: Partial<Record<CatalogObject['kind'], HazardType>> = {
@@ -60,5 +72,7 @@ const COSTS: Partial<Record<CatalogObject['kind'], HazardType>> = {
 /** `--full-refresh` rebuilds what can be computed again. It reaches the rest only where consent names it. */
 function mayRefresh({ kind, name }: CatalogObject, allow: readonly string[]): boolean {
   const cost = COSTS[kind];
-  return cost ? isAllowed(allow, { type: cost, object: formatName(name) }) : kind === 'view' || kind === 'materialized-view';
+  return cost
+    ? isAllowed(allow, { type: cost, object: formatName(name) })
+    : kind === 'view' || kind === 'materialized-view';
 }

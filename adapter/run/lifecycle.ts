@@ -16,14 +16,28 @@ import type { Declaration } from '../resources/declare';
  */
 export function retiredVersions(graph: Graph, catalog: Catalog, now: Date): Set<Model> {
   const ours = new Set(
-    [...graph.ofType('model').flatMap(({ relation, pointer }) => (pointer ? [relation, pointer] : [relation])), ...graph.ofType('test').map(({ relation }) => relation)].map((relation) => itemKey(catalogName(relation))),
+    [
+      ...graph
+        .ofType('model')
+        .flatMap(({ relation, pointer }) => (pointer ? [relation, pointer] : [relation])),
+      ...graph.ofType('test').map(({ relation }) => relation),
+    ].map((relation) => itemKey(catalogName(relation))),
   );
   const retired = new Set<Model>();
   // Readers first, since a version that only retired ones read is retired too.
   for (const model of graph.ofType('model').reverse()) {
-    if (!model.deprecationDate || model.deprecationDate > now || sameVersion(model.version, model.latestVersion)) continue;
-    const isReadHere = graph.childrenOf(model).some((child) => !isTest(child) && !(child.resourceType === 'model' && retired.has(child)));
-    const isReadThere = catalog.readersOf(catalogName(model.relation)).some(({ kind, name }) => kind !== 'index' && !ours.has(itemKey(name)));
+    if (
+      !model.deprecationDate ||
+      model.deprecationDate > now ||
+      sameVersion(model.version, model.latestVersion)
+    )
+      continue;
+    const isReadHere = graph
+      .childrenOf(model)
+      .some((child) => !isTest(child) && !(child.resourceType === 'model' && retired.has(child)));
+    const isReadThere = catalog
+      .readersOf(catalogName(model.relation))
+      .some(({ kind, name }) => kind !== 'index' && !ours.has(itemKey(name)));
     if (!isReadHere && !isReadThere) retired.add(model);
   }
   return retired;
@@ -33,13 +47,19 @@ export function retiredVersions(graph: Graph, catalog: Catalog, now: Date): Set<
  * When a model first gets versions, one of them inherits the object that has the bare name, so that nothing is
  * read or computed again: the version that equals it, or else the oldest. Its readers may then read the pointer.
  */
-export function withInheritance(declarations: readonly Declaration[], graph: Graph, catalog: Catalog): Declaration[] {
+export function withInheritance(
+  declarations: readonly Declaration[],
+  graph: Graph,
+  catalog: Catalog,
+): Declaration[] {
   const changed = new Map<Declaration, readonly Resource[]>();
   for (const latest of declarations) {
     const { node } = latest;
     if (node.resourceType !== 'model' || !node.pointer) continue;
     const bare = catalogName(node.pointer);
-    const versions = graph.ofType('model').filter(({ name, packageName }) => name === node.name && packageName === node.packageName);
+    const versions = graph
+      .ofType('model')
+      .filter(({ name, packageName }) => name === node.name && packageName === node.packageName);
     if (!catalog.item(bare) || versions.some(({ relation }) => catalog.item(catalogName(relation)))) continue;
 
     const candidates = versions
@@ -49,15 +69,27 @@ export function withInheritance(declarations: readonly Declaration[], graph: Gra
     const heir = candidates.find((candidate) => equalsLive(candidate, bare, catalog)) ?? candidates[0];
     // A view is simply built again where the server would refuse to rename it.
     if (!heir || ('query' in heir.main && !canRename(bare, heir.main.name, catalog))) continue;
-    const grants = catalog.attachedTo(item(bare)).filter((setting) => setting.kind === 'grant' && setting.privilege === 'SELECT');
+    const grants = catalog
+      .attachedTo(item(bare))
+      .filter((setting) => setting.kind === 'grant' && setting.privilege === 'SELECT');
     changed.set(latest, [...latest.resources, ...grants]);
-    changed.set(heir, (changed.get(heir) ?? heir.resources).map((resource) => (resource === heir.main ? { ...heir.main, renamedFrom: bare } : resource)));
+    changed.set(
+      heir,
+      (changed.get(heir) ?? heir.resources).map((resource) =>
+        resource === heir.main ? { ...heir.main, renamedFrom: bare } : resource,
+      ),
+    );
   }
-  return declarations.map((declaration) => ({ ...declaration, resources: changed.get(declaration) ?? declaration.resources }));
+  return declarations.map((declaration) => ({
+    ...declaration,
+    resources: changed.get(declaration) ?? declaration.resources,
+  }));
 }
 
 function canRename(from: Name, to: Name, catalog: Catalog): boolean {
-  return [catalog.item(from), ...catalog.readersOf(from)].every((live) => !live || !('query' in live) || !renameConflict(live.query, from, lastPart(to)));
+  return [catalog.item(from), ...catalog.readersOf(from)].every(
+    (live) => !live || !('query' in live) || !renameConflict(live.query, from, lastPart(to)),
+  );
 }
 
 function equalsLive({ main }: Declaration, name: Name, catalog: Catalog): boolean {

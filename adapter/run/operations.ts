@@ -15,14 +15,25 @@ import type { NodeResult } from './results';
 
 /** In the order in which they run: as written, and those of packages before the project's own. */
 export function hooksOf({ graph, root }: LoadedProject): Operation[] {
-  return sortedBy(graph.ofType('operation'), ({ packageName, index }) => [packageName === root.name, packageName, String(index).padStart(6)].join());
+  return sortedBy(graph.ofType('operation'), ({ packageName, index }) =>
+    [packageName === root.name, packageName, String(index).padStart(6)].join(),
+  );
 }
 
 /** Runs an `on-run-start` or `on-run-end` hook, which is told of the results so far. */
-export function runHook(compiler: Compiler, database: Database, hook: Operation, results: readonly NodeResult[]): void {
+export function runHook(
+  compiler: Compiler,
+  database: Database,
+  hook: Operation,
+  results: readonly NodeResult[],
+): void {
   const { graph } = compiler.project;
-  const built = results.flatMap(({ node, status }) => (status === 'success' && 'columns' in node ? node.relation : []));
-  const places = new Map(built.map(({ database: name, schema }) => [JSON.stringify([name, schema]), new Tuple([name, schema])]));
+  const built = results.flatMap(({ node, status }) =>
+    status === 'success' && 'columns' in node ? node.relation : [],
+  );
+  const places = new Map(
+    built.map(({ database: name, schema }) => [JSON.stringify([name, schema]), new Tuple([name, schema])]),
+  );
   const members = {
     schemas: () => [...new Set(built.map(({ schema }) => schema))],
     database_schemas: () => [...places.values()],
@@ -46,8 +57,12 @@ export function runMacro(compiler: Compiler, database: Database, qualified: stri
   const context = compiler.contextOf(undefined, oneAtATime(database));
   const macro = packages.map((pkg) => context.macroIn(pkg, name)).find((found) => found !== undefined);
   if (macro === undefined) {
-    const known = packages.flatMap((pkg) => (pkg === BUILTIN_PACKAGE ? [] : [...(macros.get(pkg)?.keys() ?? [])]));
-    throw new HeadwaterError(`There is no macro '${qualified}' in the project or its packages.${didYouMean(name, known)}`);
+    const known = packages.flatMap((pkg) =>
+      pkg === BUILTIN_PACKAGE ? [] : [...(macros.get(pkg)?.keys() ?? [])],
+    );
+    throw new HeadwaterError(
+      `There is no macro '${qualified}' in the project or its packages.${didYouMean(name, known)}`,
+    );
   }
   callValue(macro, [], new Map(Object.entries(args).map(([key, value]) => [key, fromPlain(value)])));
 }

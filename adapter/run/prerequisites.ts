@@ -46,7 +46,8 @@ export class Prerequisites {
     let found = this.#ancestors.get(node);
     if (!found) {
       const parents = this.#parentsOf(node);
-      const start = node.resourceType === 'unit_test' ? parents.flatMap((model) => this.#parentsOf(model)) : parents;
+      const start =
+        node.resourceType === 'unit_test' ? parents.flatMap((model) => this.#parentsOf(model)) : parents;
       const all = reachable(start, (parent) => this.#parentsOf(parent));
       all.delete(node);
       this.#ancestors.set(node, (found = all));
@@ -61,18 +62,29 @@ export class Prerequisites {
     if (isTest(node)) return [...ancestors];
     const guards = [...ancestors]
       .flatMap((ancestor) => graph.childrenOf(ancestor))
-      .filter((child) => child.resourceType === 'test' && graph.parentsOf(child).every((parent) => ancestors.has(parent)));
-    return [...ancestors, ...guards, ...graph.childrenOf(node).filter((child) => child.resourceType === 'unit_test')];
+      .filter(
+        (child) =>
+          child.resourceType === 'test' && graph.parentsOf(child).every((parent) => ancestors.has(parent)),
+      );
+    return [
+      ...ancestors,
+      ...guards,
+      ...graph.childrenOf(node).filter((child) => child.resourceType === 'unit_test'),
+    ];
   }
 
   #parentsOf(node: Node): readonly Node[] {
     let parents = this.#parents.get(node);
     if (!parents) {
       const main = this.declarations.get(node)?.main;
-      const names = node.resourceType === 'source' ? [catalogName(node.relation)] : main ? namesReadBy(main) : [];
+      const names =
+        node.resourceType === 'source' ? [catalogName(node.relation)] : main ? namesReadBy(main) : [];
       const producers = names.flatMap((written) => {
         const name = wholeName(this.project, written);
-        return this.producerOf(name) ?? this.#openSources.filter(({ schema }) => sameName(schema, parentOf(name))).map((open) => open.node);
+        return (
+          this.producerOf(name) ??
+          this.#openSources.filter(({ schema }) => sameName(schema, parentOf(name))).map((open) => open.node)
+        );
       });
       this.#parents.set(node, (parents = [...this.project.graph.parentsOf(node), ...producers]));
     }
@@ -81,7 +93,8 @@ export class Prerequisites {
 }
 
 function namesReadBy(object: CatalogObject): Name[] {
-  if (object.kind === 'view' || object.kind === 'materialized-view') return queryReferences(object.query).map(({ parts }) => parts);
+  if (object.kind === 'view' || object.kind === 'materialized-view')
+    return queryReferences(object.query).map(({ parts }) => parts);
   if (object.kind === 'export') return [object.source];
   return object.kind === 'sink' ? [object.from] : [];
 }

@@ -32,13 +32,20 @@ export function preview(rollout: Rollout, session: Session): Preview {
     if (summary) later.set(declaration.node, `seed ${formatName(declaration.main.name)}: ${summary}`);
   }
   for (const node of rollout.nodes.filter((candidate) => !declarations.has(candidate))) {
-    later.set(node, `model ${labelOf(node)}: its SQL or its contract depends on inputs that change, so it is planned when they have`);
+    later.set(
+      node,
+      `model ${labelOf(node)}: its SQL or its contract depends on inputs that change, so it is planned when they have`,
+    );
   }
 
   // Knowing what the unselected models read keeps that from being taken for a stray.
   const retired = new Set<Node>(rollout.retired);
-  for (const model of graph.ofType('model')) if (!isEphemeral(model) && !retired.has(model)) rollout.declareOffline(model);
-  const state = rollout.desiredState([...declarations.values(), ...rollout.storedFailuresOf(declarations.keys())], ({ node }) => !later.has(node));
+  for (const model of graph.ofType('model'))
+    if (!isEphemeral(model) && !retired.has(model)) rollout.declareOffline(model);
+  const state = rollout.desiredState(
+    [...declarations.values(), ...rollout.storedFailuresOf(declarations.keys())],
+    ({ node }) => !later.has(node),
+  );
   return {
     ...state,
     scope: { ...state.scope, leaveFailingReaders: declarations.size < rollout.nodes.length },
@@ -49,7 +56,8 @@ export function preview(rollout: Rollout, session: Session): Preview {
 }
 
 export function retirementNotes({ retired, setting }: Rollout): Note[] {
-  const message = 'This version is past its deprecation date, and nothing reads it. `headwater apply --prune` drops it, with consent.';
+  const message =
+    'This version is past its deprecation date, and nothing reads it. `headwater apply --prune` drops it, with consent.';
   return [...retired]
     .map(({ relation }) => catalogName(relation))
     .filter((name) => setting.catalog.item(name))

@@ -55,8 +55,12 @@ export class Rollout {
     const { graph, invocation } = (this.project = setting.compiler.project);
     this.retired = retiredVersions(graph, setting.catalog, invocation.startedAt);
     const gone = new Set<Node>(this.retired);
-    this.nodes = selected.filter((node) => !isEphemeral(node) && ![node, ...graph.parentsOf(node)].some((it) => gone.has(it)));
-    const sources = graph.ofType('model').filter((model) => model.config.materialized === 'source' && !gone.has(model));
+    this.nodes = selected.filter(
+      (node) => !isEphemeral(node) && ![node, ...graph.parentsOf(node)].some((it) => gone.has(it)),
+    );
+    const sources = graph
+      .ofType('model')
+      .filter((model) => model.config.materialized === 'source' && !gone.has(model));
     for (const node of [...sources, ...this.nodes.filter(isBuilt)]) this.declareOffline(node);
     this.prerequisites = new Prerequisites(this.project, this.#declarations);
   }
@@ -72,7 +76,8 @@ export class Rollout {
   }
 
   declare(node: Buildable, database = this.setting.database): Declaration {
-    const declaration = this.#declarations.get(node) ?? declareNode(this.setting.compiler, node, readOnly(database));
+    const declaration =
+      this.#declarations.get(node) ?? declareNode(this.setting.compiler, node, readOnly(database));
     this.#declarations.set(node, declaration);
     return declaration;
   }
@@ -89,7 +94,13 @@ export class Rollout {
       inputs.filter(isBuilt).forEach(consider);
       if (!inputs.every((input) => declarations.has(input))) return;
       try {
-        declarations.set(node, this.#declareAfter(node, inputs.flatMap((input) => declarations.get(input) ?? [])));
+        declarations.set(
+          node,
+          this.#declareAfter(
+            node,
+            inputs.flatMap((input) => declarations.get(input) ?? []),
+          ),
+        );
       } catch (error) {
         if (error instanceof HeadwaterError) errors.set(node, error);
         else if (!(error instanceof NotYet)) throw error;
@@ -104,23 +115,33 @@ export class Rollout {
     const { graph } = this.project;
     return [...new Set([...nodes].flatMap((node) => graph.childrenOf(node)))]
       .filter((child) => child.resourceType === 'test')
-      .filter((test) => storesFailures(this.project, test) && this.setting.catalog.item(catalogName(test.relation)))
+      .filter(
+        (test) => storesFailures(this.project, test) && this.setting.catalog.item(catalogName(test.relation)),
+      )
       .flatMap((test) => this.declareOffline(test) ?? []);
   }
 
   /** Of the other nodes the planner learns the names, and the definitions of sources or of those that `isContext` picks. */
-  desiredState(selected: readonly Declaration[], isContext = ({ main }: Declaration) => main.kind === 'source'): DesiredState {
+  desiredState(
+    selected: readonly Declaration[],
+    isContext = ({ main }: Declaration) => main.kind === 'source',
+  ): DesiredState {
     const { graph, invocation } = this.project;
     const { catalog, allow } = this.setting;
     const gone = new Set<Node | undefined>([undefined, ...this.retired]);
-    const tests = graph.ofType('test').filter((test) => !graph.parentsOf(test).some((parent) => gone.has(parent)));
+    const tests = graph
+      .ofType('test')
+      .filter((test) => !graph.parentsOf(test).some((parent) => gone.has(parent)));
     const storedFailures = new Set(tests.map(({ relation }) => itemKey(catalogName(relation))));
     const nodes = new Set<Node>(selected.map(({ node }) => node));
     const wishes = {
       selected: withInheritance(selected, graph, catalog),
       context: [...this.#declarations.values()].filter((other) => !nodes.has(other.node) && isContext(other)),
-      isWhole: [...graph.ofType('model'), ...graph.ofType('seed')].every((node) => nodes.has(node) || gone.has(node) || isEphemeral(node)),
-      isDeclared: (name: Name) => !gone.has(this.prerequisites.producerOf(name)) || storedFailures.has(itemKey(name)),
+      isWhole: [...graph.ofType('model'), ...graph.ofType('seed')].every(
+        (node) => nodes.has(node) || gone.has(node) || isEphemeral(node),
+      ),
+      isDeclared: (name: Name) =>
+        !gone.has(this.prerequisites.producerOf(name)) || storedFailures.has(itemKey(name)),
       fullRefresh: invocation.fullRefresh,
       allow,
     };
@@ -161,19 +182,33 @@ export class Rollout {
     };
     let isSettled: boolean | undefined;
     const declaration = this.declare(node, {
-      query: (sql) => ((isSettled ??= !inputs.some(willChange)) ? this.setting.database : UNREACHABLE).query(sql),
+      query: (sql) =>
+        ((isSettled ??= !inputs.some(willChange)) ? this.setting.database : UNREACHABLE).query(sql),
     });
-    if (hasContract(node) && 'query' in declaration.main) this.#checkContract(node, declaration.main.query, inputs);
+    if (hasContract(node) && 'query' in declaration.main)
+      this.#checkContract(node, declaration.main.query, inputs);
     return declaration;
   }
 
   #checkContract(model: Model, query: string, inputs: readonly Declaration[]): void {
     // The columns of an ingestion are known only once it exists.
-    if (inputs.some((input) => !['view', 'materialized-view', 'table'].includes(input.main.kind) && this.differs(input))) throw new NotYet();
+    if (
+      inputs.some(
+        (input) => !['view', 'materialized-view', 'table'].includes(input.main.kind) && this.differs(input),
+      )
+    )
+      throw new NotYet();
     const coming = inputs.flatMap(({ resources }) => resources.filter(isObject));
-    const find = (name: Name): CatalogObject | undefined => coming.find((object) => sameName(object.name, wholeName(this.project, name)));
+    const find = (name: Name): CatalogObject | undefined =>
+      coming.find((object) => sameName(object.name, wholeName(this.project, name)));
     const sql = inputs.some((input) => this.differs(input)) ? inlineInputs(query, find) : query;
-    this.onClusterOf(model, (database) => checkContract(model, atPlace(model.place, '', () => describeQuery(database, sql)), database));
+    this.onClusterOf(model, (database) =>
+      checkContract(
+        model,
+        atPlace(model.place, '', () => describeQuery(database, sql)),
+        database,
+      ),
+    );
   }
 }
 

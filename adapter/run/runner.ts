@@ -56,7 +56,8 @@ export class Runner {
       this.#skipAfterFailures();
       if (this.#pending.size === before) {
         const message = 'the SQL of this and other models reads in a circle';
-        for (const node of this.#pending) this.#record(node, { status: 'error', message: errorAt(node.place, message).message });
+        for (const node of this.#pending)
+          this.#record(node, { status: 'error', message: errorAt(node.place, message).message });
       }
     }
     this.#runHooks('on-run-end');
@@ -67,7 +68,13 @@ export class Runner {
     const { rollout, settings } = this;
     const built = rollout.nodes.filter(isBuilt);
     const known = built.flatMap((node) => rollout.declareOffline(node) ?? []);
-    if (known.length === 0 || (settings.hooks.length === 0 && known.length === rollout.nodes.length && !known.some(({ node }) => hasContract(node)))) return;
+    if (
+      known.length === 0 ||
+      (settings.hooks.length === 0 &&
+        known.length === rollout.nodes.length &&
+        !known.some(({ node }) => hasContract(node)))
+    )
+      return;
     const { project, scope, allow } = rollout.desiredState(known);
     try {
       checkPermitted(plan(project, rollout.setting.catalog, { ...scope, assumeInputs: true }), allow);
@@ -89,32 +96,48 @@ export class Runner {
   async #apply(wave: readonly Declaration[]): Promise<ReadonlyMap<Node, Outcome>> {
     const { failFast, onEvent, signal } = this.settings;
     const hasSequel = [...this.#pending].filter(isBuilt).length > wave.length;
-    const { outcomes, notes } = await applyWave(this.rollout, this.session, wave, { hasSequel, failFast, onEvent, signal });
+    const { outcomes, notes } = await applyWave(this.rollout, this.session, wave, {
+      hasSequel,
+      failFast,
+      onEvent,
+      signal,
+    });
     this.notes.push(...notes);
     return outcomes;
   }
 
   async #test(): Promise<void> {
     const { project, prerequisites, setting } = this.rollout;
-    const ready = [...this.#pending].filter((node) => !isBuilt(node) && !prerequisites.of(node).some((other) => this.#pending.has(other)));
+    const ready = [...this.#pending].filter(
+      (node) => !isBuilt(node) && !prerequisites.of(node).some((other) => this.#pending.has(other)),
+    );
     for (const test of ready.filter((node) => node.resourceType === 'unit_test')) {
-      await this.#attempt(test, () => this.rollout.onClusterOf(project.graph.parentsOf(test)[0] ?? test, (database) => runUnitTest(setting.compiler, database, test)));
+      await this.#attempt(test, () =>
+        this.rollout.onClusterOf(project.graph.parentsOf(test)[0] ?? test, (database) =>
+          runUnitTest(setting.compiler, database, test),
+        ),
+      );
     }
     const tests = ready.filter((node) => node.resourceType === 'test');
     await this.#storeFailures(tests.filter((test) => storesFailures(project, test)));
     const queue = tests.values();
     const work = async (session: Session): Promise<void> => {
       for (const test of queue) {
-        await this.#attempt(test, () => runDataTest(project, session, test, setting.compiler.compile(test, readOnly(setting.database))));
+        await this.#attempt(test, () =>
+          runDataTest(project, session, test, setting.compiler.compile(test, readOnly(setting.database))),
+        );
       }
     };
-    await Promise.all(tests.slice(0, this.settings.threads).map(() => withSession(this.session.target, work)));
+    await Promise.all(
+      tests.slice(0, this.settings.threads).map(() => withSession(this.session.target, work)),
+    );
   }
 
   async #storeFailures(tests: readonly DataTest[]): Promise<void> {
     const views: Declaration[] = [];
     for (const test of tests) await this.#attempt(test, () => void views.push(this.rollout.declare(test)));
-    for (const [test, outcome] of await this.#apply(views)) if (isFailure(outcome)) this.#record(test, outcome);
+    for (const [test, outcome] of await this.#apply(views))
+      if (isFailure(outcome)) this.#record(test, outcome);
   }
 
   /** Records the outcome of `work`, if it has one. */
@@ -124,7 +147,12 @@ export class Runner {
     const startedAt = new Date();
     try {
       const outcome = await work();
-      if (outcome) this.#record(node, outcome.status === 'warn' && this.settings.warnError ? { ...outcome, status: 'fail' } : outcome, startedAt);
+      if (outcome)
+        this.#record(
+          node,
+          outcome.status === 'warn' && this.settings.warnError ? { ...outcome, status: 'fail' } : outcome,
+          startedAt,
+        );
     } catch (error) {
       if (!(error instanceof HeadwaterError) || error instanceof ConnectionError) throw error;
       const { message } = error instanceof ServerError ? errorAt(node.place, error.message) : error;
@@ -147,7 +175,13 @@ export class Runner {
           return true;
         } catch (error) {
           if (!(error instanceof HeadwaterError)) throw error;
-          this.#report({ node: hook, status: 'error', message: error.message, startedAt, endedAt: new Date() });
+          this.#report({
+            node: hook,
+            status: 'error',
+            message: error.message,
+            startedAt,
+            endedAt: new Date(),
+          });
           return false;
         }
       });
@@ -155,7 +189,11 @@ export class Runner {
 
   #skipAfterFailures(): void {
     if (this.#failed.size === 0) return;
-    this.#skip((node) => this.settings.failFast || this.rollout.prerequisites.of(node).some((other) => this.#failed.has(other)));
+    this.#skip(
+      (node) =>
+        this.settings.failFast ||
+        this.rollout.prerequisites.of(node).some((other) => this.#failed.has(other)),
+    );
   }
 
   #skip(isBlocked: (node: Node) => boolean): void {

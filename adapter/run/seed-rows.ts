@@ -25,10 +25,15 @@ export function compareRows(database: Database, table: Table, rows: readonly Row
   const live = groupBy(keysIn(`SELECT ${key} FROM ${quoteName(table.name)}`), (digest) => digest);
   if (live.size === 0) return { added: rows, surplus: [], kept: [], removedCount: 0 };
 
-  const casts = table.columns.map(({ name, dataType }, index) => `CAST(c${index}::text AS ${printDataType(dataType)}) AS ${quoteIdentifier(name)}`);
+  const casts = table.columns.map(
+    ({ name, dataType }, index) =>
+      `CAST(c${index}::text AS ${printDataType(dataType)}) AS ${quoteIdentifier(name)}`,
+  );
   const aliases = table.columns.map((_column, index) => `c${index}`).join(', ');
   const keys = batches(rows.map((row, index) => tupleOf(row, index))).flatMap((values) =>
-    keysIn(`SELECT ${key} FROM (SELECT n AS "row number", ${casts.join(', ')} FROM (VALUES ${values}) AS file (${aliases}, n)) AS typed ORDER BY "row number"`),
+    keysIn(
+      `SELECT ${key} FROM (SELECT n AS "row number", ${casts.join(', ')} FROM (VALUES ${values}) AS file (${aliases}, n)) AS typed ORDER BY "row number"`,
+    ),
   );
   const wanted = groupBy(rows.entries(), ([index]) => keys[index] ?? '');
   const copiesOf = (digest: string): Row[] => (wanted.get(digest) ?? []).map(([, row]) => row);
@@ -55,7 +60,9 @@ export function changeRows(database: Database, table: Table, { added, surplus, k
 }
 
 export function describeChanges({ added, removedCount }: RowChanges): string | undefined {
-  const parts = [added.length > 0 && `+${added.length}`, removedCount > 0 && `-${removedCount}`].filter(Boolean);
+  const parts = [added.length > 0 && `+${added.length}`, removedCount > 0 && `-${removedCount}`].filter(
+    Boolean,
+  );
   return parts.length > 0 ? `rows ${parts.join(' ')}` : undefined;
 }
 

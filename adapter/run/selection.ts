@@ -17,7 +17,11 @@ export interface SelectionChoice {
 }
 
 /** The nodes that dbt's selection syntax names, of any type, parents first. */
-export function select(project: LoadedProject, choice: SelectionChoice, state: PreviousState | undefined): Node[] {
+export function select(
+  project: LoadedProject,
+  choice: SelectionChoice,
+  state: PreviousState | undefined,
+): Node[] {
   const { graph, root, invocation } = project;
   const nodes = [...graph.nodes.values()].filter(({ resourceType }) => resourceType !== 'operation');
   const { ids, warnings } = selectNodes(
@@ -43,7 +47,10 @@ function readSelectors(project: LoadedProject): Selectors | undefined {
   const path = join(project.root.dir, 'selectors.yml');
   if (!existsSync(path)) return undefined;
   const document = readYaml(path, 'selectors.yml');
-  return parseSelectors({ ...document, value: renderYaml(document, settingsContext(project, project.root)).value });
+  return parseSelectors({
+    ...document,
+    value: renderYaml(document, settingsContext(project, project.root)).value,
+  });
 }
 
 function selectable({ graph }: LoadedProject, node: Node): SelectableNode {

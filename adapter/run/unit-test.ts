@@ -32,27 +32,49 @@ export function runUnitTest(compiler: Compiler, database: Database, test: UnitTe
   return atPlace(test.place, '', () => {
     const columns = describeQuery(database, query);
     const { expect } = test;
-    const named = 'sql' in expect ? describeQuery(database, expect.sql).map(({ name }) => name) : expect.rows.flatMap((row) => Object.keys(row));
-    const compared = named.length > 0 ? [...new Set(named.map((name) => columnNamed(name, columns)))] : columns;
+    const named =
+      'sql' in expect
+        ? describeQuery(database, expect.sql).map(({ name }) => name)
+        : expect.rows.flatMap((row) => Object.keys(row));
+    const compared =
+      named.length > 0 ? [...new Set(named.map((name) => columnNamed(name, columns)))] : columns;
     const linesOf = (sql: string): string[] => {
-      const cells = compared.map(({ name, type }) => `CAST(${quoteIdentifier(name)} AS ${castable(type)})::text`);
+      const cells = compared.map(
+        ({ name, type }) => `CAST(${quoteIdentifier(name)} AS ${castable(type)})::text`,
+      );
       const { rows } = database.query(`SELECT ${cells.join(', ')} FROM (\n${sql}\n) AS compared`);
-      return rows.map((row) => JSON.stringify(Object.fromEntries(compared.map(({ name }, index) => [name, row[index]])))).sort();
+      return rows
+        .map((row) =>
+          JSON.stringify(Object.fromEntries(compared.map(({ name }, index) => [name, row[index]]))),
+        )
+        .sort();
     };
-    const differences = diffArrays(linesOf(sqlOf(expect, compared)), linesOf(query)).flatMap(({ added, removed, value }) =>
-      added || removed ? value.map((line) => `${added ? 'unexpected' : 'missing   '} ${line}`) : [],
+    const differences = diffArrays(linesOf(sqlOf(expect, compared)), linesOf(query)).flatMap(
+      ({ added, removed, value }) =>
+        added || removed ? value.map((line) => `${added ? 'unexpected' : 'missing   '} ${line}`) : [],
     );
     if (differences.length === 0) return { status: 'pass', failures: 0 };
-    return { status: 'fail', failures: 1, message: ['actual differs from expected:', ...differences].join('\n') };
+    return {
+      status: 'fail',
+      failures: 1,
+      message: ['actual differs from expected:', ...differences].join('\n'),
+    };
   });
 }
 
 function queryOnFixtures(compiler: Compiler, database: Database, test: UnitTest, model: Model): string {
   const { graph } = compiler.project;
-  const fixtures = new Map(test.given.map(({ input, fixture }) => [input === 'this' ? model : graph.resolve(input, test.packageName), fixture]));
+  const fixtures = new Map(
+    test.given.map(({ input, fixture }) => [
+      input === 'this' ? model : graph.resolve(input, test.packageName),
+      fixture,
+    ]),
+  );
   const ctes = new Map<RelationNode, Cte>();
   const relationOf = (input: RelationNode): Relation => {
-    const fixture = fixtures.get(input) ?? fail(`the unit test '${test.name}' gives no rows for '${labelOf(input)}'; add it under given`);
+    const fixture =
+      fixtures.get(input) ??
+      fail(`the unit test '${test.name}' gives no rows for '${labelOf(input)}'; add it under given`);
     const relation = Relation.cte(labelOf(input).replace(/\W/g, '_'));
     if (!ctes.has(input)) {
       const columns = 'sql' in fixture ? [] : describeQuery(database, selectAll(compiler, database, input));
@@ -61,9 +83,16 @@ function queryOnFixtures(compiler: Compiler, database: Database, test: UnitTest,
     return relation;
   };
   const { macros, vars, env_vars } = test.overrides;
-  const members = { ...renderingMembers(false, vars), env_var: () => envVarFunction({ ...process.env, ...env_vars }) };
+  const members = {
+    ...renderingMembers(false, vars),
+    env_var: () => envVarFunction({ ...process.env, ...env_vars }),
+  };
   const context = compiler.contextOf(model, readOnly(database), { relationOf, members });
-  context.define(Object.fromEntries(Object.entries(macros).map(([name, result]): [string, Value] => [name, () => fromPlain(result)])));
+  context.define(
+    Object.fromEntries(
+      Object.entries(macros).map(([name, result]): [string, Value] => [name, () => fromPlain(result)]),
+    ),
+  );
   const sql = model.template?.render(context) ?? '';
   return withCtes(queryOf(model, sql), [...ctes.values()]);
 }
@@ -75,7 +104,9 @@ function selectAll(compiler: Compiler, database: Database, input: RelationNode):
 }
 
 function columnNamed(name: string, columns: readonly TypedColumn[]): TypedColumn {
-  const found = columns.find((column) => column.name === name) ?? columns.find((column) => column.name.toLowerCase() === name.toLowerCase());
+  const found =
+    columns.find((column) => column.name === name) ??
+    columns.find((column) => column.name.toLowerCase() === name.toLowerCase());
   const names = columns.map((column) => column.name);
   return found ?? fail(`there is no column '${name}', only ${names.join(', ')}.${didYouMean(name, names)}`);
 }
@@ -90,14 +121,21 @@ function sqlOf(fixture: Fixture, columns: readonly TypedColumn[]): string {
   if ('sql' in fixture) return fixture.sql;
   const select = (row: Rows[number]): string => {
     const given = new Map(Object.entries(row).map(([name, value]) => [columnNamed(name, columns), value]));
-    const cells = columns.map((column) => `CAST(${literalOf(given.get(column))} AS ${castable(column.type)}) AS ${quoteIdentifier(column.name)}`);
+    const cells = columns.map(
+      (column) =>
+        `CAST(${literalOf(given.get(column))} AS ${castable(column.type)}) AS ${quoteIdentifier(column.name)}`,
+    );
     return `SELECT ${cells.join(', ')}`;
   };
-  return fixture.rows.length > 0 ? fixture.rows.map(select).join('\nUNION ALL\n') : `${select({})} WHERE false`;
+  return fixture.rows.length > 0
+    ? fixture.rows.map(select).join('\nUNION ALL\n')
+    : `${select({})} WHERE false`;
 }
 
 function literalOf(value: unknown): string {
   if (value === undefined || value === null) return 'NULL';
   if (typeof value === 'boolean') return quoteString(String(value));
-  return quoteString(Array.isArray(value) || isRecord(value) ? JSON.stringify(value) : toText(fromPlain(value)));
+  return quoteString(
+    Array.isArray(value) || isRecord(value) ? JSON.stringify(value) : toText(fromPlain(value)),
+  );
 }

@@ -23,9 +23,13 @@ export function dbtCommand<Flags extends Record<string, Options>>(
     builder: (yargs) =>
       yargs
         .options(options)
-        .epilogue('Exit codes: 0 done, 1 a model or test failed, 2 the command could not proceed, 3 refused for lack of consent.')
+        .epilogue(
+          'Exit codes: 0 done, 1 a model or test failed, 2 the command could not proceed, 3 refused for lack of consent.',
+        )
         .fail((message: string | null, error: Error | undefined) => {
-          throw new UsageError(`${message ?? error?.message ?? ''}\nSee \`headwater ${[command].flat()[0]?.split(' ')[0] ?? ''} --help\`.`);
+          throw new UsageError(
+            `${message ?? error?.message ?? ''}\nSee \`headwater ${[command].flat()[0]?.split(' ')[0] ?? ''} --help\`.`,
+          );
         }),
     handler: (flags) => run(flags as ArgumentsCamelCase<InferredOptionTypes<Flags>>).catch(reportAsDbt),
   };

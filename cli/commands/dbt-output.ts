@@ -4,7 +4,10 @@ import { labelOf } from '../../adapter/project/nodes';
 import { usesColor } from '../terminal';
 
 /** Information goes to `stream`, which for a command whose output is data is stderr. */
-export function dbtReporter({ quiet }: { readonly quiet?: boolean }, stream: NodeJS.WriteStream = process.stdout): Reporter {
+export function dbtReporter(
+  { quiet }: { readonly quiet?: boolean },
+  stream: NodeJS.WriteStream = process.stdout,
+): Reporter {
   return {
     info: (message) => void (quiet ?? stream.write(`${message}\n`)),
     warn: (message) => void (quiet ?? console.error(`Warning: ${message}`)),
@@ -38,11 +41,14 @@ export function failureLines(results: readonly NodeResult[]): string[] {
   const titles: Partial<Record<Status, string>> = { warn: 'Warning', fail: 'Failure', error: 'Error' };
   return results.flatMap((result) => {
     const title = titles[result.status];
-    return title ? `\n${title} in ${describe(result)} (${result.node.place.file})\n${(result.message ?? '').replace(/^/gm, '  ')}` : [];
+    return title
+      ? `\n${title} in ${describe(result)} (${result.node.place.file})\n${(result.message ?? '').replace(/^/gm, '  ')}`
+      : [];
   });
 }
 
 export function summaryLine(results: readonly NodeResult[]): string {
-  const count = (...statuses: Status[]): number => results.filter(({ status }) => statuses.includes(status)).length;
+  const count = (...statuses: Status[]): number =>
+    results.filter(({ status }) => statuses.includes(status)).length;
   return `Done. PASS=${count('success', 'pass')} WARN=${count('warn')} ERROR=${count('error', 'fail')} SKIP=${count('skipped')} TOTAL=${results.length}`;
 }

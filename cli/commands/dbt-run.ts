@@ -5,7 +5,13 @@ import { ALLOW_OPTION, TARGET_OPTIONS } from '../options';
 import { showProgress } from '../progress';
 import { stopOnSignal } from '../terminal';
 import { dbtCommand } from './dbt-command';
-import { DBT_COMMON_OPTIONS, DBT_SELECTION_OPTIONS, FULL_REFRESH_OPTION, NODE_TYPE_OPTIONS, RUN_OPTIONS } from './dbt-options';
+import {
+  DBT_COMMON_OPTIONS,
+  DBT_SELECTION_OPTIONS,
+  FULL_REFRESH_OPTION,
+  NODE_TYPE_OPTIONS,
+  RUN_OPTIONS,
+} from './dbt-options';
 
 const OPTIONS = {
   ...DBT_COMMON_OPTIONS,
