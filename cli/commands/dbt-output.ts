@@ -5,12 +5,12 @@ import { usesColor } from '../terminal';
 
 /** Information goes to `stream`, which for a command whose output is data is stderr. */
 export function dbtReporter(
-  { quiet }: { readonly quiet?: boolean },
+  { quiet = false }: { readonly quiet?: boolean },
   stream: NodeJS.WriteStream = process.stdout,
 ): Reporter {
   return {
-    info: (message) => void (quiet ?? stream.write(`${message}\n`)),
-    warn: (message) => void (quiet ?? console.error(`Warning: ${message}`)),
+    info: (message) => void (quiet || stream.write(`${message}\n`)),
+    warn: (message) => void (quiet || console.error(`Warning: ${message}`)),
   };
 }
 
