@@ -1,8 +1,14 @@
+import { ConnectionError } from '../core/client/session';
 import { HeadwaterError, ProjectError } from '../core/errors';
 import { formatPlace } from './jinja';
 import type { Place } from './jinja';
 
 export { errorAt } from './files';
+
+/** An error that one node is to blame for. A lost connection, also inside a template, ends the whole command. */
+export function isMistake(error: unknown): error is HeadwaterError {
+  return error instanceof HeadwaterError && ![error, error.cause].some((it) => it instanceof ConnectionError);
+}
 
 export function startOf(file: string): Place {
   return { file, line: 1, column: 1 };
@@ -44,7 +50,7 @@ export class Problems {
     try {
       return work();
     } catch (error) {
-      if (!(error instanceof HeadwaterError)) throw error;
+      if (!isMistake(error)) throw error;
       this.record(error);
       return undefined;
     }

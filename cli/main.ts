@@ -2,6 +2,8 @@
 import yargs from 'yargs';
 import { HeadwaterError } from '../core/errors';
 import { applyCommand } from './commands/apply';
+import { dbtRunCommands } from './commands/dbt-run';
+import { dbtToolCommands } from './commands/dbt-tools';
 import { planCommand } from './commands/plan';
 import { providerCommand } from './commands/provider';
 import { sandboxCommand } from './commands/sandbox';
@@ -18,6 +20,7 @@ async function main(): Promise<void> {
     .usage('$0 <command>\n\nDeploys sources and models to Materialize, by planning against its live catalog.')
     .command(planCommand)
     .command(applyCommand)
+    .command([...dbtRunCommands, ...dbtToolCommands])
     .command(providerCommand)
     .command(sandboxCommand)
     .demandCommand(1, 'Name a command.')

@@ -5,11 +5,12 @@ import { HeadwaterError } from '../core/errors';
 import type { Project } from '../core/model';
 import type { Note, Scope } from '../core/plan/plan-types';
 import type { LoadedStack } from '../provider/stack';
+import type { DbtOptions } from './dbt-workspace';
 import { fromProviderBlock, type TargetSettings } from './target';
 
 export type ProjectKind = 'cdktf' | 'hcl' | 'dbt';
 
-export interface ProjectOptions {
+export interface ProjectOptions extends DbtOptions {
   readonly projectDir: string;
   /** For cdktf: the stack, where there are several, and a command to run in place of the app's. */
   readonly stack?: string;
@@ -47,6 +48,14 @@ export function projectKind(dir: string): ProjectKind | undefined {
 export async function openProject(options: ProjectOptions): Promise<OpenProject> {
   const dir = resolve(options.projectDir);
   const kind = projectKind(dir);
+  if (kind === 'dbt') {
+    const { openDbtProject } = await import('./dbt-project.js');
+    // Stdout is for the plan alone.
+    return openDbtProject(options, {
+      info: console.error,
+      warn: (message) => console.error(`Warning: ${message}`),
+    });
+  }
   if (kind === 'cdktf' || kind === 'hcl') {
     const { loadCdktfProject, loadHclProject } = await import('../provider/stack/index.js');
     return fromStack(kind, await (kind === 'cdktf' ? loadCdktfProject(dir, options) : loadHclProject(dir)));

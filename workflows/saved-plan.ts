@@ -8,6 +8,9 @@ const choosingFlags = z
   .object({
     prune: z.boolean(),
     stack: z.string(),
+    ...{ profile: z.string(), target: z.string(), vars: z.string(), fullRefresh: z.boolean() },
+    ...{ select: z.array(z.string()), exclude: z.array(z.string()), selector: z.string() },
+    ...{ state: z.string(), defer: z.boolean(), deferState: z.string(), favorState: z.boolean() },
   })
   .partial();
 

@@ -1,8 +1,7 @@
 import { diffWordsWithSpace } from 'diff';
-import { HeadwaterError } from '../../core/errors';
 import { TemplateError } from '../jinja';
 import type { Place } from '../jinja';
-import { errorAt } from '../problems';
+import { errorAt, isMistake } from '../problems';
 
 /**
  * Where in a template the compiled SQL at `offset` was written. What a template holds as plain text is found
@@ -36,7 +35,7 @@ export function atPlace<T>(place: Place, what: string, work: () => T): T {
   try {
     return work();
   } catch (error) {
-    if (!(error instanceof HeadwaterError) || error instanceof TemplateError) throw error;
+    if (!isMistake(error) || error instanceof TemplateError) throw error;
     throw errorAt(place, [what, error.message].filter(Boolean).join(': '));
   }
 }

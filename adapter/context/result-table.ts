@@ -1,4 +1,4 @@
-import type { TextResult } from '../database/database';
+import type { TextResult } from '../../core/client/session';
 import {
   HostObject,
   Tuple,

@@ -2,8 +2,9 @@ import { join } from 'node:path';
 import { MessageChannel, Worker, receiveMessageOnPort } from 'node:worker_threads';
 import type { MessagePort } from 'node:worker_threads';
 import { ConnectionError, ServerError } from '../../core/client/session';
+import type { TextResult } from '../../core/client/session';
 import type { Target } from '../../core/client/target';
-import type { Database, TextResult } from './database';
+import type { Database } from './database';
 
 export interface WorkerSetup {
   readonly target: Target;

@@ -1,12 +1,6 @@
+import type { TextResult } from '../../core/client/session';
 import { HeadwaterError } from '../../core/errors';
 import { splitStatements, tokenize } from '../../core/sql';
-
-export interface TextResult {
-  readonly columns: readonly { readonly name: string; readonly typeOid: number }[];
-  readonly rows: readonly (readonly (string | null)[])[];
-  readonly command: string;
-  readonly rowCount: number;
-}
 
 /** The server as templates see it. They cannot wait, so it answers at once. */
 export interface Database {

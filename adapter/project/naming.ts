@@ -1,6 +1,8 @@
+import { databaseMembers } from '../context/adapter';
 import { Context } from '../context/context';
 import type { Environment } from '../context/environment';
 import { draftData } from '../context/node-data';
+import { renderingMembers } from '../context/node-members';
 import { fromPlain, isTruthy, toText } from '../jinja';
 import type { Value } from '../jinja';
 import type { Problems } from '../problems';
@@ -46,7 +48,9 @@ export class Namer {
   }
 
   #generate(pkg: Package, macro: string, args: readonly Value[]): string {
-    const context = this.#contexts.get(pkg) ?? new Context(this.environment, pkg, {});
+    const context =
+      this.#contexts.get(pkg) ??
+      new Context(this.environment, pkg, { ...databaseMembers(this, undefined), ...renderingMembers(false) });
     this.#contexts.set(pkg, context);
     return toText(context.callMacro(macro, args) ?? '').trim();
   }

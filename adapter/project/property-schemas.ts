@@ -43,7 +43,7 @@ const column = z.object({
 const inheritance = z.object({
   name: z.undefined().optional(),
   include: optional(names, ['all']),
-  exclude: optional(names, []),
+  exclude: list(scalarText),
 });
 
 export const modelSchema = z.object({
@@ -99,8 +99,8 @@ export const unitTestSchema = z.object({
   config,
   given: list(fixture.extend({ input: z.string() })),
   expect: fixture,
-  overrides: z.object({ macros: config, vars: config, env_vars: config }).prefault({}),
-  versions: z.object({ include: optional(z.array(version), undefined), exclude: list(version) }).prefault({}),
+  overrides: optional(z.object({ macros: config, vars: config, env_vars: config }), { macros: {}, vars: {}, env_vars: {} }),
+  versions: optional(z.object({ include: optional(z.array(version), undefined), exclude: list(version) }), { include: undefined, exclude: [] as (string | number)[] }),
 });
 
 export const exposureSchema = z.object({ ...tested, name: scalarText, depends_on: list(z.string()) });

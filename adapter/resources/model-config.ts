@@ -27,7 +27,7 @@ const schema = z.object({
   ),
   retain_history: text,
   partition_by: textList,
-  contract: z.object({ enforced: flag }).prefault({}),
+  contract: optional(z.object({ enforced: flag }), { enforced: false }),
   persist_docs: optional(z.object({ relation: flag, columns: flag }), { relation: false, columns: false }),
   grants: optional(z.record(z.string(), textList), {}),
   full_refresh: optional(z.boolean(), undefined),

@@ -2,9 +2,8 @@ import { StepError, apply } from '../../core';
 import type { ApplyEvent, Note, Session, Step } from '../../core';
 import { HeadwaterError, ProjectError, RefusedError } from '../../core/errors';
 import { formatName, isObject } from '../../core/model';
-import { ConnectionError } from '../../core/client/session';
 import type { Node } from '../project/nodes';
-import { errorAt } from '../problems';
+import { errorAt, isMistake } from '../problems';
 import type { Declaration } from '../resources/declare';
 import type { Outcome } from './results';
 import type { Rollout } from './rollout';
@@ -52,13 +51,7 @@ export async function applyWave(
         outcomes.set(declaration.node, finish(rollout, declaration, steps));
       return { outcomes, notes: applied.plan.notes };
     } catch (error) {
-      if (
-        !(error instanceof HeadwaterError) ||
-        error instanceof RefusedError ||
-        error instanceof ConnectionError ||
-        options.signal?.aborted
-      )
-        throw error;
+      if (!isMistake(error) || error instanceof RefusedError || options.signal?.aborted) throw error;
       const blamed = blame(rollout, error, left);
       for (const [culprit, message] of blamed)
         if (wave.includes(culprit)) outcomes.set(culprit.node, { status: 'error', message });
@@ -141,7 +134,7 @@ function finish(rollout: Rollout, declaration: Declaration, steps: readonly Step
       rollout.onClusterOf(node, (database) => changeRows(database, main, changes));
     return { status: 'success', message: [verb, loaded].filter(Boolean).join(', ') || 'unchanged' };
   } catch (error) {
-    if (!(error instanceof HeadwaterError)) throw error;
+    if (!isMistake(error)) throw error;
     return {
       status: 'error',
       message: errorAt(node.place, `the rows could not be loaded: ${error.message}`).message,

@@ -1,6 +1,6 @@
 import { observe } from '../../core';
 import type { Catalog } from '../../core';
-import { HeadwaterError } from '../../core/errors';
+import type { HeadwaterError } from '../../core/errors';
 import { isObject, itemKey, sameName } from '../../core/model';
 import type { CatalogObject, Name } from '../../core/model';
 import type { Compiler } from '../compile/compiler';
@@ -8,6 +8,7 @@ import { atPlace } from '../compile/locate';
 import { NotYet, UNREACHABLE, readOnly } from '../database/database';
 import type { Database } from '../database/database';
 import { describeQuery } from '../database/introspection';
+import { isMistake } from '../problems';
 import type { LoadedProject } from '../project/load';
 import { catalogName, isEphemeral } from '../project/nodes';
 import type { Model, Node } from '../project/nodes';
@@ -70,7 +71,7 @@ export class Rollout {
     try {
       return this.declare(node, UNREACHABLE);
     } catch (error) {
-      if (error instanceof NotYet || error instanceof HeadwaterError) return undefined;
+      if (error instanceof NotYet || isMistake(error)) return undefined;
       throw error;
     }
   }
@@ -102,7 +103,7 @@ export class Rollout {
           ),
         );
       } catch (error) {
-        if (error instanceof HeadwaterError) errors.set(node, error);
+        if (isMistake(error)) errors.set(node, error);
         else if (!(error instanceof NotYet)) throw error;
       }
     };

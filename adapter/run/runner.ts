@@ -1,9 +1,9 @@
 import { checkPermitted, plan, withSession } from '../../core';
 import type { ApplyEvent, Note, Session } from '../../core';
-import { ConnectionError, ServerError } from '../../core/client/session';
-import { HeadwaterError, ProjectError } from '../../core/errors';
+import { ServerError } from '../../core/client/session';
+import { ProjectError } from '../../core/errors';
 import { readOnly } from '../database/database';
-import { errorAt } from '../problems';
+import { errorAt, isMistake } from '../problems';
 import type { DataTest, Node, Operation } from '../project/nodes';
 import { hasContract } from '../resources/contract';
 import { storesFailures } from '../resources/declare';
@@ -154,7 +154,7 @@ export class Runner {
           startedAt,
         );
     } catch (error) {
-      if (!(error instanceof HeadwaterError) || error instanceof ConnectionError) throw error;
+      if (!isMistake(error)) throw error;
       const { message } = error instanceof ServerError ? errorAt(node.place, error.message) : error;
       this.#record(node, { status: 'error', message }, startedAt);
     }
@@ -174,7 +174,7 @@ export class Runner {
           this.#report({ node: hook, status: 'success', startedAt, endedAt: new Date() });
           return true;
         } catch (error) {
-          if (!(error instanceof HeadwaterError)) throw error;
+          if (!isMistake(error)) throw error;
           this.#report({
             node: hook,
             status: 'error',

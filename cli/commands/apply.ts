@@ -10,6 +10,7 @@ import {
 } from '../options';
 import { showProgress } from '../progress';
 import { confirm, printJson, stopOnSignal } from '../terminal';
+import { DBT_PLAN_OPTIONS } from './dbt-options';
 
 const OPTIONS = {
   ...PROJECT_OPTIONS,
@@ -19,6 +20,7 @@ const OPTIONS = {
   ...TIMEOUT_OPTION,
   ...JSON_OPTION,
   'auto-approve': { type: 'boolean', describe: 'Do not ask before applying; this is not consent' },
+  ...DBT_PLAN_OPTIONS,
 } as const;
 
 export const applyCommand: CommandModule<object, InferredOptionTypes<typeof OPTIONS> & { file?: string }> = {

@@ -27,14 +27,14 @@ export function dbtCommand<Flags extends Record<string, Options>>(
           'Exit codes: 0 done, 1 a model or test failed, 2 the command could not proceed, 3 refused for lack of consent.',
         )
         .fail((message: string | null, error: Error | undefined) => {
-          throw new UsageError(
-            `${message ?? error?.message ?? ''}\nSee \`headwater ${[command].flat()[0]?.split(' ')[0] ?? ''} --help\`.`,
+          reportAsDbt(
+            new HeadwaterError(
+              `${message ?? error?.message ?? ''}\nSee \`headwater ${[command].flat()[0]?.split(' ')[0] ?? ''} --help\`.`,
+            ),
           );
+          // yargs would go on to run the command.
+          process.exit();
         }),
     handler: (flags) => run(flags as ArgumentsCamelCase<InferredOptionTypes<Flags>>).catch(reportAsDbt),
   };
-}
-
-export class UsageError extends HeadwaterError {
-  readonly exitCode = COULD_NOT_PROCEED;
 }

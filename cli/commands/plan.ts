@@ -2,6 +2,7 @@ import type { CommandModule, InferredOptionTypes } from 'yargs';
 import { EXIT } from '../failure';
 import { ALLOW_OPTION, JSON_OPTION, PROJECT_OPTIONS, PRUNE_OPTION, TARGET_OPTIONS } from '../options';
 import { printJson } from '../terminal';
+import { DBT_PLAN_OPTIONS } from './dbt-options';
 
 const OPTIONS = {
   ...PROJECT_OPTIONS,
@@ -12,6 +13,7 @@ const OPTIONS = {
   sql: { type: 'boolean', conflicts: 'json', describe: 'Print the statements alone' },
   out: { type: 'string', requiresArg: true, describe: 'Save the plan, for `headwater apply FILE`' },
   'detailed-exitcode': { type: 'boolean', describe: 'Exit with 2 if there are changes' },
+  ...DBT_PLAN_OPTIONS,
 } as const;
 
 export const planCommand: CommandModule<object, InferredOptionTypes<typeof OPTIONS>> = {

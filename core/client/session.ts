@@ -1,5 +1,5 @@
 import type { ConnectionOptions } from 'node:tls';
-import { Client, DatabaseError, type QueryResult } from 'pg';
+import { Client, DatabaseError } from 'pg';
 import { HeadwaterError, messageOf } from '../errors';
 import { describeTarget, printStartupOptions, type Target } from './target';
 import { tlsAttempts } from './tls';
@@ -21,13 +21,21 @@ export class ConnectionError extends HeadwaterError {
   override name = 'ConnectionError';
 }
 
+/** An answer as the server spelled it. */
+export interface TextResult {
+  readonly columns: readonly { readonly name: string; readonly typeOid: number }[];
+  readonly rows: readonly (readonly (string | null)[])[];
+  readonly command: string;
+  readonly rowCount: number;
+}
+
 export interface Session {
   readonly target: Target;
   /** As `mz_version_num()` gives it: v26.41.0 is 2604100. */
   readonly version: number;
   query<Row = Record<string, unknown>>(sql: string, params?: readonly unknown[]): Promise<Row[]>;
-  /** Like `query`, with the columns of the result, which an empty one has too. */
-  execute(sql: string, params?: readonly unknown[]): Promise<QueryResult<Record<string, unknown>>>;
+  /** For one statement whose columns are not known beforehand. */
+  queryText(sql: string): Promise<TextResult>;
   close(): Promise<void>;
 }
 
@@ -50,22 +58,23 @@ export async function connect(target: Target): Promise<Session> {
         'Check the host and port: Materialize listens on 6875, and an upstream database belongs in a connection.',
     );
   }
-  const execute: Session['execute'] = async (sql, params) => {
-    try {
-      return await client.query(sql, params && [...params]);
-    } catch (error) {
-      if (error instanceof DatabaseError && error.severity !== 'FATAL') throw serverError(error);
-      throw new ConnectionError(
-        `The connection to ${describeTarget(target)} broke (${messageOf(error)}). Run the command again.`,
-      );
-    }
+  const explain = (error: unknown): never => {
+    if (error instanceof DatabaseError && error.severity !== 'FATAL') throw serverError(error);
+    throw new ConnectionError(
+      `The connection to ${describeTarget(target)} broke (${messageOf(error)}). Run the command again.`,
+    );
   };
   return {
     target,
     version: Number(major) * 100_000 + Number(minor) * 100 + Number(patch),
     query: async <Row>(sql: string, params?: readonly unknown[]) =>
-      (await execute(sql, params)).rows as Row[],
-    execute,
+      (await client.query(sql, params && [...params]).catch(explain)).rows as Row[],
+    async queryText(sql) {
+      const query = { text: sql, rowMode: 'array', types: { getTypeParser: () => String } } as const;
+      const { fields, rows, command, rowCount } = await client.query<(string | null)[]>(query).catch(explain);
+      const columns = fields.map(({ name, dataTypeID }) => ({ name, typeOid: dataTypeID }));
+      return { columns, rows, command, rowCount: rowCount ?? 0 };
+    },
     close,
   };
 }
