@@ -66,7 +66,9 @@ export class ModelRun extends Construct implements ITerraformDependable {
         ? []
         : [[this, 'the stack has no MaterializeProvider to say where to run'] as const]),
     ]);
-    this.#resource = new Run(this, inventory, props, found ? fingerprint(props.projectDir) : '');
+    this.#resource = found
+ ? new Run(this, inventory, props, fingerprint(props.projectDir))
+ : new NullResource(this, 'run');
   }
 
   get fqn(): string {
@@ -93,7 +95,7 @@ class Run extends NullResource {
     // Terraform runs the interpreter with the command as its last argument, so no shell sees any of this.
     const run = {
       interpreter: ['node', fromStack(this.cdktfStack, entry), 'run', ...args],
-      command: `--project-dir=${fromStack(this.cdktfStack, String(projectDir))}`,
+      command: `--project-dir=${fromStack(this.cdktfStack, projectDir)}`,
       environment: { ...environment, ...this.#target() },
     };
     this.addOverride('provisioner', [{ 'local-exec': literally(run) }]);

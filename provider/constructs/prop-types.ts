@@ -80,6 +80,8 @@ type Defaulted<Block> =
   | ('schema_name' extends keyof Block ? 'database_name' : never)
   | (keyof Block & keyof typeof NAMING_ITEMS extends never ? never : 'schema_name');
 
-type WithDefaults<Block> = Omit<Block, Defaulted<Block>> & Partial<Pick<Block, Defaulted<Block> & keyof Block>>;
+type WithDefaults<Block> = Omit<Block, Defaulted<Block>> &
+  Partial<Pick<Block, Defaulted<Block> & keyof Block>>;
 
-export type PropsOf<Described extends Description> = BlockProps<WithDefaults<Settable<Described['shape']>>> & ResourceOptions;
+export type PropsOf<Described extends Description> = BlockProps<WithDefaults<Settable<Described['shape']>>> &
+  ResourceOptions;

@@ -81,7 +81,10 @@ export class PropReader {
   }
 
   #reference(target: Named | string, path: Path): Plain {
-    const [name, schema_name = 'public', database_name = this.database] = this.#partsOf(target, path).toReversed();
+    const [name, schema_name = 'public', database_name = this.database] = this.#partsOf(
+      target,
+      path,
+    ).toReversed();
     return { name, schema_name, database_name };
   }
 
@@ -93,7 +96,10 @@ export class PropReader {
       if (parts.length > 3) this.problems.push({ path, message: 'has more than three parts' });
       return parts;
     } catch (error) {
-      this.problems.push({ path, message: `is not a name as in SQL (${messageOf(error)}). Put odd parts in double quotes` });
+      this.problems.push({
+        path,
+        message: `is not a name as in SQL (${messageOf(error)}). Put odd parts in double quotes`,
+      });
       return [target];
     }
   }

@@ -4,11 +4,17 @@ import { isPlain } from '../schema/values';
 
 const STRING_TOKEN = /(\$\{TfToken\[[\w.:-]+\]\})/;
 
-function mapLeaves(value: unknown, change: (leaf: unknown) => unknown, changeKey = (key: string): string => key): unknown {
+function mapLeaves(
+  value: unknown,
+  change: (leaf: unknown) => unknown,
+  changeKey = (key: string): string => key,
+): unknown {
   if (typeof value !== 'object' || Token.isUnresolved(value)) return change(value);
   if (Array.isArray(value)) return value.map((item) => mapLeaves(item, change, changeKey));
   if (!isPlain(value)) return value;
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [changeKey(key), mapLeaves(item, change, changeKey)]));
+  return Object.fromEntries(
+    Object.entries(value).map(([key, item]) => [changeKey(key), mapLeaves(item, change, changeKey)]),
+  );
 }
 
 /** For validation, to which whatever Terraform computes is unknown. */
@@ -18,7 +24,8 @@ export function withUnknowns<Value>(value: Value): Value {
 
 /** Terraform reads every string as a template, keys too. This keeps what the user wrote as text, and tokens as tokens. */
 export function literally<Value>(value: Value): Value {
-  const escape = (leaf: unknown): unknown => (typeof leaf === 'string' || typeof leaf === 'bigint' ? escapeTemplate(String(leaf)) : leaf);
+  const escape = (leaf: unknown): unknown =>
+    typeof leaf === 'string' || typeof leaf === 'bigint' ? escapeTemplate(String(leaf)) : leaf;
   return mapLeaves(value, escape, escapeTemplate) as Value;
 }
 

@@ -65,7 +65,7 @@ export function resource<Shape extends z.ZodRawShape, Kind extends Resource['kin
   const described = describe({
     ...account,
     type,
-    attributes: { ...account.attributes, ...IDENTITY } as Shape,
+    attributes: { ...account.attributes, ...IDENTITY },
   });
   const { block } = described;
   // Rules are about configurations. A state also has computed values, and lacks write-only ones.

@@ -45,7 +45,7 @@ export const ITEM = { ...ITEM_NAME, qualified_sql_name: qualifiedSqlName, ...OWN
 
 export const IN_CLUSTER = {
   cluster_name: inferred(identifier("The cluster that runs it. If omitted, the session's.")),
-  size: computed(text('Always null: the size belongs to the cluster.')),
+  size: computed(text('The size of its cluster, if that has one.')),
 };
 
 export function nameOf({ database_name, schema_name, name }: NameAttributes): Name {

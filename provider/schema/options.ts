@@ -11,7 +11,9 @@ export function optionsOf(fields: z.ZodRawShape, attributes: Plain): Option[] {
     const { traits, required } = unwrap(field);
     const value = attributes[key];
     const omitted = value === undefined || (!required && Array.isArray(value) && value.length === 0);
-    return traits.option === undefined || omitted ? [] : [{ name: traits.option, value: write(field, value, traits.spelling) }];
+    return traits.option === undefined || omitted
+      ? []
+      : [{ name: traits.option, value: write(field, value, traits.spelling) }];
   });
 }
 
@@ -57,7 +59,10 @@ export function textOf(value: OptionValue | undefined): string | undefined {
 function write(field: z.core.$ZodType, value: unknown, spelling?: Spelling): OptionValue {
   const { core, traits } = unwrap(field);
   if (spelling === 'privatelink') {
-    return { type: 'broker', tunnel: { through: 'AWS PRIVATELINK', connection: itemName(value as NameAttributes), options: [] } };
+    return {
+      type: 'broker',
+      tunnel: { through: 'AWS PRIVATELINK', connection: itemName(value as NameAttributes), options: [] },
+    };
   }
   if (traits.reference === 'item') return itemName(value as NameAttributes);
   if (traits.reference === 'secret') return { type: 'secret', secret: itemName(value as NameAttributes) };

@@ -15,7 +15,10 @@ export interface CdktfOptions {
   readonly app?: string;
 }
 
-const configuration = z.object({ app: z.string().min(1).optional(), context: z.record(z.string(), z.unknown()).default({}) });
+const configuration = z.object({
+  app: z.string().min(1).optional(),
+  context: z.record(z.string(), z.unknown()).default({}),
+});
 
 const manifest = z.object({
   stacks: z.record(
@@ -41,10 +44,17 @@ export function loadCdktfProject(dir: string, options: CdktfOptions = {}): Promi
     const stack = choose(readStacks(outdir), options.stack);
     const { backend = {}, cloud } = stack.body.terraform;
     const path = backend.local?.path;
-    const state = typeof path === 'string' ? readState(resolve(projectDir, 'cdktf.out', 'stacks', stack.name, path)) : undefined;
+    const state =
+      typeof path === 'string'
+        ? readState(resolve(projectDir, 'cdktf.out', 'stacks', stack.name, path))
+        : undefined;
     const isRemote = cloud !== undefined || Object.keys(backend).some((type) => type !== 'local');
     const { provider, ...evaluated } = await evaluate(stack, projectDir, state);
-    return assemble({ ...evaluated, provider: { ...provider, project_dir: provider.project_dir ?? projectDir } }, stack.folder, isRemote || tracksOurs(state));
+    return assemble(
+      { ...evaluated, provider: { ...provider, project_dir: provider.project_dir ?? projectDir } },
+      stack.folder,
+      isRemote || tracksOurs(state),
+    );
   });
 }
 
@@ -52,7 +62,8 @@ async function synthesize(projectDir: string, outdir: string, override: string |
   const file = join(projectDir, 'cdktf.json');
   const { data } = configuration.safeParse(readJson(file));
   const app = override ?? data?.app;
-  if (!data || app === undefined) throw new HeadwaterError(`${file} needs an "app": the command that runs it, such as "node main.js".`);
+  if (!data || app === undefined)
+    throw new HeadwaterError(`${file} needs an "app": the command that runs it, such as "node main.js".`);
   const { ok, stdout, stderr } = await run(app, [], {
     cwd: projectDir,
     shell: true,
@@ -66,14 +77,19 @@ async function synthesize(projectDir: string, outdir: string, override: string |
   });
   if (!ok) throw new HeadwaterError(`The app of ${file} (${app}) failed:\n${(stderr || stdout).trim()}`);
   if (!existsSync(join(outdir, 'manifest.json'))) {
-    throw new HeadwaterError(`The app of ${file} (${app}) synthesized nothing. It must call app.synth(), and leave \`outdir\` unset.`);
+    throw new HeadwaterError(
+      `The app of ${file} (${app}) synthesized nothing. It must call app.synth(), and leave \`outdir\` unset.`,
+    );
   }
 }
 
 function readStacks(outdir: string): Stack[] {
   const stacks = Object.entries(manifest.parse(readJson(join(outdir, 'manifest.json'))).stacks);
-  const errors = stacks.flatMap(([, { annotations }]) => annotations.filter(({ level }) => level === '@cdktf/error'));
-  if (errors.length > 0) throw new ProjectError(errors.map((error) => `${error.constructPath}: ${error.message}`));
+  const errors = stacks.flatMap(([, { annotations }]) =>
+    annotations.filter(({ level }) => level === '@cdktf/error'),
+  );
+  if (errors.length > 0)
+    throw new ProjectError(errors.map((error) => `${error.constructPath}: ${error.message}`));
   return stacks.map(([name, { synthesizedStackPath }]) => {
     const file = join(outdir, synthesizedStackPath);
     return { name, folder: dirname(file), body: synthesized.parse(readJson(file)) };
@@ -85,21 +101,34 @@ function choose(stacks: readonly Stack[], wanted: string | undefined): Stack {
   const [chosen, ...more] = ours.filter(({ name }) => name === (wanted ?? name));
   if (chosen && more.length === 0) return chosen;
   if (ours.length === 0) throw new HeadwaterError('No stack of this app has a MaterializeProvider. Add one.');
-  const problem = wanted === undefined ? 'Several stacks have a MaterializeProvider' : `No stack ${wanted} has a MaterializeProvider`;
+  const problem =
+    wanted === undefined
+      ? 'Several stacks have a MaterializeProvider'
+      : `No stack ${wanted} has a MaterializeProvider`;
   throw new HeadwaterError(`${problem}. Choose with --stack: ${ours.map(({ name }) => name).join(', ')}.`);
 }
 
-async function evaluate({ body, folder }: Stack, projectDir: string, state: State | undefined): Promise<Evaluated> {
+async function evaluate(
+  { body, folder }: Stack,
+  projectDir: string,
+  state: State | undefined,
+): Promise<Evaluated> {
   // The files that cdktf hands to Terraform unasked, the later ones winning.
   const names = readdirSync(projectDir).sort();
-  const automatic = [...names.filter((name) => name === 'terraform.tfvars'), ...names.filter((name) => name.endsWith('.auto.tfvars'))];
+  const automatic = [
+    ...names.filter((name) => name === 'terraform.tfvars'),
+    ...names.filter((name) => name.endsWith('.auto.tfvars')),
+  ];
   const variableFiles = automatic.map((name) => join(projectDir, name));
   try {
     return evaluateLiterals(body, variableFiles.length > 0);
   } catch (error) {
     if (!(error instanceof NeedsTerraform)) throw error;
     const binary = findTerraform();
-    if (binary === undefined) throw new ProjectError([`${error.message}, which only Terraform can evaluate. Put terraform or tofu on the PATH`]);
+    if (binary === undefined)
+      throw new ProjectError([
+        `${error.message}, which only Terraform can evaluate. Put terraform or tofu on the PATH`,
+      ]);
     const originOf = (address: string): string | undefined => {
       const [type = '', name = ''] = address.split('.');
       return constructPath(body.resource[type]?.[name]);

@@ -13,16 +13,26 @@ export async function loadHclProject(dir: string): Promise<LoadedStack> {
   const folder = resolve(dir);
   const binary = findTerraform();
   if (binary === undefined) {
-    throw new HeadwaterError(`Reading the HCL in ${folder} takes terraform or tofu. Put one on the PATH, or set TERRAFORM_BINARY_NAME.`);
+    throw new HeadwaterError(
+      `Reading the HCL in ${folder} takes terraform or tofu. Put one on the PATH, or set TERRAFORM_BINARY_NAME.`,
+    );
   }
   const data = resolve(folder, process.env.TF_DATA_DIR ?? '.terraform');
   const selected = join(data, 'environment');
-  const workspace = process.env.TF_WORKSPACE ?? (existsSync(selected) ? readFileSync(selected, 'utf8').trim() : 'default');
+  const workspace =
+    process.env.TF_WORKSPACE ?? (existsSync(selected) ? readFileSync(selected, 'utf8').trim() : 'default');
   const initialized = existsSync(join(data, 'terraform.tfstate'));
-  const local = workspace === 'default' ? 'terraform.tfstate' : join('terraform.tfstate.d', workspace, 'terraform.tfstate');
+  const local =
+    workspace === 'default'
+      ? 'terraform.tfstate'
+      : join('terraform.tfstate.d', workspace, 'terraform.tfstate');
   const state = initialized ? await pullState(binary, folder) : readState(join(folder, local));
   const unasked = !initialized && configurationIn(folder).some((text) => BACKEND.test(text));
-  return assemble(await evaluateWithTerraform({ binary, folder, state, workspace }), folder, unasked || tracksOurs(state));
+  return assemble(
+    await evaluateWithTerraform({ binary, folder, state, workspace }),
+    folder,
+    unasked || tracksOurs(state),
+  );
 }
 
 async function pullState(binary: string, folder: string): Promise<State | undefined> {

@@ -43,9 +43,13 @@ export function evaluateLiterals(stack: Synthesized, hasVariableFiles: boolean):
     Object.entries(byName).map(([name, resource]) => ({ type, resource, address: `${type}.${name}` })),
   );
   const ours = all.filter(({ type }) => isOurs(type));
-  const [used = 'materialize', ...more] = new Set(ours.map(({ resource }) => resource.provider ?? 'materialize'));
+  const [used = 'materialize', ...more] = new Set(
+    ours.map(({ resource }) => resource.provider ?? 'materialize'),
+  );
   if (more.length > 0) throw severalProviders();
-  const provider = stack.provider.materialize?.find(({ alias }) => [ 'materialize', alias ?? []].flat().join('.') === used);
+  const provider = stack.provider.materialize?.find(
+    ({ alias }) => used === (typeof alias === 'string' ? `materialize.${alias}` : 'materialize'),
+  );
   return {
     provider: evaluator.body(provider ?? {}, 'provider "materialize"'),
     resources: ours.map(({ type, resource, address }) => {
@@ -81,7 +85,9 @@ class Evaluator {
     if (!isPlain(value)) return value;
     const repeater = REPEATERS.find((name) => name in value);
     if (repeater) throw new NeedsTerraform(`${place}: it uses ${repeater}`);
-    return Object.fromEntries(Object.entries(value).map(([key, item]) => [this.#template(key, place), this.#value(item, place)]));
+    return Object.fromEntries(
+      Object.entries(value).map(([key, item]) => [this.#template(key, place), this.#value(item, place)]),
+    );
   }
 
   /** A template that is one expression has that expression's type. */
@@ -91,7 +97,8 @@ class Evaluator {
     return text.replace(TEMPLATE, (part) => {
       if (part === '$${' || part === '%%{') return part.slice(1);
       const value = this.#expression(part, place);
-      if (typeof value === 'string' || typeof value === 'number' || typeof value === 'boolean') return String(value);
+      if (typeof value === 'string' || typeof value === 'number' || typeof value === 'boolean')
+        return String(value);
       throw new ProjectError([`${place}: ${part} is not a string, so it cannot be part of one`]);
     });
   }
@@ -112,7 +119,8 @@ class Evaluator {
     if (attribute === undefined && type === 'local') return this.#value(this.stack.locals[name], place);
     const [description, resource] = [resourceOfType(type), this.stack.resource[type]?.[name]];
     if (!description || !resource || attribute === undefined || rest.length > 0) return undefined;
-    if (attribute in resource && attribute in description.block.attributes) return this.#value(resource[attribute], place);
+    if (attribute in resource && attribute in description.block.attributes)
+      return this.#value(resource[attribute], place);
     return withDerived(description, this.body(resource, place))[attribute] ?? undefined;
   }
 
@@ -121,7 +129,8 @@ class Evaluator {
     if (!variable || this.hasVariableFiles || 'validation' in variable) return undefined;
     const set = process.env[`TF_VAR_${name}`];
     if (set === undefined && 'default' in variable) return variable.default;
-    if (set === undefined) throw new ProjectError([`${place}: the variable ${name} has no value. Set TF_VAR_${name}`]);
+    if (set === undefined)
+      throw new ProjectError([`${place}: the variable ${name} has no value. Set TF_VAR_${name}`]);
     return [undefined, 'string', 'number', 'bool'].includes(variable.type as string) ? set : undefined;
   }
 }

@@ -1,7 +1,16 @@
 import { resolve } from 'node:path';
 import { ProjectError } from '../../core/errors';
 import type { Project } from '../../core/model';
-import { type ProviderSettings, type ResourceDescription, type Values, declaredBy, formatProblem, providerSettings, resourceOfType, withDefaults } from '../schema';
+import {
+  type ProviderSettings,
+  type ResourceDescription,
+  type Values,
+  declaredBy,
+  formatProblem,
+  providerSettings,
+  resourceOfType,
+  withDefaults,
+} from '../schema';
 
 export interface LoadedStack {
   readonly project: Project;
@@ -26,10 +35,15 @@ export interface Evaluated {
   readonly others: readonly string[];
 }
 
-export const isOurs = (type: string): boolean => type.startsWith('materialize_') && resourceOfType(type) !== undefined;
+export const isOurs = (type: string): boolean =>
+  type.startsWith('materialize_') && resourceOfType(type) !== undefined;
 
 /** `base` is the folder that Terraform would run in. */
-export function assemble({ provider, resources, others }: Evaluated, base: string, hasState: boolean): LoadedStack {
+export function assemble(
+  { provider, resources, others }: Evaluated,
+  base: string,
+  hasState: boolean,
+): LoadedStack {
   const settings = providerSettings(provider);
   const described = resources.flatMap((resource) => {
     const description = resourceOfType(resource.type);
@@ -41,7 +55,11 @@ export function assemble({ provider, resources, others }: Evaluated, base: strin
   if (problems.length > 0) throw new ProjectError(problems);
   const { exportsOf } = declaredBy(settings);
   return {
-    project: { resources: described.flatMap(({ description, origin, values }) => description.toModel(values, { origin, exportsOf })) },
+    project: {
+      resources: described.flatMap(({ description, origin, values }) =>
+        description.toModel(values, { origin, exportsOf }),
+      ),
+    },
     settings: { ...settings, project_dir: resolve(base, settings.project_dir ?? '.') },
     hasState,
     others,
@@ -53,6 +71,8 @@ export function withDerived(description: ResourceDescription, config: Values): V
   const values = withDefaults(description.block, config);
   if (description.validate(config).length > 0) return values;
   const derived = description.fromModel(description.toModel(config));
-  const computed = Object.entries(description.block.attributes).filter(([name, { computed }]) => computed && values[name] === null);
+  const computed = Object.entries(description.block.attributes).filter(
+    ([name, { computed }]) => computed && values[name] === null,
+  );
   return { ...values, ...Object.fromEntries(computed.map(([name]) => [name, derived[name] ?? null])) };
 }

@@ -26,7 +26,7 @@ export function recording(handlers: Handlers, file: string): Handlers {
     PlanResourceChange({ typeName, config: encoded }) {
       const type = typeNamed(RESOURCE_TYPES, typeName);
       const config = decodeValues(type.block, encoded);
-      if (!config) return { plannedState: encodeValues(type.block, null) };
+      if (!config) return { plannedState: encodeValues(type.block, null), legacyTypeSystem: true };
       const { in_sync, ...own } = config;
       const id = RECORD_MARK + randomUUID();
       write({ id, session, ...snapshot(own) });
@@ -34,7 +34,10 @@ export function recording(handlers: Handlers, file: string): Handlers {
       const attributes = mapValues(type.block.attributes, ({ computed, writeOnly }, name) =>
         writeOnly ? null : (known[name] ?? (computed ? UNKNOWN : null)),
       );
-      return { plannedState: encodeValues(type.block, { ...known, ...attributes, id }), legacyTypeSystem: true };
+      return {
+        plannedState: encodeValues(type.block, { ...known, ...attributes, id }),
+        legacyTypeSystem: true,
+      };
     },
   };
 }
@@ -42,7 +45,8 @@ export function recording(handlers: Handlers, file: string): Handlers {
 /** An id that stands in a plan for the real one is as good as unknown. */
 function snapshot(values: Values): Pick<Recorded, 'values' | 'unknown'> {
   const unknown = Object.keys(values).filter(
-    (name) => holdsUnknown(values[name]) || JSON.stringify([values[name]], serializable).includes(RECORD_MARK),
+    (name) =>
+      holdsUnknown(values[name]) || JSON.stringify([values[name]], serializable).includes(RECORD_MARK),
   );
   return { values, unknown };
 }

@@ -17,8 +17,16 @@ interface RunOptions {
   readonly shell?: boolean;
 }
 
-export async function run(command: string, args: readonly string[], { env, ...options }: RunOptions): Promise<Finished> {
-  const child = spawn(command, args, { ...options, env: { ...process.env, ...env }, stdio: ['ignore', 'pipe', 'pipe'] });
+export async function run(
+  command: string,
+  args: readonly string[],
+  { env, ...options }: RunOptions,
+): Promise<Finished> {
+  const child = spawn(command, args, {
+    ...options,
+    env: { ...process.env, ...env },
+    stdio: ['ignore', 'pipe', 'pipe'],
+  });
   const ended = new Promise<boolean>((resolve, reject) => {
     child.on('close', (code) => resolve(code === 0));
     child.on('error', (error) => reject(new HeadwaterError(`Could not run ${command}: ${error.message}`)));

@@ -30,10 +30,20 @@ export function findTerraform(): string | undefined {
   return process.env.TERRAFORM_BINARY_NAME || ['terraform', 'tofu'].find(installed);
 }
 
-export async function terraform(binary: string, args: readonly string[], cwd: string, env: NodeJS.ProcessEnv = {}): Promise<string> {
-  const { ok, stdout, stderr } = await run(binary, args, { cwd, env: { CHECKPOINT_DISABLE: '1', TF_IN_AUTOMATION: '1', ...env } });
+export async function terraform(
+  binary: string,
+  args: readonly string[],
+  cwd: string,
+  env: NodeJS.ProcessEnv = {},
+): Promise<string> {
+  const { ok, stdout, stderr } = await run(binary, args, {
+    cwd,
+    env: { CHECKPOINT_DISABLE: '1', TF_IN_AUTOMATION: '1', ...env },
+  });
   if (ok) return stdout;
-  throw new HeadwaterError(`Terraform could not evaluate the project (${args[0] ?? ''}):\n${(stderr || stdout).trim()}`);
+  throw new HeadwaterError(
+    `Terraform could not evaluate the project (${args[0] ?? ''}):\n${(stderr || stdout).trim()}`,
+  );
 }
 
 export interface Evaluation {
@@ -47,30 +57,61 @@ export interface Evaluation {
 }
 
 /** Has Terraform plan a mirror of the folder as if none of our resources existed, and reads what it sent the provider. */
-export function evaluateWithTerraform({ binary, folder, state, workspace, variableFiles = [], originOf }: Evaluation): Promise<Evaluated> {
+export function evaluateWithTerraform({
+  binary,
+  folder,
+  state,
+  workspace,
+  variableFiles = [],
+  originOf,
+}: Evaluation): Promise<Evaluated> {
   return withScratch(async (scratch) => {
     const work = mirror(folder, scratch);
-    const [records, plan, stateFile] = [join(scratch, 'records'), join(scratch, 'plan'), join(scratch, 'state')];
+    const [records, plan, stateFile] = [
+      join(scratch, 'records'),
+      join(scratch, 'plan'),
+      join(scratch, 'state'),
+    ];
     if (state) writeFileSync(stateFile, JSON.stringify(withoutOurs(state)));
     // Flags that the user keeps in the environment for `init` are about their backend.
-    const env = { [RECORD_VARIABLE]: records, TF_DATA_DIR: '.terraform', TF_WORKSPACE: workspace, TF_CLI_ARGS_init: '' };
+    const env = {
+      [RECORD_VARIABLE]: records,
+      TF_DATA_DIR: '.terraform',
+      TF_WORKSPACE: workspace,
+      TF_CLI_ARGS_init: '',
+    };
     const quiet = ['-input=false', '-no-color', '-lock=false'];
     const variables = variableFiles.map((file) => `-var-file=${file}`);
     await terraform(binary, ['init', ...quiet], work, env);
-    await terraform(binary, ['plan', ...quiet, ...variables, '-refresh=false', `-state=${stateFile}`, `-out=${plan}`], work, env);
-    const { resource_changes } = planFile.parse(JSON.parse(await terraform(binary, ['show', '-json', plan], work, env)));
+    await terraform(
+      binary,
+      ['plan', ...quiet, ...variables, '-refresh=false', `-state=${stateFile}`, `-out=${plan}`],
+      work,
+      env,
+    );
+    const { resource_changes } = planFile.parse(
+      JSON.parse(await terraform(binary, ['show', '-json', plan], work, env)),
+    );
 
     const recorded = readRecords(records);
     const managed = resource_changes.filter(({ mode, change }) => mode === 'managed' && change.after);
-    const ours = managed.filter(({ type }) => isOurs(type)).map(({ type, address, change }) => {
-      const record = recorded.get(String(change.after?.id));
-      if (!record) throw new HeadwaterError(`${address} belongs to another provider. In its module, set the source of materialize to ${PROVIDER_SOURCE}.`);
-      return { type, origin: originOf?.(address) ?? address, record };
-    });
+    const ours = managed
+      .filter(({ type }) => isOurs(type))
+      .map(({ type, address, change }) => {
+        const record = recorded.get(String(change.after?.id));
+        if (!record)
+          throw new HeadwaterError(
+            `${address} belongs to another provider. In its module, set the source of materialize to ${PROVIDER_SOURCE}.`,
+          );
+        return { type, origin: originOf?.(address) ?? address, record };
+      });
     const [session, ...more] = new Set(ours.map(({ record }) => record.session));
     if (more.length > 0) throw severalProviders();
     const provider = session === undefined ? [...recorded.values()][0] : recorded.get(session);
-    const problems = [...unknownIn('provider "materialize"', provider), ...ours.flatMap(({ origin, record }) => unknownIn(origin, record))];
+    const problems = [
+      ...unknownIn('provider "materialize"', provider),
+      ...ours.flatMap(({ origin, record }) => unknownIn(origin, record)),
+    ];
     if (problems.length > 0) throw new ProjectError(problems);
     return {
       provider: provider?.values ?? {},
@@ -81,6 +122,7 @@ export function evaluateWithTerraform({ binary, folder, state, workspace, variab
 }
 
 function unknownIn(origin: string, record: Recorded | undefined): string[] {
-  const advice = 'is known only when Terraform applies. Give it a literal or a variable, or plan with Terraform';
+  const advice =
+    'is known only when Terraform applies. Give it a literal or a variable, or plan with Terraform';
   return record?.unknown.map((attribute) => `${origin}: ${attribute} ${advice}`) ?? [];
 }

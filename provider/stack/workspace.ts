@@ -1,4 +1,13 @@
-import { cpSync, existsSync, mkdirSync, readFileSync, readdirSync, realpathSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  readdirSync,
+  realpathSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { PROVIDER_SOURCE, PROVIDER_VERSION, installProvider } from '../install';
 
@@ -27,7 +36,8 @@ export function mirror(folder: string, scratch: string): string {
   const work = link(realpathSync(folder), depth, join(scratch, 'mirror'), (name) => WRITTEN.test(name));
 
   for (const copied of ['.terraform.lock.hcl', '.terraform/modules']) {
-    if (existsSync(join(folder, copied))) cpSync(join(folder, copied), join(work, copied), { recursive: true });
+    if (existsSync(join(folder, copied)))
+      cpSync(join(folder, copied), join(work, copied), { recursive: true });
   }
   installProvider(work);
   // Providers that the user has installed are a mirror too, so that nothing is downloaded again.

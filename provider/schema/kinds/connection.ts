@@ -21,7 +21,8 @@ export const ROUTE = {
   ssh_tunnel: sshTunnel,
   aws_privatelink: option(
     'AWS PRIVATELINK',
-    reference('An AWS PrivateLink connection to go through.'), 'privatelink',
+    reference('An AWS PrivateLink connection to go through.'),
+    'privatelink',
   ).optional(),
 };
 
@@ -58,12 +59,15 @@ export function connection<Shape extends z.ZodRawShape>(
     type: `connection_${account.type}`,
     kind: 'connection',
     accepts: (live) => live.connectionType === connectionType,
-    attributes: { ...CONNECTION, ...fields } as typeof CONNECTION,
+    attributes: { ...CONNECTION, ...fields },
     toModel: (attributes) => ({
       kind: 'connection',
       ...item(attributes),
       connectionType,
-      options: [...(write?.(attributes as unknown as Attributes<Shape>) ?? []), ...optionsOf(fields, attributes)],
+      options: [
+        ...(write?.(attributes as unknown as Attributes<Shape>) ?? []),
+        ...optionsOf(fields, attributes),
+      ],
       // As in the official provider, `true` leaves it to the server, which cannot try a tunnel that is not set up yet.
       validate: attributes.validate ? undefined : false,
     }),

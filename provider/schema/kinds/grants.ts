@@ -68,7 +68,7 @@ function grantOn<Target extends Grantable>(
       privilege,
       ...zip(parts, (_, index) => (on === 'system' ? undefined : on.name[index])),
     }),
-  }) as Described<Record<'role_name' | 'privilege' | Part<Target>, z.ZodString>>;
+  });
 }
 
 type DefaultShape<Target extends Grantable> = Record<

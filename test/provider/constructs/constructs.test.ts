@@ -10,8 +10,13 @@ import { tempFolder, writeFiles } from '../../support/folders';
 import { synth } from './synth';
 
 const at = (type, name, schema = 'public') => `materialize_${type}.materialize-${schema}-${name}`;
-const ref = (name, schema_name = 'public', database_name = 'materialize') => ({ name, schema_name, database_name });
-const shop = (scope, props = {}) => new hw.PostgresSource(scope, 'shop', { connection: 'pg', publication: 'p', ...props });
+const ref = (name, schema_name = 'public', database_name = 'materialize') => ({
+  name,
+  schema_name,
+  database_name,
+});
+const shop = (scope, props = {}) =>
+  new hw.PostgresSource(scope, 'shop', { connection: 'pg', publication: 'p', ...props });
 const view = (scope, id, statement, props = {}) => new hw.View(scope, id, { statement, ...props });
 
 function errorOf(...args: Parameters<typeof synth>) {
@@ -42,13 +47,22 @@ describe('addresses', () => {
 
   test('differ for names that look alike', () => {
     const names = ['a-b', 'a_b', 'a b', 'A_b', '1', 'é'];
-    const { resources } = synth((stack) => names.map((name, index) => new hw.Role(stack, `r${index}`, { name })));
-    expect(Object.values(resources).map(({ name }) => name).sort()).toEqual(names.toSorted());
-    for (const address of Object.keys(resources)) expect(address).toMatch(/^materialize_role\.[A-Za-z_][\w-]*$/);
+    const { resources } = synth((stack) =>
+      names.map((name, index) => new hw.Role(stack, `r${index}`, { name })),
+    );
+    expect(
+      Object.values(resources)
+        .map(({ name }) => name)
+        .sort(),
+    ).toEqual(names.toSorted());
+    for (const address of Object.keys(resources))
+      expect(address).toMatch(/^materialize_role\.[A-Za-z_][\w-]*$/);
   });
 
   test('form a chain of moves from earlier ones', () => {
-    const { json, resources } = synth((stack) => view(stack, 'now', 'SELECT 1', { renamedFrom: 'before', movedFrom: 'views_before_1A2B' }));
+    const { json, resources } = synth((stack) =>
+      view(stack, 'now', 'SELECT 1', { renamedFrom: 'before', movedFrom: 'views_before_1A2B' }),
+    );
     expect(resources[at('view', 'now')].renamed_from).toBe('before');
     expect(json.moved).toEqual([
       { from: 'materialize_view.views_before_1A2B', to: at('view', 'before') },
@@ -72,7 +86,11 @@ describe('a source', () => {
       text_columns: ['orders."State"'],
     });
     expect(resources[at('view', 'v')].depends_on).toEqual([at('source_postgres', 'shop', 'raw')]);
-    expect(provider.declared_names).toEqual(['materialize.public.v', 'materialize.raw.orders', 'materialize.raw.shop']);
+    expect(provider.declared_names).toEqual([
+      'materialize.public.v',
+      'materialize.raw.orders',
+      'materialize.raw.shop',
+    ]);
   });
 
   test('keeps its address and its names when they become tables', () => {
@@ -93,8 +111,12 @@ describe('a source', () => {
       const source = new hw.KafkaSource(stack, 'clicks_source', { connection: 'k', topic: 't' });
       new hw.SourceTable(stack, 'clicks', { source, format: 'json', envelope: 'none' });
     });
-    expect(json.moved).toEqual([{ from: at('source_kafka', 'clicks'), to: at('source_kafka', 'clicks_source') }]);
-    expect(provider.declared_exports).toEqual({ 'materialize.public.clicks': 'materialize.public.clicks_source' });
+    expect(json.moved).toEqual([
+      { from: at('source_kafka', 'clicks'), to: at('source_kafka', 'clicks_source') },
+    ]);
+    expect(provider.declared_exports).toEqual({
+      'materialize.public.clicks': 'materialize.public.clicks_source',
+    });
   });
 });
 
@@ -105,7 +127,10 @@ describe('dependencies', () => {
       for (const name of ['a', 'b', 'c']) view(stack, name, 'SELECT 1 AS top');
       new hw.LoadGeneratorSource(stack, 'auction', { generator: 'AUCTION' });
     });
-    expect(resources[at('view', 'top')].depends_on).toEqual([at('source_load_generator', 'auction'), at('view', 'a')]);
+    expect(resources[at('view', 'top')].depends_on).toEqual([
+      at('source_load_generator', 'auction'),
+      at('view', 'a'),
+    ]);
   });
 
   test("follow names as they do constructs, in the provider's database", () => {
@@ -118,22 +143,38 @@ describe('dependencies', () => {
       },
       { database: 'd' },
     );
-    expect(resources['materialize_table.d-raw-t'].depends_on).toEqual(['materialize_schema.d-raw', 'materialize_type.d-raw-ints']);
-    expect(resources['materialize_table_grant.bi-select-d-raw-t'].depends_on).toEqual(['materialize_role.bi', 'materialize_schema.d-raw', 'materialize_table.d-raw-t']);
+    expect(resources['materialize_table.d-raw-t'].depends_on).toEqual([
+      'materialize_schema.d-raw',
+      'materialize_type.d-raw-ints',
+    ]);
+    expect(resources['materialize_table_grant.bi-select-d-raw-t'].depends_on).toEqual([
+      'materialize_role.bi',
+      'materialize_schema.d-raw',
+      'materialize_table.d-raw-t',
+    ]);
   });
 });
 
 test('a secret with no value comes from an ephemeral variable, through a write-only attribute', () => {
-  const { json, resources } = synth((stack) => [new hw.Secret(stack, 'pg'), new hw.Secret(stack, 'other', { name: 'pg', schema: 'raw' })]);
+  const { json, resources } = synth((stack) => [
+    new hw.Secret(stack, 'pg'),
+    new hw.Secret(stack, 'other', { name: 'pg', schema: 'raw' }),
+  ]);
   expect(resources[at('secret', 'pg')]).toEqual({ ...ref('pg'), value_wo: '${var.pg}', value_wo_version: 1 });
-  expect(json.variable).toEqual({ pg: expect.objectContaining({ sensitive: true, ephemeral: true }), raw__pg: expect.anything() });
+  expect(json.variable).toEqual({
+    pg: expect.objectContaining({ sensitive: true, ephemeral: true }),
+    raw__pg: expect.anything(),
+  });
 });
 
 describe('mistakes', () => {
   test('are reported together, by construct path and prop', () => {
     const problems = errorOf((stack) => {
       shop(new Construct(stack, 'ingest'), { publication: undefined, publicaton: 'p' });
-      new hw.KafkaConnection(stack, 'k', { brokers: [{ broker: 'b', targetGroupPort: 'x' }], saslMechanisms: 'PLAIN' });
+      new hw.KafkaConnection(stack, 'k', {
+        brokers: [{ broker: 'b', targetGroupPort: 'x' }],
+        saslMechanisms: 'PLAIN',
+      });
       new hw.Secret(stack, 'unset', { value: process.env.NO_SUCH_VARIABLE });
       new hw.Index(stack, 'i', { on: 'a b', default: true });
       view(stack, 'broken', 'SELECT 1\nFROM (');
@@ -155,11 +196,34 @@ describe('mistakes', () => {
   });
 
   test.each([
-    ['a subsource that is a table too', (stack, source) => [new hw.Subsource(stack, 'a', { source, name: 't' }), new hw.SourceTable(stack, 't', { source })], /public\.t is also declared by s\/shop/],
-    ['a source of unknown connector', (stack) => new hw.SourceTable(stack, 't', { source: 'elsewhere' }), /^s\/t: source: give a source's construct/],
-    ['a subsource with no source', (stack) => new hw.Subsource(stack, 't', {}), /^s\/t: source: must be the construct/],
-    ['a second provider', (stack) => new hw.MaterializeProvider(stack, 'again'), /Give one of them an `alias`/],
-    ['a model run with no project', (stack) => new hw.ModelRun(stack, 'm', { projectDir: 'nowhere' }), /no dbt_project.yml in nowhere/],
+    [
+      'a subsource that is a table too',
+      (stack, source) => [
+        new hw.Subsource(stack, 'a', { source, name: 't' }),
+        new hw.SourceTable(stack, 't', { source }),
+      ],
+      /public\.t is also declared by s\/shop/,
+    ],
+    [
+      'a source of unknown connector',
+      (stack) => new hw.SourceTable(stack, 't', { source: 'elsewhere' }),
+      /^s\/t: source: give a source's construct/,
+    ],
+    [
+      'a subsource with no source',
+      (stack) => new hw.Subsource(stack, 't', {}),
+      /^s\/t: source: must be the construct/,
+    ],
+    [
+      'a second provider',
+      (stack) => new hw.MaterializeProvider(stack, 'again'),
+      /Give one of them an `alias`/,
+    ],
+    [
+      'a model run with no project',
+      (stack) => new hw.ModelRun(stack, 'm', { projectDir: 'nowhere' }),
+      /no dbt_project.yml in nowhere/,
+    ],
   ])('include %s', (_, build, message) => {
     expect(errorOf((stack) => build(stack, shop(stack)))).toEqual([expect.stringMatching(message)]);
   });
@@ -174,7 +238,11 @@ describe('a model run', () => {
   const run = () => {
     const { resources } = synth((stack) => {
       const password = new TerraformVariable(stack, 'password', { sensitive: true }).stringValue;
-      const provider = new hw.MaterializeProvider(stack, 'materialize', { host: 'h', password, allow: ['drops-data:*'] });
+      const provider = new hw.MaterializeProvider(stack, 'materialize', {
+        host: 'h',
+        password,
+        allow: ['drops-data:*'],
+      });
       new hw.ModelRun(stack, 'models', { projectDir, provider, args: ['--select', '$(rm -r .) ${x}'] });
       view(stack, 'later', 'SELECT 1');
       shop(stack);
@@ -186,7 +254,13 @@ describe('a model run', () => {
     const { depends_on, provisioner, triggers } = run();
     const { environment, interpreter, command } = provisioner[0]['local-exec'];
     expect(depends_on).toEqual([at('source_postgres', 'shop')]);
-    expect(interpreter).toEqual(['node', expect.stringMatching(/dist\/cli\/main\.js$/), 'run', '--select', '$(rm -r .) $${x}']);
+    expect(interpreter).toEqual([
+      'node',
+      expect.stringMatching(/dist\/cli\/main\.js$/),
+      'run',
+      '--select',
+      '$(rm -r .) $${x}',
+    ]);
     expect(environment).toMatchObject({ MZ_HOST: 'h', MZ_PASSWORD: '${var.password}' });
     expect(JSON.parse(environment.HEADWATER_STACK_TARGET).allow).toEqual(['drops-data:*']);
     expect(JSON.stringify([interpreter, command, triggers])).not.toContain('password');

@@ -5,7 +5,10 @@ import { MaterializeProvider, type MaterializeProviderProps } from '../../../ind
 import { tempFolder } from '../../support/folders';
 
 /** Synthesizes a stack named `s`. `resources` has each one's attributes by address. */
-export function synth(build: (stack: TerraformStack) => unknown, provider: MaterializeProviderProps | null = { sandbox: true }) {
+export function synth(
+  build: (stack: TerraformStack) => unknown,
+  provider: MaterializeProviderProps | null = { sandbox: true },
+) {
   const app = new App({ outdir: tempFolder() });
   const stack = new TerraformStack(app, 's');
   if (provider) new MaterializeProvider(stack, 'materialize', provider);
@@ -17,5 +20,11 @@ export function synth(build: (stack: TerraformStack) => unknown, provider: Mater
   const entries = Object.entries(json.resource ?? {}).flatMap(([type, byName]) =>
     Object.entries(byName).map(([name, attributes]) => [`${type}.${name}`, attributes]),
   );
-  return { folder, text, json, resources: Object.fromEntries(entries), provider: json.provider?.materialize[0] };
+  return {
+    folder,
+    text,
+    json,
+    resources: Object.fromEntries(entries),
+    provider: json.provider?.materialize[0],
+  };
 }

@@ -31,7 +31,8 @@ function app(body: string) {
   return dir;
 }
 
-const byName = ({ project }) => Object.fromEntries(project.resources.flatMap((one) => (one.name ? [[formatName(one.name), one]] : [])));
+const byName = ({ project }) =>
+  Object.fromEntries(project.resources.flatMap((one) => (one.name ? [[formatName(one.name), one]] : [])));
 
 const AWKWARD = ['${a}', '$${a}', '%{ if }', '%%{', 'a $', '"\\n${"x"}', '}${'];
 
@@ -47,7 +48,9 @@ const TEXTS = `
 function expectTexts(loaded) {
   const found = byName(loaded);
   expect(AWKWARD.map((_, i) => found[`alone${i}`].comment)).toEqual(AWKWARD);
-  expect(AWKWARD.map((_, i) => found[`beside${i}`].comment)).toEqual(AWKWARD.map((text) => `${text}v${text}`));
+  expect(AWKWARD.map((_, i) => found[`beside${i}`].comment)).toEqual(
+    AWKWARD.map((text) => `${text}v${text}`),
+  );
   const configs = AWKWARD.map((_, i) => found[`materialize.public.sink${i}`].output.options[1].value.entries);
   expect(configs).toEqual(AWKWARD.map((value) => [[value, { type: 'string', value }]]));
 }
@@ -58,11 +61,20 @@ describe('a cdktf app, with no Terraform', () => {
   });
 
   test('the shop declares the same pipeline in both forms', async () => {
-    const load = (file) => loadCdktfProject(ROOT, { app: `"${process.execPath}" dist/examples/shop/${file}.js` });
+    const load = (file) =>
+      loadCdktfProject(ROOT, { app: `"${process.execPath}" dist/examples/shop/${file}.js` });
     const [legacy, tables] = await Promise.all([load('legacy'), load('tables')]);
     expect(Object.keys(byName(tables)).sort()).toEqual(Object.keys(byName(legacy)).sort());
-    expect(byName(legacy)['materialize.public.orders']).toMatchObject({ form: 'subsource', textColumns: ['state'], origin: 'shop/shop_source' });
-    expect(byName(tables)['materialize.public.orders']).toMatchObject({ form: 'table', textColumns: ['state'], origin: 'shop/orders' });
+    expect(byName(legacy)['materialize.public.orders']).toMatchObject({
+      form: 'subsource',
+      textColumns: ['state'],
+      origin: 'shop/shop_source',
+    });
+    expect(byName(tables)['materialize.public.orders']).toMatchObject({
+      form: 'table',
+      textColumns: ['state'],
+      origin: 'shop/orders',
+    });
     expect(legacy.settings).toMatchObject({ sandbox: true, project_dir: ROOT });
   });
 
@@ -74,19 +86,31 @@ describe('a cdktf app, with no Terraform', () => {
       new hw.Cluster(s, 'c', { size: new TerraformLocal(s, 'size', '25cc').asString, replicationFactor: replicas.numberValue });
       const a = new hw.View(s, 'a', { statement: 'SELECT 1' });
       new hw.View(s, 'b', { statement: 'TABLE ' + a.getStringAttribute('qualified_sql_name') });`);
-    writeFiles(dir, { 'terraform.s.tfstate': JSON.stringify({ resources: [{ mode: 'managed', type: 'materialize_role' }] }) });
+    writeFiles(dir, {
+      'terraform.s.tfstate': JSON.stringify({ resources: [{ mode: 'managed', type: 'materialize_role' }] }),
+    });
     const loaded = await loadCdktfProject(dir);
     expectTexts(loaded);
     expect(byName(loaded)['materialize.public.pg'].value.reveal()).toBe('hunter2');
-    expect(byName(loaded).c.options.slice(0, 2).map(({ value }) => value.value)).toEqual(['25cc', '0']);
+    expect(
+      byName(loaded)
+        .c.options.slice(0, 2)
+        .map(({ value }) => value.value),
+    ).toEqual(['25cc', '0']);
     expect(byName(loaded)['materialize.public.b'].query).toBe('TABLE "materialize"."public"."a"');
     expect(loaded).toMatchObject({ hasState: true, settings: { options: { DateStyle: 'ISO' } } });
   });
 
   test.each([
-    ["new hw.Role(s, 'r', { comment: Fn.upper('a') });", /^s\/r: it uses \$\{upper\("a"\)\}, which only Terraform can evaluate/],
+    [
+      "new hw.Role(s, 'r', { comment: Fn.upper('a') });",
+      /^s\/r: it uses \$\{upper\("a"\)\}, which only Terraform can evaluate/,
+    ],
     ["new hw.Secret(s, 'pg');", /^s\/pg: the variable pg has no value\. Set TF_VAR_pg$/],
-    ["new hw.View(s, 'v', {}); new hw.Role(s, 'r', { login: 1 });", /^s\/v: statement: is required\ns\/r: login: must be true or false$/],
+    [
+      "new hw.View(s, 'v', {}); new hw.Role(s, 'r', { login: 1 });",
+      /^s\/v: statement: is required\ns\/r: login: must be true or false$/,
+    ],
     ["stack('t');", /Choose with --stack: s, t/],
     ["throw new Error('no config');", /failed:\n[^]*no config/],
   ])('%s is refused by name', async (body, message) => {
@@ -94,7 +118,9 @@ describe('a cdktf app, with no Terraform', () => {
   });
 
   test('one stack of several is chosen by name', async () => {
-    const loaded = await loadCdktfProject(app("new hw.Role(s, 'a'); new hw.Role(stack('t'), 'b');"), { stack: 't' });
+    const loaded = await loadCdktfProject(app("new hw.Role(s, 'a'); new hw.Role(stack('t'), 'b');"), {
+      stack: 't',
+    });
     expect([Object.keys(byName(loaded)), loaded.hasState]).toEqual([['b'], false]);
   });
 
@@ -115,27 +141,37 @@ describeWith(['terraform', 'tofu'], 'evaluation by Terraform', () => {
     expect(byName(loaded).r).toMatchObject({ comment: 'A', origin: 's/r' });
   });
 
-  test.each(['terraform', 'tofu'] as const)('a folder of HCL, by %s, which leaves it as it is', async (binary) => {
-    process.env = { ...terraformEnv(binary), TF_VAR_password: 'hunter2' };
-    const instance = (attributes) => [{ schema_version: 0, attributes }];
-    const state = JSON.stringify({
-      version: 4,
-      serial: 1,
-      lineage: 'l',
-      resources: [{ mode: 'managed', type: 'materialize_role', name: 'gone', provider: 'provider["registry.terraform.io/materializeinc/materialize"]', instances: instance({ name: 'gone' }) }],
-    });
-    const root = tempFolder({
-      'modules/views/main.tf': `${REQUIRED_PROVIDERS}
+  test.each(['terraform', 'tofu'] as const)(
+    'a folder of HCL, by %s, which leaves it as it is',
+    async (binary) => {
+      process.env = { ...terraformEnv(binary), TF_VAR_password: 'hunter2' };
+      const instance = (attributes) => [{ schema_version: 0, attributes }];
+      const state = JSON.stringify({
+        version: 4,
+        serial: 1,
+        lineage: 'l',
+        resources: [
+          {
+            mode: 'managed',
+            type: 'materialize_role',
+            name: 'gone',
+            provider: 'provider["registry.terraform.io/materializeinc/materialize"]',
+            instances: instance({ name: 'gone' }),
+          },
+        ],
+      });
+      const root = tempFolder({
+        'modules/views/main.tf': `${REQUIRED_PROVIDERS}
         resource "materialize_view" "v" {
           for_each  = toset(["a", "b"])
           name      = each.key
           statement = file("\${path.module}/query.sql")
         }
         output "a" { value = materialize_view.v["a"].qualified_sql_name }`,
-      'modules/views/query.sql': 'SELECT 1',
-      'prod/terraform.tfstate': state,
-      'prod/terraform.tfvars': 'host = "mz.example"',
-      'prod/main.tf': `${REQUIRED_PROVIDERS}
+        'modules/views/query.sql': 'SELECT 1',
+        'prod/terraform.tfstate': state,
+        'prod/terraform.tfvars': 'host = "mz.example"',
+        'prod/main.tf': `${REQUIRED_PROVIDERS}
         variable "host" {}
         variable "password" { ephemeral = true }
         provider "materialize" { host = var.host }
@@ -150,24 +186,34 @@ describeWith(['terraform', 'tofu'], 'evaluation by Terraform', () => {
           value_wo         = var.password
           value_wo_version = 1
         }`,
-    });
-    const dir = join(root, 'prod');
-    const files = readdirSync(root, { recursive: true });
-    const loaded = await loadHclProject(dir);
-    expect(byName(loaded)).toMatchObject({
-      'materialize.public.b': { query: 'SELECT 1', origin: 'module.views.materialize_view.v["b"]' },
-      'materialize.public.top': { query: 'TABLE "materialize"."public"."a"' },
-    });
-    expect(byName(loaded)['materialize.public.s'].value.reveal()).toBe('hunter2');
-    expect(loaded).toMatchObject({ hasState: true, others: ['terraform_data.note'], settings: { host: 'mz.example', project_dir: dir } });
-    expect([readdirSync(root, { recursive: true }), readFileSync(join(dir, 'terraform.tfstate'), 'utf8')]).toEqual([files, state]);
-  });
+      });
+      const dir = join(root, 'prod');
+      const files = readdirSync(root, { recursive: true });
+      const loaded = await loadHclProject(dir);
+      expect(byName(loaded)).toMatchObject({
+        'materialize.public.b': { query: 'SELECT 1', origin: 'module.views.materialize_view.v["b"]' },
+        'materialize.public.top': { query: 'TABLE "materialize"."public"."a"' },
+      });
+      expect(byName(loaded)['materialize.public.s'].value.reveal()).toBe('hunter2');
+      expect(loaded).toMatchObject({
+        hasState: true,
+        others: ['terraform_data.note'],
+        settings: { host: 'mz.example', project_dir: dir },
+      });
+      expect([
+        readdirSync(root, { recursive: true }),
+        readFileSync(join(dir, 'terraform.tfstate'), 'utf8'),
+      ]).toEqual([files, state]);
+    },
+  );
 
   test('what is known only at apply is refused by name', async () => {
     process.env = terraformEnv();
     const hcl = `resource "materialize_role" "a" { name = uuid() }
       resource "materialize_role" "b" { name = "b" }
       resource "materialize_role" "c" { name = materialize_role.b.id }`;
-    await expect(loadHclProject(tempFolder({ 'main.tf': hcl }))).rejects.toThrow(/^materialize_role\.a: name is known only .*\nmaterialize_role\.c: name is known only/);
+    await expect(loadHclProject(tempFolder({ 'main.tf': hcl }))).rejects.toThrow(
+      /^materialize_role\.a: name is known only .*\nmaterialize_role\.c: name is known only/,
+    );
   });
 });
