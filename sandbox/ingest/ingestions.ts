@@ -13,7 +13,7 @@ import { Reports } from './reports';
 import { Runner, type RunnerContext } from './runner';
 import { Source, type Reader } from './source';
 
-const SLOT_SWEEP_MS = 500;
+const SLOT_SWEEP_MS = 2000;
 
 export interface Surroundings {
   readonly catalog: Catalog;
@@ -47,6 +47,7 @@ export class Ingestions {
     );
     this.#reports.publishTo(around.engine);
     this.#reconcile();
+    this.#sweepSlots();
     this.#sweeper = setInterval(() => this.#sweepSlots(), SLOT_SWEEP_MS);
   }
 
@@ -64,19 +65,21 @@ export class Ingestions {
   }
 
   #reconcile(): void {
-    const { catalog, engine, cursors } = this.around;
+    const { catalog, engine, cursors, ledger } = this.around;
     const plans = new Map(sourcePlans(catalog).map((plan) => [plan.progressId, plan]));
     for (const [id, runner] of this.#runners) {
       if (plans.has(id)) continue;
       this.#runners.delete(id);
       const { slot = '' } = runner.source.plan;
-      this.#cleanup = Promise.all([this.#cleanup, runner.stop()]).then(() => this.around.ledger.drop(slot));
+      this.#cleanup = Promise.all([this.#cleanup, runner.stop()]).then(() => ledger.drop(slot));
     }
     for (const [id, plan] of plans) {
       const runner = this.#runners.get(id) ?? new Runner(new Source(plan, engine, cursors), this.#context);
       this.#runners.set(id, runner);
       const { plan: before } = runner.source;
       runner.source.replan(plan);
+      // A paused source's slot must still be dropped with its latest password.
+      if (plan.slot && plan.endpoint && ledger.has(plan.slot)) ledger.record(plan.slot, plan.endpoint);
       this.#reports.observe(runner.source);
       if (plan.replicaId !== before.replicaId || runner.source.awaitingSnapshot.length > 0) runner.wake();
     }

@@ -94,12 +94,14 @@ function healthOf(source: Source, state?: ExportState): Health {
   if (replicaId === undefined) return { status: 'paused' };
   const cause = state?.broken ?? source.stored.broken ?? state?.problem ?? source.error;
   if (cause !== undefined) return { status: 'stalled', error: `${ingestion.connector}: ${cause}` };
-  return { status: source.running ? 'running' : 'starting' };
+  return { status: source.reader ? 'running' : 'starting' };
 }
 
 /** A source's row sums up its exports. There are none without a replica. */
-function statistics({ plan, exports, offset }: Source): SystemRow[] {
+function statistics({ plan, exports, offset, reader }: Source): SystemRow[] {
   if (plan.replicaId === undefined) return [];
+  const seen = reader?.offsetKnown ?? 0n;
+  const offsetKnown = offset !== undefined && seen > offset ? seen : offset;
   const row = (id: string, states: readonly ExportState[]): SystemRow => {
     const sum = (count: keyof ExportState['counts']): number | undefined => {
       const known = states.flatMap(({ counts }) => counts[count] ?? []);
@@ -118,7 +120,7 @@ function statistics({ plan, exports, offset }: Source): SystemRow[] {
       snapshot_records_known: sum('snapshotKnown'),
       snapshot_records_staged: sum('snapshotStaged'),
       snapshot_committed: states.every(({ position }) => position !== undefined),
-      offset_known: offset,
+      offset_known: offsetKnown,
       offset_committed: offset,
     };
   };

@@ -69,7 +69,7 @@ export class Runner {
     const { endpoint } = source.plan;
     const reader = await this.#context.open(source, this.#stopping.signal);
     try {
-      source.running = true;
+      source.reader = reader;
       this.#context.onStatus(source);
       while (this.#active() && isDeepStrictEqual(source.plan.endpoint, endpoint)) {
         if (!this.#heldBack()) {
@@ -82,7 +82,7 @@ export class Runner {
         await this.#rest(reader.restMs);
       }
     } finally {
-      source.running = false;
+      source.reader = undefined;
       await reader.close?.();
     }
   }

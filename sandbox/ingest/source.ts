@@ -2,6 +2,7 @@ import type { Change, CollectionState, Engine, TextRow } from '../engine/engine'
 import type { ExportPlan, SourcePlan } from './plan';
 
 const CURSOR_VERSION = 1;
+const NEWLINE = 0x0a;
 
 /** What is kept of a collection, in the same transaction as its rows. */
 interface Stored {
@@ -34,6 +35,8 @@ export interface Batch {
 export interface Reader {
   /** How long to rest between steps. */
   readonly restMs: number;
+  /** How far the upstream is known to go, where that can be past what is committed. */
+  readonly offsetKnown?: bigint;
   /** Snapshots the exports that have no position, and brings the others up to date. */
   step(): Promise<void>;
   close?(): Promise<void>;
@@ -43,8 +46,8 @@ export interface Reader {
 export class Source {
   readonly exports = new Map<string, ExportState>();
   readonly stored: Stored;
-  /** Whether a reader has it open. */
-  running = false;
+  /** The one that has it open. */
+  reader?: Reader;
   /** Why it cannot be read just now. */
   error?: string;
   offset?: bigint;
@@ -147,7 +150,7 @@ export class Source {
     if (!state || change.type === 'clear') return;
     const { counts } = state;
     const updates =
-      change.type === 'copy' ? change.data.filter((byte) => byte === 0x0a).length : change.rows.length;
+      change.type === 'copy' ? lineCount(change.data) : change.rows.length;
     counts.updates += updates;
     counts.bytes += change.type === 'copy' ? change.data.length : Buffer.byteLength(change.rows.join(''));
     if (state.position === undefined) counts.snapshotStaged = (counts.snapshotStaged ?? 0) + updates;
@@ -173,6 +176,12 @@ export class Source {
       throw new Error(`the rows of ${id} were written by another version of headwater`);
     return stored;
   }
+}
+
+function lineCount(data: Uint8Array): number {
+  let lines = 0;
+  for (let end = data.indexOf(NEWLINE); end !== -1; end = data.indexOf(NEWLINE, end + 1)) lines++;
+  return lines;
 }
 
 function cursor(id: string, stored: Stored): { id: string; position: string } {

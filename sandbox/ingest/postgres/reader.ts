@@ -6,6 +6,7 @@ import { publishedTables } from '../../upstream/postgres/discovery';
 import { breakage } from '../schema-change';
 import type { Batch, Reader, Source } from '../source';
 import { Router } from './apply';
+import { breakingOnBadValue, isCastFailure } from './cast-failure';
 import { parseLsn } from './pgoutput';
 import { snapshot } from './snapshot';
 import { ReplicationStream } from './stream';
@@ -31,6 +32,10 @@ export class PostgresReader implements Reader {
     private readonly signal: AbortSignal,
   ) {
     signal.addEventListener('abort', this.#onAbort);
+  }
+
+  get offsetKnown(): bigint | undefined {
+    return this.#following?.stream.upTo;
   }
 
   async open(): Promise<void> {
@@ -131,12 +136,20 @@ export class PostgresReader implements Reader {
     if (upTo <= BigInt(source.stored.position ?? 0)) return;
     for (const [state, { broken }] of effects)
       if (broken !== undefined) await source.breakExport(state, broken);
-    const sound = effects.filter(([, { broken }]) => broken === undefined);
-    await source.commit({
-      changes: sound.flatMap(([state, { diff }]) => diff.drain(state.plan.id)),
-      positions: new Map(sound.map(([state]) => [state, String(upTo)])),
-      progress: progressAt(upTo),
+    const writes = effects
+      .filter(([, { broken }]) => broken === undefined)
+      .map(([state, { diff }]) => ({ state, changes: diff.drain(state.plan.id) }));
+    const batchOf = (some: typeof writes): Batch => ({
+      changes: some.flatMap(({ changes }) => changes),
+      positions: new Map(some.map(({ state }) => [state, String(upTo)])),
     });
+    try {
+      await source.commit({ ...batchOf(writes), progress: progressAt(upTo) });
+    } catch (error) {
+      if (!isCastFailure(error)) throw error;
+      for (const one of writes) await breakingOnBadValue(source, one.state, () => source.commit(batchOf([one])));
+      await source.commit({ progress: progressAt(upTo) });
+    }
     stream.confirm(upTo);
   }
 }

@@ -30,6 +30,10 @@ export class SlotLedger {
     return [...this.#slots.keys()];
   }
 
+  has(slot: string): boolean {
+    return this.#slots.has(slot);
+  }
+
   record(slot: string, endpoint: Endpoint): void {
     if (isDeepStrictEqual(this.#slots.get(slot), endpoint)) return;
     this.#slots.set(slot, endpoint);

@@ -4,6 +4,7 @@ import { to as copyTo } from 'pg-copy-streams';
 import { quoteIdentifier, quoteName } from '../../../core/sql';
 import { newSlotName } from '../../upstream';
 import type { ExportState, Source } from '../source';
+import { breakingOnBadValue } from './cast-failure';
 import { parseLsn } from './pgoutput';
 
 const BATCH_BYTES = 1 << 20;
@@ -30,9 +31,11 @@ export async function snapshot(
     await source.beginSnapshot(state, Number(counted.rows[0]?.count));
     const names = columns.map(({ name }) => quoteIdentifier(name)).join(', ');
     for await (const data of wholeLines(copyOut(client, `COPY (SELECT ${names} FROM ${table}) TO STDOUT`))) {
-      await source.commit({ changes: [{ id, type: 'copy', data }] });
+      // The rest of a broken export's copy is passed over, since the connection is needed for the next.
+      if (state.broken !== undefined) continue;
+      await breakingOnBadValue(source, state, () => source.commit({ changes: [{ id, type: 'copy', data }] }));
     }
-    await source.commit({ positions: new Map([[state, position]]) });
+    if (state.broken === undefined) await source.commit({ positions: new Map([[state, position]]) });
   }
 }
 

@@ -39,6 +39,10 @@ export class ReplicationStream {
     );
   }
 
+  get upTo(): bigint {
+    return this.#upTo;
+  }
+
   /** What has arrived since the last call. Nothing that is still to come commits before `upTo`. */
   take(): { transactions: readonly Transaction[]; upTo: bigint } {
     if (this.#failure) throw this.#failure;

@@ -93,6 +93,24 @@ describeWith(['postgres'], 'a real Postgres upstream', () => {
     await expect(sandbox.query('SELECT secret FROM kinds')).rejects.toThrow('"secret" does not exist');
   });
 
+  test('a copy that the upstream cuts short is made again, and never taken for the whole table', async () => {
+    await postgres.query(`
+      CREATE TABLE wide AS SELECT g AS id, repeat('x', 2000) AS filler FROM generate_series(1, 15000) g;
+      ALTER TABLE wide REPLICA IDENTITY FULL;
+      CREATE PUBLICATION wide FOR TABLE wide`);
+    const cutting = postgres.query(`DO $$ BEGIN
+      WHILE NOT EXISTS (SELECT FROM pg_stat_progress_copy WHERE tuples_processed > 1000) LOOP
+        PERFORM pg_sleep(0.002), pg_stat_clear_snapshot();
+      END LOOP;
+      PERFORM pg_terminate_backend(pid) FROM pg_stat_progress_copy;
+    END $$`);
+    await run(sandbox, source('wide'), table('wide'));
+    await cutting;
+    const counts = 'SELECT count(*)::int4 AS n, count(DISTINCT id)::int4 AS ids FROM wide';
+    expect(await values(sandbox, counts)).toEqual([[15000, 15000]]);
+    expect(postgres.copiesOf('wide')).toBe(2);
+  });
+
   test('a slow snapshot blocks its readers and stalls its siblings', async () => {
     await publish(postgres, 'slow');
     await run(sandbox, source('slow'), table('slow'), 'SELECT count(*) FROM slow');
@@ -104,6 +122,8 @@ describeWith(['postgres'], 'a real Postgres upstream', () => {
       FROM mz_internal.mz_source_statistics JOIN mz_tables USING (id) WHERE name = 'slow_again'`;
     const lag = `SELECT lag >= '1s' FROM mz_internal.mz_wallclock_global_lag JOIN mz_tables ON id = object_id WHERE name = 'slow'`;
     await converges(sandbox, lag, [[true]]);
+    const behind = `SELECT offset_known > offset_committed FROM mz_internal.mz_source_statistics JOIN mz_tables USING (id) WHERE name = 'slow'`;
+    await converges(sandbox, behind, [[true]]);
     expect(await values(sandbox, statistics)).toEqual([[false, null, null]]);
     expect(await values(sandbox, 'SELECT count(*)::int4 FROM slow')).toEqual([[100]]);
 
@@ -144,6 +164,7 @@ describeWith(['postgres'], 'a real Postgres upstream', () => {
       ['drop_not_null', 'ALTER TABLE $ ALTER n DROP NOT NULL', ALTERED],
       ['drop_key', 'ALTER TABLE $ DROP CONSTRAINT $_pkey', ALTERED],
       ['rename_table', 'ALTER TABLE $ RENAME TO $_2', ALTERED],
+      ['bad_value', `UPDATE $ SET j = '"\\u0000"'`, 'failed to cast raw column'],
       ['truncated', 'TRUNCATE $', 'table was truncated'],
       ['dropped', 'DROP TABLE $', 'table was dropped'],
       ['replica_identity', 'ALTER TABLE $ REPLICA IDENTITY DEFAULT; UPDATE $ SET n = 2', 'old row missing'],
@@ -152,7 +173,7 @@ describeWith(['postgres'], 'a real Postgres upstream', () => {
     beforeAll(async () => {
       const each = (sql: string) => cases.map(([name]) => sql.replaceAll('$', name));
       await postgres.query(
-        each(`CREATE TABLE $ (id int PRIMARY KEY, n int NOT NULL, v varchar(5), t int, x int);
+        each(`CREATE TABLE $ (id int PRIMARY KEY, n int NOT NULL, v varchar(5), t int, x int, j json);
           ALTER TABLE $ REPLICA IDENTITY FULL; INSERT INTO $ VALUES (1, 1, 'a', 1, 1);`).join('') +
           `CREATE PUBLICATION changes FOR TABLE ${each('$').join()}`,
       );
@@ -172,13 +193,18 @@ describeWith(['postgres'], 'a real Postgres upstream', () => {
       '%s does no harm',
       async (name) => {
         await postgres.query(`INSERT INTO ${name} (id, n, v, t) VALUES (2, 2, 'b', 2)`);
-        await converges(sandbox, `SELECT * FROM ${name}`, [
+        await converges(sandbox, `SELECT id, n, v, t FROM ${name}`, [
           [1, 1, 'a', '1'],
           [2, 2, 'b', '2'],
         ]);
         await converges(sandbox, statusOf('changes_src'), [['running']]);
       },
     );
+
+    test('a bad value in a snapshot breaks that export too', async () => {
+      await sandbox.query('CREATE TABLE bad_again FROM SOURCE changes_src (REFERENCE bad_value)');
+      await expect(sandbox.query('SELECT * FROM bad_again')).rejects.toThrow('failed to cast raw column');
+    });
 
     test('a dropped publication breaks the whole source', async () => {
       await publish(postgres, 'unpublished');
