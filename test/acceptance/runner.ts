@@ -1,0 +1,181 @@
+import { apply, consentFor, GUARDED, type Plan, planLive, RefusedError, type Scope, type Session } from '../../core';
+import { eventually } from '../support/eventually';
+import { sqlProject } from '../support/sql-project';
+import { FULL } from '../support/tools';
+import { contentsOf, idsIn, objectsIn } from './inspect';
+import { CAN, Killed, runScript, type Server, startServer, watched } from './server';
+
+/** Projects are written as SQL, in a database of their own. Names here are short: `orders`, or `schema.orders`. */
+export interface Case {
+  title: string;
+  /** The project that is deployed first. */
+  before?: string;
+  /** SQL that someone runs by hand after that. */
+  byHand?: string;
+  after: string;
+  /** SQL that builds the expected result, where `after` alone does not. */
+  direct?: string;
+  /** Only these objects are planned. */
+  select?: string[];
+  /** What to drop, as it was declared. */
+  drop?: string;
+  prune?: boolean;
+  force?: string[];
+  /** The hazards that need consent, and `interrupts`. */
+  hazards?: string[];
+  /** The names that get a new id, and those that go. Every other name must keep its id. */
+  replaced?: string[];
+  dropped?: string[];
+  /** The server's word for what a name is afterwards. */
+  types?: Record<string, string>;
+  /** Every statement, where that is the point. */
+  sql?: (string | RegExp)[];
+  notes?: string[];
+  /** It needs an upstream that only the sandbox's fixtures provide. */
+  fixtures?: boolean;
+}
+
+/** Every statement for `npm run test:full`, and otherwise one that the title picks. */
+function killPoints(title: string, statements: number) {
+  const seed = [...title].reduce((hash, letter) => (hash * 31 + letter.codePointAt(0)) % 9973, 7);
+  return FULL ? Array.from({ length: statements }, (_, index) => index + 1) : [1 + (seed % statements)];
+}
+
+/**
+ * Runs each case: plans it, applies it, compares the result with a direct build, and demands an empty second plan.
+ * Then again, killed part of the way. With `migrated`, the server migrates between `before` and `after`.
+ */
+export function acceptance(title: string, cases: Case[], { migrated = false } = {}) {
+  const suite = migrated && !CAN.migrate ? describe.skip : describe;
+  suite(suite === describe ? title : `${title} (needs HEADWATER_TEST_SYSTEM_URL and HEADWATER_TEST_RESTART)`, () => {
+    const runnable = cases.filter(({ fixtures }) => CAN.fixtures || !fixtures);
+    const prepared = new Map<Case, { expected: object; databases: string[] }>();
+    let server: Server;
+
+    const prepare = async (each: Case) => ({ expected: await buildDirectly(server, each), databases: [await deploy(server, each)] });
+    beforeAll(async () => {
+      server = await startServer();
+      if (!migrated) return;
+      // One restart serves all cases, and their first kill.
+      for (const each of runnable) {
+        prepared.set(each, await prepare(each));
+        if (each.sql?.length !== 0) prepared.get(each).databases.push(await deploy(server, each));
+      }
+      await server.migrate();
+    }, 600_000);
+    afterAll(() => server.stop());
+
+    async function nextDatabase(each: Case) {
+      const ready = prepared.get(each)?.databases.pop();
+      if (ready || !migrated) return ready ?? deploy(server, each);
+      await server.forceTables(false);
+      const database = await deploy(server, each);
+      await server.migrate();
+      return database;
+    }
+
+    test.each(runnable)(
+      '$title',
+      async (each) => {
+        const expected = prepared.get(each)?.expected ?? (await buildDirectly(server, each));
+        const statements = await run(server, await nextDatabase(each), each, expected);
+        for (const limit of statements > 0 ? killPoints(each.title, statements) : []) {
+          await run(server, await nextDatabase(each), each, expected, limit).catch((error) => {
+            error.message = `When killed after statement ${limit}: ${error.message}`;
+            throw error;
+          });
+        }
+      },
+      FULL ? 1_200_000 : 120_000,
+    );
+  });
+}
+
+async function deploy(server: Server, { before = '', byHand = '' }: Case) {
+  const database = await server.createDatabase();
+  await server.use(database, async (session) => {
+    await apply(watched(session), sqlProject(before, database), { allow: ['mixed-syntax:*'] });
+    await runScript(session, byHand);
+  });
+  return database;
+}
+
+async function buildDirectly(server: Server, each: Case) {
+  const database = await server.createDatabase();
+  const contents = await server.use(database, async (session) => {
+    await runScript(session, (each.direct ?? each.after).replace(/FOR (TABLES \(\)|NO TABLES)/g, ''));
+    return contentsOf(session);
+  });
+  await server.dropDatabase(database);
+  return contents;
+}
+
+function scopeOf({ select, drop, prune, force }: Case, database: string): Scope {
+  return {
+    select: select && ((resource) => 'name' in resource && select.includes(resource.name.at(-1))),
+    drop: sqlProject(drop ?? '', database).resources,
+    force: force?.map((name) => [database, 'public', name]),
+    prune,
+  };
+}
+
+/** Gives the number of statements that the apply took. */
+async function run(server: Server, database: string, each: Case, expected: object, killAfter?: number) {
+  const project = sqlProject(each.after, database);
+  const scope = scopeOf(each, database);
+  const short = (text: string) => text.replaceAll(`${database}.public.`, '').replaceAll(`${database}.`, '');
+
+  const statements = await server.use(database, async (session) => {
+    const before = await idsIn(session);
+    const { plan } = await planLive(session, project, scope);
+    const allow = plan.steps.flatMap(({ hazards }) => hazards.filter(({ type }) => GUARDED.includes(type)).map(consentFor));
+    const client = watched(session);
+    if (killAfter === undefined) {
+      checkPlan(plan, each, short);
+      for (const missing of new Set(allow)) {
+        const partial = apply(client, project, { scope, allow: allow.filter((consent) => consent !== missing) });
+        await expect(partial).rejects.toThrow(RefusedError);
+        await expect(partial).rejects.toThrow(`--allow ${missing}`);
+      }
+      expect(client.sent.filter((sql) => !/^\s*(SELECT|SHOW)/.test(sql))).toEqual([]);
+    } else {
+      // One more, for the lease.
+      const killed = server.use(database, (doomed) => apply(watched(doomed, killAfter + 1), project, { scope, allow }));
+      await killed.catch((error) => expect(error).toBeInstanceOf(Killed));
+    }
+
+    await apply(client, project, { scope, allow });
+    const sent = client.ddl();
+    if (killAfter === undefined && !plan.steps.some(({ action }) => action === 'deferred')) {
+      expect(sent.filter((sql) => sql !== 'BEGIN' && sql !== 'COMMIT').map(redact)).toEqual(plan.steps.flatMap(({ sql }) => sql));
+    }
+    expect(sent.filter((sql) => /CASCADE/.test(sql))).toEqual([]);
+    expect((await planLive(session, project, { ...scope, force: undefined })).plan.steps).toEqual([]);
+    await checkResult(session, each, before, expected);
+    return sent.length;
+  });
+  await server.dropDatabase(database);
+  return statements;
+}
+
+const redact = (sql: string) => sql.replace(/^((?:CREATE|ALTER) SECRET .* AS )'.*'$/, "$1'<sensitive>'");
+
+function checkPlan(plan: Plan, { hazards = [], sql, notes }: Case, short: (text: string) => string) {
+  const found = plan.steps.flatMap((step) => step.hazards).filter(({ type }) => GUARDED.includes(type) || type === 'interrupts');
+  expect([...new Set(found.map(consentFor).map(short))].sort()).toEqual(hazards.toSorted());
+  if (sql) {
+    const patterns = sql.map((statement) => (typeof statement === 'string' ? statement : expect.stringMatching(statement)));
+    expect(plan.steps.flatMap((step) => step.sql).map(short)).toEqual(patterns);
+  }
+  if (notes) expect(plan.notes.map(({ code, object }) => short(`${code}:${object}`)).sort()).toEqual(notes.toSorted());
+}
+
+async function checkResult(session: Session, { replaced = [], dropped = [], types = {} }: Case, before: Map<string, string>, expected: object) {
+  const after = await objectsIn(session);
+  expect([...after.keys()].filter((name) => name.includes('__hw_'))).toEqual([]);
+  expect([...before.keys()].filter((name) => !after.has(name)).sort()).toEqual(dropped.toSorted());
+  const changed = [...before].filter(([name, id]) => after.has(name) && after.get(name).id !== id);
+  expect(changed.map(([name]) => name).sort()).toEqual(replaced.toSorted());
+  expect(Object.fromEntries(Object.keys(types).map((name) => [name, after.get(name)?.type]))).toEqual(types);
+  await eventually(async () => expect(await contentsOf(session)).toEqual(expected));
+}
