@@ -6,7 +6,10 @@ export type TextRow = readonly (string | null)[];
 /** A value of a system relation. An array fills an array or a list; any other object is JSON. */
 export type SystemValue = string | number | bigint | boolean | Date | object | null | undefined;
 
-/** A row of a system relation, by column name. A column that is left out is NULL. */
+/**
+ * A row of a system relation, by column name. A column that is left out is NULL.
+ * One that has a database's id as `onlyInDatabase` is seen only by the sessions in that database.
+ */
 export type SystemRow = Readonly<Record<string, SystemValue>>;
 
 export interface RelationColumn {

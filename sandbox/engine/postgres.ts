@@ -52,11 +52,17 @@ export class Postgres {
 
   async #start(): Promise<void> {
     await this.#ended;
-    this.#worker = new Worker(join(__dirname, 'worker.js'), {
+    const worker = new Worker(join(__dirname, 'worker.js'), {
       workerData: this.settings,
       // With less, a deep query overflows the stack before Postgres notices that it is deep.
       resourceLimits: { stackSizeMb: 64 },
     });
+    // Whoever is waiting for a reply hears of it, and the next caller gets a new thread.
+    worker.on('error', () => {
+      if (this.#worker === worker) this.#stop();
+    });
+    worker.on('exit', () => worker.emit('error', new Error('its thread ended')));
+    this.#worker = worker;
     this.onStart();
   }
 

@@ -31,6 +31,10 @@ export class Readiness {
     else this.#states.set(id, state);
   }
 
+  isSnapshotting(id: string): boolean {
+    return this.#states.get(id)?.type === 'snapshotting';
+  }
+
   apply(updates: readonly Update[]): void {
     for (const { before, after } of updatesOf('parameter', updates)) {
       // What the old delay had let through stays hydrated.

@@ -14,7 +14,7 @@ import { Readiness } from './readiness';
 import { Snapshot, Snapshots } from './snapshots';
 import type { Step } from './steps';
 import { Storage, changeSteps, cursorStep, tableOf } from './storage';
-import { SystemTables, mirrorOf } from './system-tables';
+import { SystemTables, visibleRows } from './system-tables';
 import { translate, translateView, type Translation } from './translation';
 import type { Field } from './types';
 import { respell } from './values';
@@ -182,7 +182,8 @@ export class RowEngine implements Engine, Subscriber {
   }
 
   async #prepareToChange(send: Send, item: ItemEntry): Promise<void> {
-    await this.#snapshots.preserve(send, item);
+    // An upstream's snapshot counts as having always been there: no transaction may see a part of it.
+    if (!this.#readiness.isSnapshotting(item.id)) await this.#snapshots.preserve(send, item);
     await this.#storage.ensure(send, item);
   }
 
@@ -221,7 +222,7 @@ export class RowEngine implements Engine, Subscriber {
   ): Promise<Step> {
     const upstream = upstreamOf(this.#catalog, statement.inputs);
     const { sql, types } = assembleToRun(this.#catalog, statement, (item) => {
-      if (isBuiltin(item)) return mirrorOf(item);
+      if (isBuiltin(item)) return visibleRows(item);
       if (snapshot?.copies.has(item.id)) return snapshot.copies.get(item.id);
       return this.#storage.has(item.id) ? tableOf(item) : undefined;
     });

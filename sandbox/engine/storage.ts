@@ -70,7 +70,7 @@ export class Storage {
         ? definition.fields.map((field) => ({ ...field, notNull: false }))
         : item.columns;
     const width = this.#widths.get(item.id);
-    if (width === columns.length) return;
+    if (width !== undefined && width >= columns.length) return;
 
     const types: ItemEntry[] = [];
     const added = columns.slice(width).map((column) => {

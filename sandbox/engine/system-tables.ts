@@ -25,7 +25,12 @@ interface Mirror {
   unanalyzed: number;
 }
 
-export function mirrorOf({ id }: ItemEntry): string {
+/** What a query selects a system relation from. */
+export function visibleRows(item: ItemEntry): string {
+  return `${mirrorOf(item)} WHERE "#database" IS NULL OR "#database" = (SELECT current_database_id())`;
+}
+
+function mirrorOf({ id }: ItemEntry): string {
   return `pg_temp.${id}`;
 }
 
@@ -100,15 +105,15 @@ export class SystemTables {
 }
 
 function lineOf({ columns }: ItemEntry, row: SystemRow): string {
-  return copyLine(
-    columns.map(({ name, dataType }) => systemText(row[name], asBuiltinType(dataType)?.name === 'jsonb')),
-  );
+  const values = columns.map(({ name, dataType }) => systemText(row[name], asBuiltinType(dataType)?.name === 'jsonb'));
+  return copyLine([systemText(row.onlyInDatabase, false), ...values]);
 }
 
 /** Those that queries join and filter on. */
 function keyColumns({ columns }: ItemEntry): string[] {
   return [
     '#row',
+    '#database',
     ...columns.map(({ name }) => name).filter((name) => /(^|_)(o?id|type|name)$/.test(name)),
   ].map(quoteIdentifier);
 }
@@ -121,7 +126,7 @@ function createSteps(item: ItemEntry, catalog: Catalog): Step[] {
   // Without these, a correlated subquery reads the whole relation for each row.
   const indexed = item.columns.filter(({ name }) => ['id', 'object_id', 'on_id'].includes(name));
   return [
-    { sql: `CREATE TABLE ${table} ("#row" int4, ${columns.join()})` },
+    { sql: `CREATE TABLE ${table} ("#row" int4, "#database" text, ${columns.join()})` },
     ...indexed.map(({ name }) => ({ sql: `CREATE INDEX ON ${table} (${name})` })),
   ];
 }

@@ -102,6 +102,7 @@ export class Session {
       user,
       connectionId,
       database: scope.database,
+      databaseId: catalog.named('database', scope.database)?.id,
       schemas: searchSchemas(catalog, scope).map(({ name }) => name),
       superuser: isSuperuser(catalog, this.roleId),
       powers: Object.fromEntries(POWERS.map((power) => [power, hasPrivilege(catalog, this.roleId, 'system', power)])),

@@ -28,9 +28,14 @@ export class Connection {
   }
 
   terminate(reason: SqlError): void {
-    this.#terminated = true;
     this.channel.send(report('FATAL', reason));
     this.channel.close();
+    this.abandon();
+  }
+
+  /** Stops what is running, and whatever else the client had sent. */
+  abandon(): void {
+    this.#terminated = true;
     this.session.cancel();
   }
 

@@ -90,7 +90,8 @@ export class Listener {
     const key = `${session.connectionId}:${secret}`;
     const connection = new Connection(channel, session);
     this.#connections.set(key, connection);
-    gone.addEventListener('abort', () => connection.cancel());
+    gone.addEventListener('abort', () => connection.abandon());
+    if (gone.aborted) connection.abandon();
     channel.send(AUTHENTICATION_OK);
     channel.send(backendKeyData(session.connectionId, secret));
     try {

@@ -7,6 +7,7 @@ import { ELEMENT_TYPES, listType, mapType } from './types';
 export interface SessionFacts {
   readonly user: string;
   readonly database: string;
+  readonly databaseId?: string;
   readonly schemas: readonly string[];
   readonly connectionId: number;
   readonly superuser: boolean;
@@ -53,6 +54,7 @@ const SESSION = [
     scalar(`"${name}"()`, 'text', fact('user')),
   ),
   ...['current_database', 'current_catalog'].map((name) => scalar(`"${name}"()`, 'text', fact('database'))),
+  scalar('current_database_id()', 'text', fact('databaseId')),
   scalar('"current_schema"()', 'text', `${fact('schemas')}::jsonb ->> 0`),
   scalar(
     'current_schemas(bool)',

@@ -47,6 +47,7 @@ test.each([
   ["SELECT 'nonsense'::map[text=>int]", 'invalid input syntax for type map'],
   ["SELECT pg_read_file('x')", 'function "pg_read_file" does not exist'],
   ['SELECT * FROM data.cursors', "unknown schema 'data'"],
+  ['SHOW TABLES WHERE EXISTS (SELECT 1 FROM data.cursors)', "unknown schema 'data'"],
   ['SELECT t.nope FROM mz_tables t', 'column "t.nope" does not exist'],
   ['SUBSCRIBE mz_tables', 'the sandbox does not support SUBSCRIBE'],
 ])('%s is refused', (sql, message) => expect(run(sql)).rejects.toThrow(message));
@@ -133,4 +134,28 @@ test('hydration can be held back, and reads wait for it', async () => {
   await sandbox.asSystem('ALTER SYSTEM RESET sandbox_hydration_delay');
   expect(await reading).toEqual(['2']);
   expect(await hydrated()).toMatchObject([{ hydrated: true }, { hydrated: true }]);
+});
+
+test('a read transaction sees the whole of a snapshot that arrives during it', async () => {
+  await sandbox.asSystem("ALTER SYSTEM SET sandbox_snapshot_delay = 'forever'");
+  await run('CREATE SCHEMA slow', 'CREATE TABLE slow.t (a int)', 'CREATE SOURCE slow.auction FROM LOAD GENERATOR AUCTION FOR ALL TABLES');
+  await run('BEGIN', 'TABLE slow.t');
+  await sandbox.asSystem('ALTER SYSTEM RESET sandbox_snapshot_delay');
+  const [{ count }] = await sandbox.query('SELECT count(*) FROM slow.users');
+  expect(Number(count)).toBeGreaterThan(0);
+  expect(await run('SELECT count(*) FROM slow.users')).toEqual([count]);
+  await run('COMMIT', 'DROP SCHEMA slow CASCADE');
+});
+
+test('rows survive the reclaiming of space', async () => {
+  await run('CREATE TABLE many (a int)', 'INSERT INTO many SELECT generate_series(1, 60000)', 'DELETE FROM many WHERE a > 2');
+  expect(await run('SELECT sum(a) FROM many')).toEqual(['3']);
+});
+
+test("Postgres's catalog functions answer from Materialize's catalog", async () => {
+  await run('CREATE TABLE noted (a uint8)', "COMMENT ON COLUMN noted.a IS 'why'");
+  const row = await run(`SELECT col_description(oid, attnum), format_type(atttypid, atttypmod), pg_get_userbyid(relowner),
+                           pg_table_is_visible(oid), has_system_privilege('CREATECLUSTER')
+                         FROM pg_class JOIN pg_attribute ON attrelid = oid WHERE relname = 'noted'`);
+  expect(row).toEqual(['why|uint8|materialize|t|t']);
 });
