@@ -177,15 +177,13 @@ function listAccess({ kind, role, privilegesOn }: ShowObjects, { catalog }: Show
       ? undefined
       : [...rolesOf(catalog, resolveRole(catalog, role).id)].map((id) => roleName(catalog, id));
   const memberships = (): TextRecord[] =>
-    catalog
-      .all('role')
-      .flatMap((member) =>
-        member.memberOf.map((of) => ({
-          role: roleName(catalog, of.role),
-          member: member.name,
-          grantor: roleName(catalog, of.grantor),
-        })),
-      );
+    catalog.all('role').flatMap((member) =>
+      member.memberOf.map((of) => ({
+        role: roleName(catalog, of.role),
+        member: member.name,
+        grantor: roleName(catalog, of.grantor),
+      })),
+    );
   const [rows, columns] =
     kind === 'role-membership'
       ? [memberships(), 'role member grantor']
