@@ -38,7 +38,7 @@ const NAMES = {
     to_jsonb to_timestamp translate trunc tsrange tstzrange upper upper_inc upper_inf user uuid_generate_v5
     uuid_in uuid_recv var_pop var_samp varcharin varcharrecv variance version`,
   information_schema: `
-`,
+    _pg_expandarray`,
   mz_catalog: `
     avg_internal_v1 concat_agg constant_time_eq crc32 csv_extract datediff has_cluster_privilege
     has_connection_privilege has_role has_secret_privilege has_system_privilege has_type_privilege

@@ -48,6 +48,10 @@ export const FEATURES = {
   enable_envelope_materialize: ['ENVELOPE MATERIALIZE', false],
   enable_iceberg_sink: ['Whether to enable the Iceberg sink.', true],
   enable_index_options: ['INDEX OPTIONS', false],
+  enable_kafka_broker_matching_rules: [
+    'MATCHING broker rules in BROKERS for Kafka PrivateLink connections',
+    false,
+  ],
   enable_kafka_sink_headers: ['Enable the HEADERS option for Kafka sinks', false],
   enable_load_generator_clock: ['Create a LOAD GENERATOR CLOCK', false],
   enable_load_generator_counter: ['Create a LOAD GENERATOR COUNTER', false],
@@ -59,6 +63,7 @@ export const FEATURES = {
   enable_primary_key_not_enforced: ['PRIMARY KEY NOT ENFORCED', false],
   enable_refresh_every_mvs: ['REFRESH EVERY and REFRESH AT materialized views', false],
   enable_replacement_materialized_views: ['Whether to enable replacement materialized views.', true],
+  enable_replica_targeted_materialized_views: ['replica-targeted materialized views', false],
   enable_sql_server_source: ['Creating a SQL SERVER source', true],
   enable_unlimited_retain_history: [
     'Disable limits on RETAIN HISTORY (below 1s default, and 0 disables compaction).',
@@ -75,7 +80,7 @@ export const FEATURES = {
 export type Feature = keyof typeof FEATURES;
 
 export interface Parameter {
-  readonly type: 'boolean' | 'integer' | 'duration' | 'string';
+  readonly type: 'boolean' | 'integer' | 'duration' | 'delay' | 'string';
   readonly default: string;
   /** Whether users other than `mz_system` know of it. */
   readonly visible: boolean;
@@ -97,8 +102,8 @@ const PARAMETERS = new Map<string, Parameter>([
   define('min_timestamp_interval', 'duration', '1s', false),
   define('network_policy', 'string', 'default', true),
   define('superuser_reserved_connections', 'integer', '3', true),
-  define('sandbox_hydration_delay', 'string', '0', true),
-  define('sandbox_snapshot_delay', 'string', '0', true),
+  define('sandbox_hydration_delay', 'delay', '0', true),
+  define('sandbox_snapshot_delay', 'delay', '0', true),
 ]);
 
 function define(name: string, type: Parameter['type'], value: string, visible: boolean): [string, Parameter] {

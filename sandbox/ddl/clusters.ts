@@ -50,7 +50,10 @@ const RESETS: Partial<Record<string, Partial<ManagedCluster>>> = {
   SCHEDULE: { hydrationTimeEstimateMs: undefined },
 };
 
-export function createCluster(draft: Draft, { name: [name = ''], options, ifExists }: CreateCluster): void {
+export function createCluster(
+  draft: Draft,
+  { name: [name = ''], options, ifExists, features = [] }: CreateCluster,
+): void {
   const { catalog, scope } = draft;
   if (ifExists && draft.version < SINCE.createClusterIfNotExists)
     fail('Expected left parenthesis, found NOT', { code: '42601' });
@@ -61,6 +64,8 @@ export function createCluster(draft: Draft, { name: [name = ''], options, ifExis
     skipExisting(draft, 'cluster', name);
     return;
   }
+  if (features.length > 0 && scope.roleId !== SYSTEM_ROLE)
+    fail('FEATURES not supported for non-system users');
   const hasReplicas = findOption(options, 'REPLICAS') !== undefined;
   const isManaged = optionFlag(options, 'MANAGED') ?? !hasReplicas;
   checkOptions(draft, options, isManaged);
@@ -122,7 +127,7 @@ export function alterCluster(
 function checkOptions({ scope }: Draft, options: readonly Option[], isManaged: boolean): void {
   requireDistinctOptions(options);
   for (const { name, value } of options) {
-    if (['FEATURES', 'WORKLOAD CLASS'].includes(name) && scope.roleId !== SYSTEM_ROLE) {
+    if (name === 'WORKLOAD CLASS' && scope.roleId !== SYSTEM_ROLE) {
       fail(`${name} not supported for non-system users`);
     }
     if (isManaged && name === 'REPLICAS') fail('REPLICAS not supported for managed clusters');

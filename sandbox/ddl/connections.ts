@@ -120,6 +120,8 @@ function checked(draft: Draft, connection: CreateConnection, written: readonly O
 function checkLinks(draft: Draft, option: string, value: OptionValue): void {
   const link = LINKS[option];
   if (value.type === 'list') for (const element of value.values) checkLinks(draft, option, element);
+  if (value.type === 'broker' && value.matching)
+    requireFeature(draft.catalog, 'enable_kafka_broker_matching_rules');
   if (value.type === 'broker' && value.tunnel)
     checkLinks(draft, value.tunnel.through, value.tunnel.connection);
   if (value.type === 'item' && link)

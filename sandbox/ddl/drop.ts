@@ -30,9 +30,9 @@ export function drop(draft: Draft, { kind, names, ifExists, cascade }: Drop): vo
 
 export function dropEntries(draft: Draft, targets: readonly NamedEntry[]): void {
   const { catalog, scope, notices } = draft;
-  const before = catalog.fork();
+  const after = catalog.fork();
   const named = new Set(targets.map(keyOf));
-  const removed = removeWithDependents(before, targets);
+  const removed = removeWithDependents(after, targets);
   const others = removed.filter((entry) => entry.kind === 'item' && !named.has(keyOf(entry)));
   if (others.length > 0) {
     notices.push({
@@ -47,7 +47,7 @@ export function dropEntries(draft: Draft, targets: readonly NamedEntry[]): void 
       notices.push({ message: `active ${kind} ${quoteIdentifier(name)} has been dropped` });
     }
   }
-  catalog.apply(before.changes());
+  catalog.apply(after.changes());
 }
 
 function requireDroppable(draft: Draft, entry: NamedEntry): void {

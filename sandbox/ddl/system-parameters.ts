@@ -6,6 +6,7 @@ import { findParameter, unrecognizedParameter } from '../catalog/parameters';
 import type { Parameter } from '../catalog/parameters';
 import { requireSuperuser } from '../catalog/privileges';
 import { fail } from '../catalog/sql-error';
+import { delayMs } from '../delay';
 import type { Draft } from './context';
 
 /** What a superuser may change, besides the defaults of session variables. The rest is for `mz_system`. */
@@ -61,5 +62,6 @@ function checked(name: string, type: Parameter['type'], text: string): string {
     return /^(f|false|off)$/i.test(text) ? 'off' : invalid();
   }
   if (type === 'duration') parseInterval(text);
+  if (type === 'delay') delayMs(text);
   return type !== 'integer' || /^\d+$/.test(text) ? text : invalid();
 }

@@ -11,7 +11,7 @@ import { fail } from '../catalog/sql-error';
 import { checkCollectionOptions } from './collection-options';
 import type { Draft } from './context';
 import { requireNoDependents } from './drop';
-import { requireControl, requireKind } from './lookup';
+import { requireControl, requireKind, resolveObject } from './lookup';
 import { addItem, bindCluster, claim, nameColumns, occupant, placeOf } from './new-item';
 import type { Place } from './new-item';
 import { removeAlone, removeWithDependents } from './remove';
@@ -36,6 +36,10 @@ export async function createMaterializedView(draft: Draft, statement: CreateMate
   const type = 'materialized-view';
   const place = placeOf(draft, statement.name);
   const cluster = bindCluster(draft, statement.cluster);
+  if (statement.replica !== undefined) {
+    requireFeature(draft.catalog, 'enable_replica_targeted_materialized_views');
+    resolveObject(draft, 'replica', [draft.catalog.get('cluster', cluster.id).name, statement.replica]);
+  }
   const body = await planBody(draft, type, place, statement);
   const columns = assertNotNull(body.columns, statement.withOptions);
   checkCollectionOptions(draft.catalog, statement.withOptions, columns);

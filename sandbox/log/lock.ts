@@ -12,7 +12,8 @@ const PID_FILE = /^writer-(\d+)\.pid$/;
 export async function lockFolder(dir: string, patienceMs: number): Promise<Release> {
   const lockfilePath = join(dir, 'writer.lock');
   const pidFile = join(dir, `writer-${process.pid}.pid`);
-  for (const deadline = Date.now() + patienceMs; ; await sleep(50)) {
+  const deadline = Date.now() + patienceMs;
+  for (;;) {
     const holder = clearIfKilled(dir, lockfilePath);
     try {
       // A writer that loses the lock is fenced by the next one, and learns of it from the log.
@@ -25,12 +26,14 @@ export async function lockFolder(dir: string, patienceMs: number): Promise<Relea
       };
     } catch (error) {
       if ((error as NodeJS.ErrnoException).code !== 'ELOCKED') throw error;
-      if (Date.now() < deadline) continue;
+    }
+    if (Date.now() >= deadline) {
       const who = holder === undefined ? '' : ` (process ${holder})`;
       throw new StoreError(
         `${dir} is in use by another sandbox${who}. Stop that one, or follow it with --follow.`,
       );
     }
+    await sleep(50);
   }
 }
 

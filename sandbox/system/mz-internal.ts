@@ -15,7 +15,7 @@ import { exportOf, sourceOf } from '../catalog/sources';
 import type { SystemRow } from '../engine/engine';
 import { decodeDetails, UpstreamError } from '../upstream';
 import { ACL, acl, connectionOptions, decoded, listedClusterId } from './item-facts';
-import { AWS_PRINCIPAL } from './mz-catalog';
+import { AWS_PRINCIPAL } from './connectors';
 import { defaultPrivilegeRows, privilegeRows } from './privilege-rows';
 import { defineRelations, each, eachAfresh, eachItem, eachUserItem } from './relation';
 import type { Definitions, Rows } from './relation';

@@ -1,12 +1,12 @@
 import type { Catalog } from '../catalog/catalog';
 import { isRelation, queryOf } from '../catalog/definition';
-import type { ItemEntry, ItemType } from '../catalog/entries';
+import type { EntryOf, ItemEntry, ItemType } from '../catalog/entries';
 import { qualifiedName } from '../catalog/names';
 import { findBuiltinType } from '../catalog/types';
 import type { SystemRow } from '../engine/engine';
 import { columnTypeOid, typeLabel, typeModifier } from './item-facts';
 import { defineRelations, each, eachAfresh, eachItem } from './relation';
-import type { Definitions } from './relation';
+import type { Definitions, Derive, Rows } from './relation';
 
 const RELATION_KINDS: Partial<Record<ItemType, readonly [letter: string, words?: string]>> = {
   table: ['r', 'BASE TABLE'],
@@ -18,7 +18,7 @@ const RELATION_KINDS: Partial<Record<ItemType, readonly [letter: string, words?:
 
 const PG_CLASS_OID = 1259;
 
-/** What drivers and tools ask of Postgres's own catalog. Unlike the server's, these cover every database. */
+/** What drivers and tools ask of Postgres's own catalog. */
 export const PG_CATALOG = defineRelations('pg_catalog', 600, {
   pg_database: [
     'oid oid, datname, datdba oid, encoding int4, datistemplate bool, datallowconn bool, datcollate, datctype, datacl _text?',
@@ -35,7 +35,7 @@ export const PG_CATALOG = defineRelations('pg_catalog', 600, {
   ],
   pg_namespace: [
     'oid oid, nspname, nspowner oid, nspacl _text?',
-    each('schema', ({ oid, name, owner }, catalog) => ({
+    inDatabase('schema', ({ oid, name, owner }, catalog) => ({
       oid,
       nspname: name,
       nspowner: roleOid(catalog, owner),
@@ -45,7 +45,7 @@ export const PG_CATALOG = defineRelations('pg_catalog', 600, {
     'oid oid, relname, relnamespace oid, reloftype oid, relowner oid, relam oid, reltablespace oid, reltuples float4, reltoastrelid oid, relhasindex bool, relpersistence, ' +
       'relkind, relnatts int2, relchecks int2, relhasrules bool, relhastriggers bool, relhassubclass bool, relrowsecurity bool, relforcerowsecurity bool, relreplident, ' +
       'relispartition bool, relhasoids bool, reloptions _text?',
-    eachAfresh('item', (item, catalog) => {
+    inDatabase('item', (item, catalog) => {
       const [relkind] = RELATION_KINDS[item.type] ?? [];
       const schema = catalog.find('schema', item.schemaId);
       if (!relkind || !schema) return undefined;
@@ -70,7 +70,7 @@ export const PG_CATALOG = defineRelations('pg_catalog', 600, {
   ],
   pg_attribute: [
     'attrelid oid, attname, atttypid oid, attlen int2, attnum int2, atttypmod int4, attnotnull bool, atthasdef bool, attidentity, attisdropped bool, attgenerated, attcollation oid',
-    each('item', (item, catalog) =>
+    inDatabase('item', (item, catalog) =>
       (isRelation(item) ? item.columns : []).map((column, index) => ({
         attrelid: item.oid,
         attname: column.name,
@@ -154,7 +154,7 @@ export const PG_CATALOG = defineRelations('pg_catalog', 600, {
   ],
   pg_tables: [
     'schemaname?, tablename, tableowner',
-    eachAfresh(
+    inDatabase(
       'item',
       (item, catalog) =>
         RELATION_KINDS[item.type]?.[0] === 'r' && {
@@ -166,6 +166,20 @@ export const PG_CATALOG = defineRelations('pg_catalog', 600, {
   ],
   pg_views: views('view', 'view'),
   pg_matviews: views('materialized-view', 'matview'),
+
+  // Empty, and here because psql joins them to describe a table.
+  pg_attrdef: ['oid oid?, adrelid oid, adnum int8, adbin, adsrc'],
+  pg_collation: ['oid oid, collname, collnamespace oid'],
+  pg_index: [
+    'indexrelid oid, indrelid oid, indisunique bool, indisprimary bool, indisclustered bool, indisvalid bool, indisreplident bool',
+  ],
+  pg_constraint: [
+    'oid oid, conname, connamespace oid, contype, condeferrable bool, condeferred bool, conrelid oid, conindid oid, confrelid oid',
+  ],
+  pg_inherits: ['inhrelid oid, inhparent oid, inhseqno int4, inhdetachpending bool'],
+  pg_policy: [
+    'oid oid, polname, polrelid oid, polcmd, polpermissive bool, polroles _oid, polqual, polwithcheck',
+  ],
 });
 
 const TABLE = 'table_catalog, table_schema, table_name';
@@ -173,14 +187,14 @@ const TABLE = 'table_catalog, table_schema, table_name';
 export const INFORMATION_SCHEMA = defineRelations('information_schema', 800, {
   schemata: [
     'catalog_name, schema_name',
-    eachAfresh('schema', ({ name, databaseId }, catalog) => ({
+    inDatabase('schema', ({ name, databaseId }, catalog) => ({
       catalog_name: databaseName(catalog, databaseId),
       schema_name: name,
     })),
   ],
   tables: [
     `${TABLE}, table_type`,
-    eachAfresh(
+    inDatabase(
       'item',
       (item, catalog) =>
         isRelation(item) && { ...tableName(catalog, item), table_type: RELATION_KINDS[item.type]?.[1] },
@@ -188,7 +202,7 @@ export const INFORMATION_SCHEMA = defineRelations('information_schema', 800, {
   ],
   views: [
     `${TABLE}, view_definition`,
-    eachAfresh(
+    inDatabase(
       'item',
       (item, catalog) =>
         item.type === 'view' && { ...tableName(catalog, item), view_definition: `${queryOf(item) ?? ''};` },
@@ -196,7 +210,7 @@ export const INFORMATION_SCHEMA = defineRelations('information_schema', 800, {
   ],
   columns: [
     `${TABLE}, column_name, ordinal_position int8, column_default?, is_nullable, data_type, character_maximum_length int4?, numeric_precision int4?, numeric_scale int4?`,
-    eachAfresh('item', (item, catalog) =>
+    inDatabase('item', (item, catalog) =>
       (isRelation(item) ? item.columns : []).map((column, index) => ({
         ...tableName(catalog, item),
         column_name: column.name,
@@ -208,6 +222,17 @@ export const INFORMATION_SCHEMA = defineRelations('information_schema', 800, {
     ),
   ],
 });
+
+/** As in Postgres, a session sees these rows only for its own database and the system's schemas. */
+function inDatabase<K extends 'item' | 'schema'>(kind: K, derive: Derive<EntryOf<K>>): Rows {
+  return eachAfresh(kind, (entry, catalog) => {
+    const held: EntryOf<'item' | 'schema'> = entry;
+    const schema = held.kind === 'item' ? catalog.find('schema', held.schemaId) : held;
+    return [derive(entry, catalog) || []]
+      .flat()
+      .map((row) => ({ ...row, onlyInDatabase: schema?.databaseId }));
+  });
+}
 
 function constant(columns: string, value: SystemRow[string]): SystemRow {
   return Object.fromEntries(columns.split(' ').map((column) => [column, value]));
@@ -233,7 +258,7 @@ function tableName(catalog: Catalog, item: ItemEntry): SystemRow {
 function views(type: ItemType, prefix: string): Definitions[string] {
   return [
     `schemaname?, ${prefix}name, ${prefix}owner oid, definition`,
-    eachAfresh(
+    inDatabase(
       'item',
       (item, catalog) =>
         item.type === type && {

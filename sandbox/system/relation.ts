@@ -36,7 +36,7 @@ function parseColumn(text: string): Column {
   return { name, dataType: list ? { type: 'list', element } : element, notNull: !text.endsWith('?') };
 }
 
-type Derive<E> = (entry: E, catalog: Catalog) => SystemRow | readonly SystemRow[] | undefined | false;
+export type Derive<E> = (entry: E, catalog: Catalog) => SystemRow | readonly SystemRow[] | undefined | false;
 
 /** Rows that are worked out once for each version of an entry, so they may rest only on what is fixed for its life. */
 export function each<K extends Kind>(kind: K, derive: Derive<EntryOf<K>>): Rows {

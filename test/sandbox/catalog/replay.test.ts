@@ -159,6 +159,11 @@ test('after any DDL, a follower and a restart have the writer’s catalog, and S
     await client.end();
     await writer.query(`DROP DATABASE ${db.database}`);
   });
-  await fc.assert(property, { numRuns: FULL ? 60 : 7, seed: 5, endOnFailure: true });
-  expect(accepted.size).toBe(STEPS.length);
+  const everyStep = [...STEPS, ...STEPS].map((_, index): [number, number, number] => [
+    index % STEPS.length,
+    index,
+    0,
+  ]);
+  await fc.assert(property, { numRuns: FULL ? 60 : 4, seed: 5, examples: [[everyStep]], endOnFailure: true });
+  expect(STEPS.filter((_, step) => !accepted.has(step)).map(String)).toEqual([]);
 }, 900_000);

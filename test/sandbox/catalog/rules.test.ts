@@ -229,6 +229,23 @@ describe('privileges', () => {
   });
 });
 
+test('Postgres’s own relations show the session’s database alone', async () => {
+  await db.run('CREATE SCHEMA only_here');
+  const sql = "SELECT nspname FROM pg_namespace WHERE nspname IN ('only_here', 'mz_catalog')";
+  expect([(await db.run(sql)).length, await sandbox.query(sql)]).toEqual([2, [{ nspname: 'mz_catalog' }]]);
+});
+
+test.each([
+  'max_tables = lots',
+  'enable_rbac_checks = maybe',
+  "sandbox_snapshot_delay = 'soon'",
+  'no_such = 1',
+])('ALTER SYSTEM SET %s is refused', (setting) =>
+  expect(sandbox.asSystem(`ALTER SYSTEM SET ${setting}`)).rejects.toThrow(
+    /requires a|invalid input|unrecognized/,
+  ),
+);
+
 test('a managed cluster has the replicas that its options say', async () => {
   const replicas = () => db.run("SHOW CLUSTER REPLICAS WHERE cluster = 'sized'");
   await db.run(
