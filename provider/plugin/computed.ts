@@ -8,6 +8,7 @@ import {
   type Values,
   withDefaults,
 } from '../schema';
+import { findOption, textOf } from '../schema/options';
 import { mapValues } from '../schema/values';
 import type { Context } from './context';
 import type { Twin } from './declarations';
@@ -35,6 +36,7 @@ export function plannedValues(
   );
   const derived = outlook.declaration && type.fromModel(outlook.declaration);
   const keepsName = prior && NAME_ATTRIBUTES.every((name) => !given[name] || given[name] === prior[name]);
+  const movesCluster = given.cluster_name !== null && given.cluster_name !== prior?.cluster_name;
   const namesUnknown = !derived && !keepsName;
 
   const planned = mapValues(given, (value, name) => {
@@ -44,7 +46,7 @@ export function plannedValues(
     if (name === 'id' || name === 'region') return prior[name] ?? null;
     if (name === 'create_sql') return outlook.sendsSql ? UNKNOWN : (prior[name] ?? null);
     if (attribute.optional) return prior[name] ?? null;
-    const stale = name === 'qualified_sql_name' ? namesUnknown : name === 'url' && !keepsName;
+    const stale = name === 'qualified_sql_name' ? namesUnknown : (name === 'url' && !keepsName) || (name === 'size' && movesCluster);
     return stale ? UNKNOWN : (derived?.[name] ?? prior[name] ?? null);
   });
   return outlook.sendsSql && isDeepStrictEqual(planned, prior) ? { ...planned, in_sync: UNKNOWN } : planned;
@@ -63,6 +65,7 @@ export async function withComputed(
     ...(object && (await type.details?.(connection.query, object.id))),
     create_sql: object?.createSql ?? null,
     in_sync: true,
+    ...(object && 'cluster' in object && { size: sizeOf(object.cluster, catalog) }),
   };
   const filled = mapValues(values, (value, name) => {
     const { computed, optional } = type.block.attributes[name] ?? {};
@@ -73,4 +76,9 @@ export async function withComputed(
   const id = filled.id ?? `${region}:${idOf(object ?? definition?.[0], catalog)}`;
   if (typeof id === 'string' && object?.name.length === 3) catalogIds.set(id, object.id);
   return { ...filled, id, region: filled.region ?? region };
+}
+
+function sizeOf(cluster: string | undefined, catalog: Catalog): string | null {
+  const live = catalog.find({ namespace: 'cluster', name: [cluster ?? ''] });
+  return (live?.kind === 'cluster' ? textOf(findOption(live.options, 'SIZE')) : undefined) ?? null;
 }

@@ -1,4 +1,3 @@
-import { loadQueryParser } from '../../core/sql';
 import {
   type Block,
   type Description,
@@ -49,10 +48,9 @@ export function createProvider(resolveTarget: ResolveTarget): Handlers {
       validate(typeNamed(DATA_SOURCE_TYPES, typeName), config),
     ValidateResourceConfig: ({ typeName, config }) => validate(typeNamed(RESOURCE_TYPES, typeName), config),
 
-    async ConfigureProvider({ config }) {
+    ConfigureProvider({ config }) {
       const values = present(providerBlock.block, config);
       context = holdsUnknown(values) ? undefined : createContext(providerSettings(values), resolveTarget);
-      await loadQueryParser();
       return {};
     },
 
@@ -130,10 +128,9 @@ function present(block: Block, value: DynamicValue): Values {
   return decodeValues(block, value) ?? {};
 }
 
-async function validate(
+function validate(
   description: Description,
   config: DynamicValue,
-): Promise<{ diagnostics: Diagnostic[] }> {
-  await loadQueryParser();
+): { diagnostics: Diagnostic[] } {
   return { diagnostics: description.validate(present(description.block, config)).map(invalid) };
 }

@@ -93,6 +93,7 @@ describeWith(['terraform'], 'the lifecycle of a resource', () => {
       no_tables           = true
       counter_options { up_to = 9007199254740993 }
     }`;
+    await sandbox.asSystem('ALTER SYSTEM SET enable_load_generator_counter = true');
     const project = await projectIn(sandbox, 'big', hcl);
     expect((await ddlDuring(sandbox, () => project.apply())).join()).toMatch(/UP TO (= )?9007199254740993/);
     expect(readFileSync(join(project.dir, 'terraform.tfstate'), 'utf8')).toContain('9007199254740993');

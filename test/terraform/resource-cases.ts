@@ -184,7 +184,8 @@ const OBJECTS: ResourceCase[] = [
 ];
 
 /** Made before the run, and left by it. */
-export const PREPARATION = ['CREATE ROLE ann', 'CREATE ROLE bob', 'CREATE CLUSTER unmanaged REPLICAS ()'];
+export const PREPARATION = [
+'ALTER SYSTEM SET max_aws_privatelink_connections = 5','CREATE ROLE ann', 'CREATE ROLE bob', 'CREATE CLUSTER unmanaged REPLICAS ()'];
 
 const IN_PUBLIC = 'database_name = "materialize"\nschema_name = "public"';
 

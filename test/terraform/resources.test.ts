@@ -46,7 +46,7 @@ for (const binary of ['terraform', 'tofu'] satisfies Binary[]) {
 
     beforeAll(async () => {
       sandbox = await startSandbox({ upstreams: fixtureUpstreams() });
-      for (const statement of PREPARATION) await sandbox.query(statement);
+      for (const sql of PREPARATION) await (sql.includes('SYSTEM') ? sandbox.asSystem(sql) : sandbox.query(sql));
       untouched = await userState();
       project = await terraformProject({ binary, url: sandbox.url, hcl: configuration(false) });
     });
