@@ -1,6 +1,6 @@
 import { type ChildProcess, execFile, spawn, type SpawnOptions } from 'node:child_process';
 import { once } from 'node:events';
-import { chownSync, existsSync, mkdtempSync, rmSync } from 'node:fs';
+import { chownSync, existsSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { type AddressInfo, createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -78,10 +78,13 @@ async function startUpstream(scratch: Scratch): Promise<string> {
   }
   const cwd = scratch.folder();
   if (NOBODY) chownSync(cwd, NOBODY.uid, NOBODY.gid);
+  // Scripts expect this password, and that a wrong one is refused.
+  writeFileSync(join(cwd, 'password'), 'postgres', { mode: 0o644 });
   const init = [
     '--pgdata=data',
     '--username=postgres',
-    '--auth=trust',
+    '--auth=password',
+    '--pwfile=password',
     '--encoding=UTF8',
     '--no-locale',
     '--no-sync',
@@ -99,7 +102,7 @@ async function startUpstream(scratch: Scratch): Promise<string> {
     ...NOBODY,
     cwd,
   });
-  return `postgres://postgres@127.0.0.1:${port}/postgres`;
+  return `postgres://postgres:postgres@127.0.0.1:${port}/postgres`;
 }
 
 async function startSandbox(scratch: Scratch, upstreamUrl: string | undefined): Promise<string> {

@@ -102,7 +102,8 @@ describeWith(['postgres'], 'replaying', () => {
 CREATE TABLE t (id int PRIMARY KEY, ok bool); ALTER TABLE t REPLICA IDENTITY FULL
 INSERT INTO t VALUES (1, true), (2, NULL)
 CREATE PUBLICATION p FOR TABLE t
-> CREATE CONNECTION pg TO POSTGRES (HOST postgres, DATABASE postgres, USER postgres)
+> CREATE SECRET pw AS 'postgres'
+> CREATE CONNECTION pg TO POSTGRES (HOST postgres, DATABASE postgres, USER postgres, PASSWORD SECRET pw)
 > CREATE SOURCE s FROM POSTGRES CONNECTION pg (PUBLICATION 'p') FOR ALL TABLES
 > SELECT * FROM t
 id ok
@@ -142,7 +143,7 @@ SELECT true
       'setup: postgres-connect failed',
       'skip: turned off by skip-if',
     ]);
-    expect(total).toEqual({ pass: 5, fail: 3, skip: 2, leftOut: 1, percent: 50 });
+    expect(total).toEqual({ pass: 6, fail: 3, skip: 2, leftOut: 1, percent: 54.5 });
     expect([status, files[0].error]).toEqual([1, expect.stringContaining('line 1')]);
   });
 });
