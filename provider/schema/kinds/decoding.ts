@@ -12,6 +12,8 @@ const METADATA = ['key', 'headers', 'partition', 'offset', 'timestamp'] as const
 
 const alias = text('The name of that column, as a SQL identifier.').optional();
 
+const includedAs = text('The name of that column, as a SQL identifier, if it is included.').optional();
+
 const envelope = block(
   'How messages become inserts, updates and deletes.',
   {
@@ -44,15 +46,15 @@ export const DECODING = {
   value_format: format('The format of the value.'),
   envelope: envelope.optional(),
   include_key: flag('Add the key as a column.'),
-  include_key_alias: alias,
+  include_key_alias: includedAs,
   include_headers: withDefault(flag('Add all headers as a column.'), false),
-  include_headers_alias: alias,
+  include_headers_alias: includedAs,
   include_partition: flag('Add the partition as a column.'),
-  include_partition_alias: alias,
+  include_partition_alias: includedAs,
   include_offset: flag('Add the offset as a column.'),
-  include_offset_alias: alias,
+  include_offset_alias: includedAs,
   include_timestamp: flag('Add the timestamp as a column.'),
-  include_timestamp_alias: alias,
+  include_timestamp_alias: includedAs,
   include_header: extra(repeated(headerColumn)).optional(),
   include_order: extra(
     texts('The order of the included columns, if not key, headers, partition, offset, timestamp, header.'),
@@ -63,7 +65,6 @@ export const DECODING = {
 export const DECODING_RULES = [
   atMostOne('format', 'value_format'),
   together('key_format', 'value_format'),
-  ...METADATA.map((part) => needs(`include_${part}_alias`, `include_${part}`)),
 ];
 
 function envelopeOf({

@@ -1,4 +1,5 @@
 import type { z } from 'zod';
+import { HeadwaterError } from '../../../core/errors';
 import type { WebhookCheck, WebhookRequest } from '../../../core/sql';
 import { type Attributes, type Strict, resource } from '../define';
 import { detailsFrom } from '../details';
@@ -14,7 +15,7 @@ import {
   sqlIdentifier,
   writtenIdentifier,
 } from '../names';
-import { atLeastOne, atMostOne, exactlyOne, needs } from '../rules';
+import { atLeastOne, atMostOne, exactlyOne } from '../rules';
 import { given, ifTrue, unlessEmpty } from '../values';
 import { headerBlock, headerColumn, headerOf } from './decoding';
 
@@ -71,6 +72,9 @@ function checkField({
 
 function requestOf(attributes: Attributes<typeof REQUEST>): WebhookRequest {
   const { body_format = 'BYTES', include_header = [], check_options = [] } = attributes;
+  if (attributes.check_expression === undefined && check_options.some(({ field }) => field.secret)) {
+    throw new HeadwaterError('`check_options` has a secret, but with no `check_expression` every request is accepted');
+  }
   return {
     bodyFormat: body_format.toLowerCase().replace(' ', '-') as WebhookRequest['bodyFormat'],
     includeHeader: include_header.map(headerOf),
@@ -112,7 +116,6 @@ function requestAttributes({
 
 const SHARED = {
   kind: 'webhook',
-  rules: [needs('check_options', 'check_expression')],
   details: detailsFrom('mz_internal.mz_webhook_sources', 'url'),
 } as const;
 

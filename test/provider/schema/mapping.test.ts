@@ -152,14 +152,14 @@ describe('validation', () => {
         ...kafka,
         topic: undefined,
         kafka_connection: { name: '' },
-        include_key_alias: 'k',
+        key_format: { text: true },
         format: { json: true, text: true },
       }),
     ).toEqual([
       'kafka_connection[0].name: must not be empty',
       'topic: is required',
       expect.stringMatching(/^format: set exactly one of `json`, `text`/),
-      '`include_key_alias` needs `include_key`',
+      'set all of `key_format`, `value_format`, or none',
     ]);
   });
 
@@ -201,6 +201,7 @@ describe('validation', () => {
       { name: 'x', load_generator_type: 'AUCTION', tpch_options: {} },
       /takes `auction_options`/,
     ],
+    ['source_webhook', { name: 'x', check_options: [{ field: { secret: { name: 's' } } }] }, /every request is accepted/],
   ])('refuses a bad %s', (type, attributes, message) => {
     expect(problemsOf(type, attributes)).toEqual([expect.stringMatching(message)]);
   });
