@@ -1,9 +1,10 @@
 import { ConnectionError } from '../core/client/session';
 import { HeadwaterError, ProjectError } from '../core/errors';
-import { formatPlace } from './jinja';
+import { errorAt } from './files';
+import { TemplateError, formatPlace } from './jinja';
 import type { Place } from './jinja';
 
-export { errorAt } from './files';
+export { errorAt };
 
 /** An error that one node is to blame for. A lost connection, also inside a template, ends the whole command. */
 export function isMistake(error: unknown): error is HeadwaterError {
@@ -14,13 +15,25 @@ export function startOf(file: string): Place {
   return { file, line: 1, column: 1 };
 }
 
+/** Gives a place to the errors of `work`, which know none. */
+export function atPlace<T>(place: Place, what: string, work: () => T): T {
+  try {
+    return work();
+  } catch (error) {
+    if (!isMistake(error) || error instanceof TemplateError) throw error;
+    throw errorAt(place, [what, error.message].filter(Boolean).join(': '));
+  }
+}
+
 /** Gathers what is wrong with a project, so that one run reports all of it. */
 export class Problems {
   readonly #errors = new Set<string>();
   readonly #warnings = new Set<string>();
 
   get errors(): readonly string[] {
-    return [...this.#errors].sort(new Intl.Collator('en', { numeric: true }).compare);
+    // One mistake may be found twice: when a template is parsed, and with the macros that led there when it runs.
+    const traced = new Set([...this.#errors].flatMap((error) => /^(.*)\n/.exec(error)?.[1] ?? []));
+    return [...this.#errors].filter((error) => !traced.has(error)).sort(new Intl.Collator('en', { numeric: true }).compare);
   }
 
   get warnings(): readonly string[] {

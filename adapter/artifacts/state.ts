@@ -6,7 +6,7 @@ import { reachable } from '../../core/collections';
 import { HeadwaterError, messageOf } from '../../core/errors';
 import { nodeData } from '../context/node-data';
 import { readText } from '../files';
-import { hookTexts, isRecord, overlayConfigs } from '../project/config';
+import { hookTexts, isRecord, listOf, overlayConfigs } from '../project/config';
 import type { Config } from '../project/config';
 import type { LoadedProject } from '../project/load';
 import type { Node, RelationName } from '../project/nodes';
@@ -95,13 +95,15 @@ function aspectOf(node: Node, data: Config, aspect: string): unknown {
     case 'body':
       // A generic test is all in its id.
       if (node.resourceType === 'test' && node.generic) return undefined;
-      return node.resourceType === 'seed' || node.resourceType === 'unit_test'
-        ? data.checksum
-        : data.raw_code;
+      if (node.resourceType !== 'unit_test') return node.resourceType === 'seed' ? data.checksum : data.raw_code;
+      return [
+        [...listOf(data.given), data.expect].map((fixture) => isRecord(fixture) && [fixture.input, fixture.rows]),
+        Object.entries(data.overrides ?? {}).filter(([, value]) => isSet(value)),
+      ];
     case 'configs':
       return Object.fromEntries(
         Object.entries(unrendered)
-          .filter(([key]) => ![...NAMING, 'tags', 'group'].includes(key))
+          .filter(([key, value]) => isSet(value) && ![...NAMING, 'tags', 'group'].includes(key))
           .map(([key, value]) => [key, key.endsWith('-hook') ? hookTexts(value) : value]),
       );
     case 'relation':
@@ -112,6 +114,11 @@ function aspectOf(node: Node, data: Config, aspect: string): unknown {
     default:
       return isRecord(data.contract) && data.contract.enforced ? columns('data_type') : undefined;
   }
+}
+
+/** dbt writes out empty settings that nobody gave. */
+function isSet(value: unknown): boolean {
+  return value !== null && (typeof value !== 'object' || Object.keys(value).length > 0);
 }
 
 /** The names of the macros that were edited or added, and of those that call or dispatch to one. */

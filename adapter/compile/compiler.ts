@@ -10,7 +10,7 @@ import { divertingWrites } from '../database/database';
 import type { Database } from '../database/database';
 import { fail, fromPlain } from '../jinja';
 import type { Value } from '../jinja';
-import { errorAt } from '../problems';
+import { atPlace, errorAt } from '../problems';
 import { hookTexts } from '../project/config';
 import { TEST_ARGUMENTS, renderArguments } from '../project/generic-tests';
 import type { LoadedProject } from '../project/load';
@@ -20,7 +20,6 @@ import { compileHook } from '../project/parse-node';
 import { hasJinja } from '../project/yaml-file';
 import { withCtes } from './ctes';
 import type { Cte } from './ctes';
-import { atPlace } from './locate';
 
 export interface CompilerSettings {
   /** The ids of the selected nodes. */
@@ -99,7 +98,7 @@ export class Compiler {
     const { project } = this;
     const { graph, profile } = project;
     const pkg = project.packages.get(node?.packageName ?? '') ?? project.root;
-    const { ref, source } = referenceFunctions((reference) => relationOf(graph.resolve(reference, pkg.name)));
+    const { ref, source } = referenceFunctions((reference) => relationOf(graph.find(reference, pkg.name)));
     return new Context(project, pkg, {
       ...databaseMembers(project.namer, database),
       ...renderingMembers(false),

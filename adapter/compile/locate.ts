@@ -1,7 +1,5 @@
 import { diffWordsWithSpace } from 'diff';
-import { TemplateError } from '../jinja';
 import type { Place } from '../jinja';
-import { errorAt, isMistake } from '../problems';
 
 /**
  * Where in a template the compiled SQL at `offset` was written. What a template holds as plain text is found
@@ -28,14 +26,4 @@ export function locate(
   const lines = code.slice(0, inCode).split('\n');
   const column = (lines.at(-1) ?? '').length + (lines.length === 1 ? place.column : 1);
   return { file: place.file, line: place.line + lines.length - 1, column };
-}
-
-/** Gives a place to the errors of `work`, which know none. */
-export function atPlace<T>(place: Place, what: string, work: () => T): T {
-  try {
-    return work();
-  } catch (error) {
-    if (!isMistake(error) || error instanceof TemplateError) throw error;
-    throw errorAt(place, [what, error.message].filter(Boolean).join(': '));
-  }
 }

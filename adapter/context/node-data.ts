@@ -6,6 +6,7 @@ import type { Graph } from '../project/graph';
 import { isEphemeral } from '../project/nodes';
 import type { Node } from '../project/nodes';
 import type { Configured, Draft } from '../project/parse-node';
+import type { Fixture } from '../project/property-schemas';
 import { Relation } from './relation';
 
 /** A node in dbt's words, as far as it is known before it has a name: what the naming macros see. */
@@ -74,7 +75,12 @@ function particularsOf(node: Node): Config {
     case 'source':
       return { source_name: node.sourceName };
     case 'unit_test':
-      return { model: node.references[0]?.name, checksum: node.checksum };
+      return {
+        model: node.references[0]?.name,
+        given: node.given.map(({ written, fixture }) => ({ input: written, ...fixtureData(fixture) })),
+        expect: fixtureData(node.expect),
+        overrides: node.overrides,
+      };
     case 'test': {
       if (!node.generic) return {};
       const { name, namespace = null, arguments: kwargs, column = null, subject } = node.generic;
@@ -87,6 +93,10 @@ function particularsOf(node: Node): Config {
     default:
       return {};
   }
+}
+
+function fixtureData(fixture: Fixture): Config {
+  return 'sql' in fixture ? { format: 'sql', rows: fixture.sql } : { format: 'dict', rows: fixture.rows };
 }
 
 function hasRelation(node: Node): boolean {

@@ -1,6 +1,7 @@
+import { HeadwaterError } from '../../core/errors';
 import { didYouMean } from '../../core/suggest';
 import { formatPlace } from '../jinja';
-import { errorAt } from '../problems';
+import { atPlace } from '../problems';
 import type { Problems } from '../problems';
 import { labelOf, sameVersion } from './nodes';
 import type { Node, Reference, RelationNode, Snapshot } from './nodes';
@@ -58,10 +59,15 @@ export class Graph {
   }
 
   resolve(reference: Reference, fromPackage: string): RelationNode {
+    return atPlace(reference.place, '', () => this.find(reference, fromPackage));
+  }
+
+  /** For a running template, which adds the place to an error itself. */
+  find(reference: Reference, fromPackage: string): RelationNode {
     const candidates = this.#candidates(reference, fromPackage);
     const found = candidates.find((node) => node.config.enabled !== false);
     if (found?.resourceType === 'snapshot')
-      throw errorAt(reference.place, `'${found.name}' is a snapshot. ${NO_SNAPSHOTS}`);
+      throw new HeadwaterError(`'${found.name}' is a snapshot. ${NO_SNAPSHOTS}`);
     if (found) return found;
     const [disabled] = candidates;
     if (disabled)
@@ -69,7 +75,7 @@ export class Graph {
         reference.place,
         `'${labelOf(disabled)}' is disabled; enable it, or stop referring to it`,
       );
-    throw errorAt(reference.place, this.#explainMissing(reference));
+    throw new HeadwaterError(this.#explainMissing(reference));
   }
 
   /** Nearest first: the referring package, the root project, any other. */

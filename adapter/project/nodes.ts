@@ -91,11 +91,9 @@ export interface DataTest extends Declared<'test'>, Templated {
 }
 
 export interface UnitTest extends Declared<'unit_test'> {
-  readonly given: readonly { readonly input: Reference | 'this'; readonly fixture: Fixture }[];
+  readonly given: readonly { readonly input: Reference | 'this'; readonly written: string; readonly fixture: Fixture }[];
   readonly expect: Fixture;
   readonly overrides: UnitTestProperties['overrides'];
-  /** The properties as written, with their fixtures: what `state:modified` compares. */
-  readonly checksum: string;
 }
 
 export interface SourceTable extends Declared<'source'>, Documented {

@@ -72,7 +72,7 @@ const TREES = {
   model: ['models'],
   seed: ['seeds'],
   snapshot: ['snapshots'],
-  analysis: ['analyses'],
+  analysis: ['models', 'analyses'],
   operation: [],
   test: ['tests', 'data_tests'],
   unit_test: ['unit_tests'],

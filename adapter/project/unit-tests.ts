@@ -1,10 +1,8 @@
-import { createHash } from 'node:crypto';
 import { posix } from 'node:path';
 import { parse } from 'csv-parse/sync';
 import { messageOf } from '../../core/errors';
 import { didYouMean } from '../../core/suggest';
 import { referenceIn } from '../context/parsing';
-import { fromPlain, repr } from '../jinja';
 import type { Place } from '../jinja';
 import { errorAt } from '../problems';
 import { findFiles, textOf } from './find-files';
@@ -36,12 +34,9 @@ export function loadUnitTests(
   const given = value.given.map((fixture, index) => {
     const at = entry.placeOf(['given', index, 'input']);
     const input = fixture.input.trim() === 'this' ? ('this' as const) : referenceIn(fixture.input, at);
-    return { input, fixture: fixtureOf(pkg, fixture, at) };
+    return { input, written: fixture.input, fixture: fixtureOf(pkg, fixture, at) };
   });
   const expect = fixtureOf(pkg, value.expect, entry.placeOf(['expect']));
-  const checksum = createHash('sha256')
-    .update(repr(fromPlain([value.given, given.map(({ fixture }) => fixture), expect, value.overrides])))
-    .digest('hex');
   const { include, exclude } = value.versions;
   const has = (versions: readonly Version[], model: Model): boolean =>
     versions.some((v) => sameVersion(v, model.version));
@@ -66,7 +61,6 @@ export function loadUnitTests(
         given,
         expect,
         overrides: value.overrides,
-        checksum,
       };
     });
 }

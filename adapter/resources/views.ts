@@ -8,8 +8,8 @@ import {
   tokenize,
 } from '../../core/sql';
 import type { Option } from '../../core/sql';
-import { atPlace, locate } from '../compile/locate';
-import { errorAt } from '../problems';
+import { locate } from '../compile/locate';
+import { atPlace, errorAt } from '../problems';
 import { catalogName } from '../project/nodes';
 import type { Model, TemplatedNode } from '../project/nodes';
 import { asIdentifier } from './names';

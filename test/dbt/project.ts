@@ -39,16 +39,17 @@ interface Options {
   sandbox?: Sandbox;
   copyOf?: string;
   schema?: string;
+  profile?: string;
 }
 
 /** A dbt project in a folder of its own, which builds into a schema of its own. */
-export function dbtProject(files: Record<string, string | Buffer>, { sandbox, copyOf, schema = `s${++count}` }: Options = {}) {
+export function dbtProject(files: Record<string, string | Buffer>, { sandbox, copyOf, profile = 'shop', schema = `s${++count}` }: Options = {}) {
   const server = sandbox ? `host: 127.0.0.1, port: ${sandbox.port}, user: materialize, password: none, ` : '';
   const dir = tempFolder({ 'dbt_project.yml': 'name: shop\nprofile: shop\n' });
   if (copyOf) cpSync(copyOf, dir, { recursive: true });
   const output = (name: string) => `{ type: materialize, ${server}database: materialize, schema: ${name}, cluster: quickstart }`;
   writeFiles(dir, {
-    'profiles.yml': `shop:\n  target: dev\n  outputs:\n    dev: ${output(schema)}\n    other: ${output(`${schema}_other`)}\n`,
+    'profiles.yml': `${profile}:\n  target: dev\n  outputs:\n    dev: ${output(schema)}\n    other: ${output(`${schema}_other`)}\n`,
     ...files,
   });
 
@@ -64,11 +65,13 @@ export function dbtProject(files: Record<string, string | Buffer>, { sandbox, co
     return finished;
   };
   const attempt = (args: string[], env = {}) => watched(process.execPath, [CLI, ...args], env);
-  const json = (path: string) => JSON.parse(readFileSync(join(dir, path), 'utf8'));
+  const read = (path: string) => readFileSync(join(dir, path), 'utf8');
+  const json = (path: string) => JSON.parse(read(path));
 
   return {
     dir,
     schema,
+    read,
     json,
     attempt,
     /** These two fail the test unless the command succeeds. */

@@ -27,6 +27,8 @@ describeWith(['dbt'], 'beside real dbt', () => {
     await createConnections(sandbox);
     await sandbox.query("CREATE CLUSTER ingest (SIZE '25cc')");
     await sandbox.query('CREATE ROLE bi');
+    await sandbox.asSystem('ALTER SYSTEM SET enable_refresh_every_mvs = true');
+    await sandbox.asSystem('ALTER SYSTEM SET enable_logical_compaction_window = true');
     project = dbtProject({}, { sandbox, copyOf: SHOP, schema: 'shop' });
     await project.headwater('deps');
     await project.dbt('build', '--target-path', 'theirs');
@@ -36,7 +38,8 @@ describeWith(['dbt'], 'beside real dbt', () => {
 
   const compared = (folder: string, pick: (node: any) => unknown) => {
     const { nodes, sources } = project.json(`${folder}/manifest.json`);
-    return Object.fromEntries(Object.entries({ ...nodes, ...sources }).map(([id, node]) => [id, pick(node)]));
+    const enabled = Object.entries<any>({ ...nodes, ...sources }).filter(([, node]) => node.config.enabled);
+    return Object.fromEntries(enabled.map(([id, node]) => [id, pick(node)]));
   };
 
   test('nodes have the same ids, relations, tags and parents', () => {
@@ -53,7 +56,8 @@ describeWith(['dbt'], 'beside real dbt', () => {
     const pick = ({ resource_type, compiled_code }: any) => ({ model: compiled_code, test: compiled_code?.replace(/\s+/g, ' ').trim() })[resource_type as string];
     expect(compared('target', pick)).toEqual(compared('theirs', pick));
     const files = (folder: string) => readdirSync(join(project.dir, folder, 'compiled'), { recursive: true }).filter((path) => String(path).endsWith('.sql'));
-    const isRunByBoth = (path: unknown) => !/names_join_on_id|top_region/.test(String(path));
+    // dbt also writes the fixtures of unit tests, and its build leaves out analyses.
+    const isRunByBoth = (path: unknown) => !/keeps_names|yml\/regions|top_region/.test(String(path));
     expect(files('target').filter(isRunByBoth).sort()).toEqual(files('theirs').filter(isRunByBoth).sort());
   });
 

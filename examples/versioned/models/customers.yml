@@ -1,0 +1,5 @@
+models:
+  - name: customers
+    latest_version: 1
+    versions:
+      - v: 1

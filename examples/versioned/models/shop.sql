@@ -1,0 +1,3 @@
+{{ config(materialized='source') }}
+FROM POSTGRES CONNECTION shop_db (PUBLICATION 'shop')
+FOR NO TABLES
