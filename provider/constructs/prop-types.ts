@@ -31,12 +31,14 @@ type PropName<Block, Key extends keyof Block> =
 
 type KeysOf<Block, Value> = { [Key in keyof Block]-?: Block[Key] extends Value ? Key : never }[keyof Block];
 
-/** What may stand for a whole block: the value of its required attribute, or else the name of a flag to set. */
-type Shorthand<Block> = 'secret' | 'text' extends keyof Block
-  ? Named | string
-  : [KeysOf<Block, string>] extends [never]
-    ? KeysOf<Block, boolean | undefined>
-    : string;
+/** What may stand for a whole block: its secret, its text or required attribute, or else the name of a flag to set. */
+type Shorthand<Block> =
+  | ('secret' extends keyof Block ? Named : never)
+  | ('secret' | 'text' extends keyof Block
+      ? string
+      : [KeysOf<Block, string>] extends [never]
+        ? KeysOf<Block, boolean | undefined>
+        : string);
 
 type Prop<Key, Value> = Value extends readonly (infer Item)[]
   ? readonly Prop<never, Item>[]

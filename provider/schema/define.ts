@@ -62,11 +62,8 @@ export function resource<Shape extends z.ZodRawShape, Kind extends Resource['kin
     >,
 ): ResourceDescription<Strict<Shape>> {
   const type = `materialize_${account.type}`;
-  const described = describe({
-    ...account,
-    type,
-    attributes: { ...account.attributes, ...IDENTITY },
-  });
+  const fields: Shape = { ...account.attributes, ...IDENTITY };
+  const described = describe({ ...account, type, attributes: fields });
   const { block } = described;
   // Rules are about configurations. A state also has computed values, and lacks write-only ones.
   const shape = z.strictObject(described.shape.shape);

@@ -54,12 +54,13 @@ export function connection<Shape extends z.ZodRawShape>(
   account: Account<Shape>,
 ): ResourceDescription<Strict<typeof CONNECTION & Shape>> {
   const { connectionType, attributes: fields, write, read } = account;
+  const all: typeof CONNECTION = { ...CONNECTION, ...fields };
   const description: ResourceDescription = resource({
     ...account,
     type: `connection_${account.type}`,
     kind: 'connection',
     accepts: (live) => live.connectionType === connectionType,
-    attributes: { ...CONNECTION, ...fields },
+    attributes: all,
     toModel: (attributes) => ({
       kind: 'connection',
       ...item(attributes),

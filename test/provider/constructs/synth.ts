@@ -1,16 +1,17 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { App, TerraformStack } from 'cdktf';
+import { App, LocalBackend, TerraformStack } from 'cdktf';
 import { MaterializeProvider, type MaterializeProviderProps } from '../../../index';
 import { tempFolder } from '../../support/folders';
 
 /** Synthesizes a stack named `s`. `resources` has each one's attributes by address. */
 export function synth(
   build: (stack: TerraformStack) => unknown,
-  provider: MaterializeProviderProps | null = { sandbox: true },
+  provider: MaterializeProviderProps | null = { sandbox: true }, outdir = tempFolder(),
 ) {
-  const app = new App({ outdir: tempFolder() });
+  const app = new App({ outdir });
   const stack = new TerraformStack(app, 's');
+  new LocalBackend(stack, { path: 'terraform.tfstate' });
   if (provider) new MaterializeProvider(stack, 'materialize', provider);
   build(stack);
   app.synth();
