@@ -5,7 +5,6 @@ import {
   type Form,
   formatName,
   hasSingleOutput,
-  itemKey,
   type Name,
   type Progress,
   readsDatabase,
@@ -77,7 +76,7 @@ export function alignPipeline(
     declared.progress !== undefined ||
     isRead(progressName) ||
     (live && context.catalog.exportsOf(live.name).length === 0);
-  const missing = missingProgress(declared, source, built || needsProgress === true, context);
+  const missing = built || needsProgress ? missingProgress(declared, source, live, context) : undefined;
   const progressAlias = declared.syntax === 'legacy' ? (progress ?? missing?.name ?? name) : undefined;
   return {
     declarations: missing ? [...declarations, { resource: missing, selected }] : declarations,
@@ -184,7 +183,7 @@ function placeAttachments(
 function missingProgress(
   declared: Source,
   source: Source,
-  wanted: boolean,
+  live: LiveSource | undefined,
   context: Context,
 ): Progress | undefined {
   const viewName =
@@ -192,7 +191,7 @@ function missingProgress(
       ? (declared.progress ?? defaultProgressName(source.name))
       : undefined;
   const name = source.progress ?? viewName;
-  if (!name || !wanted) return undefined;
+  if (!name) return undefined;
   const taken = context.catalog.item(name);
   if (!taken)
     return {
@@ -202,7 +201,7 @@ function missingProgress(
       source: source.name,
       owner: source.owner,
     };
-  if (source.progress && (taken.kind !== 'progress' || itemKey(taken.source) !== itemKey(declared.name))) {
+  if (source.progress && !sameName(name, live?.progress)) {
     context.problem(
       declared,
       `The progress of source ${formatName(declared.name)} cannot be named ${formatName(name)}, which is taken. Choose another name.`,

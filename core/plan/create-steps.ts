@@ -1,6 +1,6 @@
 import { groupBy } from '../collections';
 import { RefusedError } from '../errors';
-import { type Export, formatName, itemKey, keyOf, type Name, type Source } from '../model';
+import { type Export, formatName, itemKey, keyOf, lastPart, type Name, type Source } from '../model';
 import { printName, printStatement } from '../sql';
 import type { Build, Context, Desired } from './context';
 import { createSql } from './kinds';
@@ -49,7 +49,7 @@ export function subsourceBatches(exports: readonly Placement[]): Placement[][] {
   const batches = groupBy(
     exports.filter(({ placed }) => placed.kind === 'export' && placed.form === 'subsource'),
     ({ placed }) => {
-      const table = placed.kind === 'export' ? formatName(placed.reference.slice(-2)) : '';
+      const table = placed.kind === 'export' ? lastPart(placed.reference) : '';
       seen.set(table, (seen.get(table) ?? 0) + 1);
       return String(seen.get(table));
     },

@@ -30,13 +30,15 @@ export async function contentsOf(session: Session) {
     `SELECT m.id, m.comment FROM mz_internal.mz_comments m JOIN mz_objects o ON o.id = m.id ${IN_DATABASE}
      AND m.object_type NOT IN ('database', 'schema', 'cluster', 'role') ORDER BY m.comment`,
   );
+  // Generated rows depend on the clock.
+  const generated = [...objects.values()].some(({ type }) => type === 'load-generator');
   const contents = {};
   for (const [name, object] of objects) {
     const shape = columns.filter(({ id }) => id === object.id).map((column) => `${column.name} ${column.type}`);
     const isProgress = shape.length > 0 && shape.every((column) => /^(lsn|offset|partition|source_id_\w+|transaction_id) /.test(column));
     const isSource = /postgres|mysql|sql-server|kafka|load-generator/.test(object.type);
     if (isProgress || (isSource && shape.length === 0)) continue;
-    const hasRows = shape.length > 0 && !/index|sink|type/.test(object.type);
+    const hasRows = !generated && shape.length > 0 && !/index|sink|type/.test(object.type);
     const rows = hasRows ? await session.query(`SELECT * FROM ${quoteName([object.schema, object.name])}`) : [];
     contents[name] = {
       shape,

@@ -33,10 +33,10 @@ export async function startServer() {
   let count = 0;
 
   if (systemUrl) {
-    for (const flag of ['enable_load_generator_counter', 'enable_logical_compaction_window']) {
+    for (const flag of ['enable_load_generator_counter', 'enable_logical_compaction_window', 'enable_refresh_every_mvs']) {
       await asSystem(`ALTER SYSTEM SET ${flag} = true`);
     }
-    for (const limit of ['max_tables', 'max_sources', 'max_secrets']) await asSystem(`ALTER SYSTEM SET ${limit} = 5000`);
+    for (const limit of ['max_tables', 'max_sources', 'max_secrets', 'max_objects_per_schema']) await asSystem(`ALTER SYSTEM SET ${limit} = 5000`);
   }
   for (const role of ['bi', 'steward']) {
     if ((await asUser(`SELECT 1 FROM mz_roles WHERE name = '${role}'`)).length === 0) await asUser(`CREATE ROLE ${role}`);
@@ -44,6 +44,7 @@ export async function startServer() {
   await asUser(`GRANT steward TO ${target.user}`);
 
   return {
+    asSystem,
     forceTables,
     connect: (database: string) => connect({ ...target, database }),
     use: <T>(database: string, work: (session: Session) => Promise<T>) => withSession({ ...target, database }, work),
@@ -64,7 +65,7 @@ export async function startServer() {
 }
 
 export async function runScript(session: Session, sql: string) {
-  for (const statement of splitStatements(sql)) await session.query(statement.sql);
+  for (const statement of splitStatements(sql)) await session.query(statement);
 }
 
 export const isDdl = (sql: string) => !/^\s*(SELECT|SHOW)\b/.test(sql);

@@ -25,8 +25,8 @@ export function sqlProject(sql: string, database = 'materialize'): Project {
       case 'create-secret':
         objects.push({ kind: 'secret', name: whole(statement.name), value: new Sensitive(statement.value.value) });
         break;
-      case 'alter-owner':
-        amend(statement.name, { owner: statement.owner });
+      case 'alter':
+        amend(statement.name, { owner: statement.action.role });
         break;
       case 'comment':
         if (statement.column === undefined) amend(statement.name, { comment: statement.comment ?? null });
