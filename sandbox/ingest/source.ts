@@ -149,8 +149,7 @@ export class Source {
     const state = this.exports.get(change.id);
     if (!state || change.type === 'clear') return;
     const { counts } = state;
-    const updates =
-      change.type === 'copy' ? lineCount(change.data) : change.rows.length;
+    const updates = change.type === 'copy' ? lineCount(change.data) : change.rows.length;
     counts.updates += updates;
     counts.bytes += change.type === 'copy' ? change.data.length : Buffer.byteLength(change.rows.join(''));
     if (state.position === undefined) counts.snapshotStaged = (counts.snapshotStaged ?? 0) + updates;

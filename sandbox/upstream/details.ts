@@ -21,7 +21,9 @@ export function encodeDetails(details: Details): string {
 }
 
 export function decodeDetails(hex: string): Details {
-  const { version, ...details } = JSON.parse(Buffer.from(hex, 'hex').toString()) as Details & { version: number };
+  const { version, ...details } = JSON.parse(Buffer.from(hex, 'hex').toString()) as Details & {
+    version: number;
+  };
   if (version !== VERSION) {
     throw new UpstreamError('DETAILS was not written by this version of the sandbox');
   }

@@ -9,7 +9,11 @@ export function isCastFailure(error: unknown): error is SqlError {
 }
 
 /** Trying such a value again would never help, and would hold up the source's other exports. */
-export async function breakingOnBadValue(source: Source, state: ExportState, write: () => Promise<void>): Promise<void> {
+export async function breakingOnBadValue(
+  source: Source,
+  state: ExportState,
+  write: () => Promise<void>,
+): Promise<void> {
   try {
     await write();
   } catch (error) {

@@ -147,7 +147,8 @@ export class PostgresReader implements Reader {
       await source.commit({ ...batchOf(writes), progress: progressAt(upTo) });
     } catch (error) {
       if (!isCastFailure(error)) throw error;
-      for (const one of writes) await breakingOnBadValue(source, one.state, () => source.commit(batchOf([one])));
+      for (const one of writes)
+        await breakingOnBadValue(source, one.state, () => source.commit(batchOf([one])));
       await source.commit({ progress: progressAt(upTo) });
     }
     stream.confirm(upTo);

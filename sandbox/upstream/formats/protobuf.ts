@@ -23,8 +23,7 @@ export function compileProtobuf(source: string): { schema: string; message: stri
   const { root, package: packageName } = parse(source, { keepCase: true });
   root.resolveAll();
   const scope = packageName ? root.lookup(packageName) : root;
-  const first =
-    scope && 'nestedArray' in scope ? scope.nestedArray.find((n) => n instanceof Type) : null;
+  const first = scope && 'nestedArray' in scope ? scope.nestedArray.find((n) => n instanceof Type) : null;
   if (!first) throw new Error('the schema defines no message');
   const descriptors = FileDescriptorSet.encode(root.toDescriptor('proto3')).finish();
   return { schema: byteaText(Buffer.from(descriptors)), message: first.fullName };

@@ -22,7 +22,7 @@ function read(files: Record<string, string | Buffer>) {
 test.each([
   [
     'tables/s.t.csv',
-    '\uFEFFv, id\r\n{a},1\r\n\r\n,2',
+    '\uFEFFv, id\r\n"{a}" , 1\r\n  \r\n ,2',
     [
       ['1', '{a}'],
       ['2', null],
@@ -51,8 +51,9 @@ test.each([
     'upstream.yml:8: publications.p.0: there is no table s.u',
   ],
   ['upstream.yml', 'tables:\n  t: { columns: {} }', 'upstream.yml:2: tables.t: name it as schema.table'],
-  ['tables/s.t.csv', 'id;v\n1;a', 's.t.csv:1: unknown column "id;v"; expected id, v'],
-  ['tables/s.t.csv', 'id,v\n1,\n2', 's.t.csv:3: Invalid Record Length'],
+  ['tables/s.t.csv', 'id;v\n1;a', 's.t.csv:1: separate the columns with commas'],
+  ['tables/s.t.csv', 'ID\n1', 's.t.csv:1: unknown column "ID"; expected id, v'],
+  ['tables/s.t.csv', 'id,v\n1,\n2', 's.t.csv:3: expected 2 fields, found 1'],
   ['tables/s.t.csv', 'id,v\n,{}', 's.t.csv:2: column "id" may not be NULL'],
   ['tables/s.t.csv', 'id\n1\n1', /s\.t\.csv:3: the key \(id\) repeats that of .*s\.t\.csv:2/],
   ['tables/s.t.csv', Buffer.from([0xff, 0xfe, 0x69, 0]), 's.t.csv as UTF-8 text'],
