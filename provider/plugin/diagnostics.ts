@@ -17,12 +17,13 @@ export function invalid(problem: Problem): Diagnostic {
   const steps = problem.path.map((step) =>
     typeof step === 'number' ? { elementKeyInt: step } : { attributeName: step },
   );
-  return { ...error('Invalid configuration', formatProblem(problem)), attribute: { steps } };
+  // With an empty path Terraform would show no file and line.
+  return { ...error('Invalid configuration', formatProblem(problem)), attribute: steps.length > 0 ? { steps } : undefined };
 }
 
 export function diagnosticsOf(thrown: unknown): Diagnostic[] {
   if (thrown instanceof ProjectError) {
-    return thrown.problems.map((problem) => error('Invalid configuration', problem));
+    return thrown.problems.map((problem) => error('This change cannot be made', problem));
   }
   if (thrown instanceof ConsentError)
     return [error('This change needs consent', consentRequest(thrown.missing))];

@@ -60,9 +60,9 @@ export function stepsWarning(subject: string, steps: readonly Step[]): Diagnosti
       ({ property, live, declared }) =>
         `-- ${name}: ${property} is ${live ?? 'not set'}, and becomes ${declared ?? 'not set'}`,
     ),
-    ...(reason ? [`-- ${name}: ${reason}`] : []),
+    ...(reason ? [`-- ${action === 'wait' ? 'wait for ' : ''}${name}: ${reason}`] : []),
     ...hazards.map(({ type, object }) => `-- hazard ${type}:${object}`),
-    ...(action === 'wait' && !reason ? [`-- wait for ${name}`] : sql.map((statement) => `${statement};`)),
+    ...sql.map((statement) => `${statement};`),
   ]);
   // Terraform wraps every line of a detail that does not start with a space.
   return [warning(`SQL for ${subject}`, lines.join('\n').replace(/^/gm, '  '))];

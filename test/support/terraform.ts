@@ -1,5 +1,5 @@
 import { spawn } from 'node:child_process';
-import { existsSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { installIntoMirror, installProvider, PROVIDER_SOURCE } from '../../provider/install';
@@ -26,7 +26,7 @@ function mirrorConfig() {
   const mirror = tempFolder();
   const plugins = join(ROOT, '.tools/conda/plugins/registry.terraform.io');
   for (const host of ['registry.terraform.io', 'registry.opentofu.org'])
-    symlinkSync(plugins, join(mirror, host));
+    cpSync(plugins, join(mirror, host), { recursive: true });
   installIntoMirror(mirror);
   const config = `provider_installation {\n  filesystem_mirror { path = ${JSON.stringify(mirror)} }\n}\n`;
   return (cliConfig = join(tempFolder({ 'cli.tfrc': config }), 'cli.tfrc'));
@@ -175,7 +175,7 @@ export function cdktfProject(binary: Binary, projectEnv: Env = {}) {
   for (const name of ['cdktf', 'constructs', '@cdktf']) {
     symlinkSync(join(ROOT, 'node_modules', name), join(dir, 'node_modules', name));
   }
-  const env = { ...terraformEnv(binary), CI: '1', CDKTF_HOME: tempFolder(), ...projectEnv };
+  const env = { ...terraformEnv(binary), CI: '1', CDKTF_HOME: tempFolder(), TF_PLUGIN_CACHE_DIR: tempFolder(), ...projectEnv };
   return {
     dir,
     write: (app: string) => writeFiles(dir, { 'main.js': app }),

@@ -22,7 +22,7 @@ const app = (schema: string, form: 'Subsource' | 'SourceTable', { wrapped = fals
   new NullProvider(stack, 'null');
   const scope = ${wrapped ? "new Construct(stack, 'ingestion')" : 'stack'};
   const password = new headwater.Secret(scope, 'password', { value: 'hunter2' });
-  const connection = new headwater.PostgresConnection(scope, 'pg', { host: 'db.example.com', upstreamDatabase: 'postgres', user: 'postgres', password });
+  const connection = new headwater.PostgresConnection(scope, 'pg', { host: 'db.example.com', database: 'postgres', user: 'postgres', password });
   const source = new headwater.PostgresSource(scope, 'shop', { connection, publication: '${schema}' });
   const [orders] = ${JSON.stringify(TABLES)}.map((name) => new headwater.${form}(scope, name, { source, upstreamSchemaName: '${schema}' }));
   new headwater.MaterializedView(stack, 'revenue', { statement: \`SELECT sum(amount) AS total FROM \${orders}\` });

@@ -11,7 +11,7 @@ describeWith(['terraform'], 'nothing is lost without consent', () => {
   const SHOP = source() + table('orders') + table('items') + NOTES + EXTRAS;
   const provider = (...allow: string[]) => `
     provider "materialize" {
-      declared_names = ["shop.public.notes", "shop.public.extras"]
+      declared_names = [for name in ["orders", "items", "notes", "extras"] : "shop.public.\${name}"]
       allow          = ${JSON.stringify(allow)}
     }`;
 
@@ -52,12 +52,16 @@ describeWith(['terraform'], 'nothing is lost without consent', () => {
   });
 
   test('-replace does not get past the guard', async () => {
-    expect(await refusal(['-replace=materialize_source_postgres.shop'])).toContain(
-      '"drops-source:shop.public.shop",',
-    );
+    const text = await refusal(['-replace=materialize_source_table_postgres.items']);
+    expect(text).toContain('"drops-data:shop.public.items",');
   });
 
-  test('nor does taint', async () => {
+  test('and even with consent, replacing a source does not cascade to its readers', async () => {
+    project.write(provider('drops-source:*', 'drops-data:*') + SHOP);
+    expect(await refusal(['-replace=materialize_source_postgres.shop'])).toContain('No drop cascades');
+  });
+
+  test('taint does not get past it either', async () => {
     succeeded(await project.run(['taint', 'materialize_source_table_postgres.items']));
     expect(await refusal()).toContain('"drops-data:shop.public.items",');
     succeeded(await project.run(['untaint', 'materialize_source_table_postgres.items']));
@@ -85,7 +89,7 @@ describeWith(['terraform'], 'nothing is lost without consent', () => {
     const { text } = await project.apply();
     expect(text).toContain('Plan: 0 to add, 2 to change, 0 to destroy');
     expect(text).toMatch(
-      /Warning: SQL for shop.public.orders .* hazard drops-data:shop.public.orders .*EXCLUDE COLUMNS/,
+      /Warning: SQL for shop.public.orders .*EXCLUDE COLUMNS .* hazard drops-data:shop.public.orders/,
     );
 
     const after = await itemIds(sandbox, 'shop');

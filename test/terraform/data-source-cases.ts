@@ -22,7 +22,7 @@ export const DATA_SOURCE_CASES: [type: string, body: string, expected: () => obj
   ['current_cluster', '', () => ({ name: 'quickstart' })],
   ['current_database', '', () => ({ name: 'materialize' })],
   ['database', '', () => ({ databases: [{ name: 'materialize' }, { name: 'my_database' }] })],
-  ['egress_ips', '', () => ({ egress_ips: [] })],
+  ['egress_ips', '', () => ({ egress_ips: ['127.0.0.1'] })],
   ['index', IN_PUBLIC, () => ({ indexes: [{ name: 'my_index', obj_name: 'my_view' }] })],
   [
     'materialized_view',

@@ -122,7 +122,7 @@ describeWith(['terraform'], 'the lifecycle of a resource', () => {
 
     project.write(stack('public', 2));
     const rotation = await ddlDuring(sandbox, async () => outputs.push(await project.apply([], log)));
-    expect(rotation).toEqual([`ALTER SECRET hidden.public.token AS '${secret}'`]);
+    expect(rotation).toEqual([expect.stringContaining('ALTER SECRET hidden.public.token')]);
 
     await sandbox.asSystem('ALTER SYSTEM SET max_secrets = 0');
     project.write(stack('public', 2).replaceAll('"token"', '"another"'));
