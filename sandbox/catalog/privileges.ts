@@ -120,9 +120,10 @@ export function requirePrivilege(
   });
 }
 
-export function requireSchemaUsage(catalog: Catalog, roleId: string, item: ItemEntry): void {
-  const schema = parentOf(catalog, item);
-  if (schema) requirePrivilege(catalog, roleId, schema, 'USAGE');
+/** `USAGE` on the schema, database or cluster that holds it. */
+export function requireSchemaUsage(catalog: Catalog, roleId: string, entry: OwnedEntry): void {
+  const parent = parentOf(catalog, entry);
+  if (parent) requirePrivilege(catalog, roleId, parent, 'USAGE');
 }
 
 /** What naming these items in a definition takes. `SELECT` is not part of it. */

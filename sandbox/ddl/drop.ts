@@ -4,6 +4,7 @@ import { byId, isBuiltin, keyOf } from '../catalog/entries';
 import type { ItemEntry, NamedEntry } from '../catalog/entries';
 import { fullName, minimalName, TEMPORARY_SCHEMA_NAME, typeInWords } from '../catalog/names';
 import { parameter } from '../catalog/parameters';
+import { requireSchemaUsage } from '../catalog/privileges';
 import { fail } from '../catalog/sql-error';
 import { requireUnmanaged } from './clusters';
 import { SINCE } from './context';
@@ -64,6 +65,7 @@ function requireDroppable(draft: Draft, entry: NamedEntry): void {
     fail('network policy is currently in use');
   }
   requireControl(draft, entry);
+  requireSchemaUsage(catalog, scope.roleId, entry);
   if (entry.kind === 'replica') requireUnmanaged(catalog.get('cluster', entry.clusterId));
 }
 

@@ -17,6 +17,7 @@ import {
   LETTERS,
   privilegeNames,
   requireMembership,
+  requireSchemaUsage,
   requireSuperuser,
   selectLetters,
 } from '../catalog/privileges';
@@ -42,6 +43,7 @@ export function changePrivileges(
     const object = describeObject(catalog, entry);
     const written = lettersOf(privileges, grantedAs(objectType(entry)), object);
     requireControl(draft, entry);
+    requireSchemaUsage(catalog, scope.roleId, entry);
     // As in Postgres, a view may be named as a table, and keeps only what applies to it.
     const applicable = applicablePrivileges(objectType(entry));
     const idle = privilegeNames(written).filter((name) => !privilegeNames(applicable).includes(name));

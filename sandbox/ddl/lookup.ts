@@ -17,7 +17,7 @@ import {
   typeInWords,
 } from '../catalog/names';
 import type { Scope } from '../catalog/names';
-import { requireOwner, requireSchemaUsage } from '../catalog/privileges';
+import { requireOwner } from '../catalog/privileges';
 import { fail } from '../catalog/sql-error';
 import type { Draft } from './context';
 
@@ -114,7 +114,6 @@ export function requireUserObject({ catalog }: Place, entry: NamedEntry): void {
 /** What changing an object takes. */
 export function requireControl(place: Place, entry: OwnedEntry): void {
   const { catalog, scope } = place;
-  if (entry.kind === 'item') requireSchemaUsage(catalog, scope.roleId, entry);
   requireOwner(catalog, scope.roleId, entry);
   requireUserObject(place, entry);
 }

@@ -2,7 +2,7 @@ import { quoteName } from '../../core/sql';
 import type { CreateSource, CreateStatement, CreateSubsource, ItemName } from '../../core/sql';
 import type { Catalog } from '../catalog/catalog';
 import { definitionOf, isOpaque, redefined } from '../catalog/definition';
-import { byId, isBuiltin } from '../catalog/entries';
+import { byId, isBuiltin, updatesOf } from '../catalog/entries';
 import type { ItemEntry, Update } from '../catalog/entries';
 import { fullName, qualifiedName } from '../catalog/names';
 import { textOption, withoutOptions } from '../catalog/options';
@@ -15,6 +15,7 @@ import {
   soleReference,
   sourceOf,
 } from '../catalog/sources';
+import { tags } from '../catalog/tags';
 import { encodeDetails } from '../upstream';
 
 export interface Migration {
@@ -41,7 +42,14 @@ export function migrate(catalog: Catalog): Migration {
     if (source?.progress)
       for (const migrated of migrateSource(catalog, item, source, source.progress)) draft.put(migrated);
   }
-  return { updates: draft.changes(), obstacles };
+  const clashes = updatesOf('item', draft.changes()).flatMap(({ after }) => (after && clashOf(draft, after)) ?? []);
+  return { updates: clashes.length > 0 ? [] : draft.changes(), obstacles: clashes };
+}
+
+/** A source and its progress trade names but not schemas, which matters where their schemas differ. */
+function clashOf(migrated: Catalog, item: ItemEntry): string | undefined {
+  if (migrated.count(tags.name('item', item.schemaId, item.name)) < 2) return undefined;
+  return `two objects would be named ${fullName(migrated, item)}. Rename the one that has that name now.`;
 }
 
 function obstacleOf(catalog: Catalog, item: ItemEntry): string | undefined {

@@ -73,11 +73,12 @@ function withAttributes(role: RoleEntry, options: readonly Option[]): RoleEntry 
     fail('non inherit roles not yet supported', { code: '0A000' });
   const password = findOption(options, 'PASSWORD');
   const text = valueText(password?.value);
+  const verifier = text ? scramVerifier(text) : undefined;
   return {
     ...role,
     login: optionFlag(options, 'LOGIN') ?? role.login,
     superuser: optionFlag(options, 'SUPERUSER') ?? role.superuser,
-    password: password ? text && scramVerifier(text) : role.password,
+    password: password ? verifier : role.password,
   };
 }
 

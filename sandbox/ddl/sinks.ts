@@ -36,6 +36,7 @@ export function setSinkInput(draft: Draft, item: ItemEntry, current: CreateSink,
   const version = String((optionNumber(current.withOptions, 'VERSION') ?? 0) + 1);
   const statement: CreateSink = {
     ...current,
+    cluster: bindCluster(draft, current.cluster),
     from: storedName(catalog, resolveItem(catalog, scope, name)),
     withOptions: [
       ...withoutOptions(current.withOptions, 'VERSION'),
