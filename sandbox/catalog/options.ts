@@ -46,6 +46,12 @@ export function optionNumber(options: readonly Option[], name: string): number |
   return Number(option.value.value);
 }
 
+export function optionUnsigned(options: readonly Option[], name: string): number | undefined {
+  const number = optionNumber(options, name);
+  if (number === undefined || (Number.isInteger(number) && number >= 0)) return number;
+  return fail(`invalid ${name}: invalid unsigned numeric value: invalid digit found in string`);
+}
+
 /** An option written alone is true. */
 export function optionFlag(options: readonly Option[], name: string): boolean | undefined {
   const option = findOption(options, name);
@@ -70,7 +76,10 @@ export function optionTexts(options: readonly Option[], name: string): string[] 
 /** In milliseconds. */
 export function optionDuration(options: readonly Option[], name: string): number | undefined {
   const text = optionText(options, name);
-  return text === undefined ? undefined : parseInterval(text);
+  const duration = text === undefined ? undefined : parseInterval(text);
+  return duration !== undefined && duration < 0
+    ? fail(`invalid ${name}: cannot convert negative interval to duration`)
+    : duration;
 }
 
 export function requireDistinctOptions(options: readonly Option[]): void {

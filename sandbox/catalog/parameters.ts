@@ -10,7 +10,7 @@ export function versionNumber(version: string): number {
   return Number(major) * 100_000 + Number(minor) * 100 + Number(patch);
 }
 
-export const LIMITS = {
+const LIMITS = {
   max_aws_privatelink_connections: 0,
   max_clusters: 25,
   max_databases: 1000,

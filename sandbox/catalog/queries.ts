@@ -3,7 +3,7 @@ import type { DataType, ItemName, Resolver } from '../../core/sql';
 import type { Catalog } from './catalog';
 import { isRelation } from './definition';
 import type { ItemEntry } from './entries';
-import { findItem, fullName, qualifiedName, resolveItem, storedName, typeInWords } from './names';
+import { fullName, qualifiedName, resolveItem, storedName, typeInWords } from './names';
 import type { Scope } from './names';
 import { fail } from './sql-error';
 
@@ -14,18 +14,9 @@ export interface ResolvedQuery {
   readonly items: readonly ItemEntry[];
 }
 
-/** `passThrough` picks relations that the catalog does not have and the caller can serve. They stay as written. */
-export function resolveQuery(
-  catalog: Catalog,
-  scope: Scope,
-  sql: string,
-  passThrough?: (parts: readonly string[]) => boolean,
-): ResolvedQuery {
+export function resolveQuery(catalog: Catalog, scope: Scope, sql: string): ResolvedQuery {
   const items = new Set<ItemEntry>();
-  const resolver = resolverFor(catalog, scope, items);
-  const relation = (name: ItemName): ItemName =>
-    passThrough?.(name.parts) && !findItem(catalog, scope, name) ? name : resolver.relation(name);
-  return { sql: storedQuery(sql, { ...resolver, relation }), items: [...items] };
+  return { sql: storedQuery(sql, resolverFor(catalog, scope, items)), items: [...items] };
 }
 
 export function resolveExpression(catalog: Catalog, scope: Scope, sql: string): string {
@@ -37,7 +28,7 @@ export function resolveDataType(catalog: Catalog, scope: Scope, dataType: DataTy
 }
 
 /** Names the things that it is asked for in their stored form, and adds them to `found`. */
-export function resolverFor(catalog: Catalog, scope: Scope, found: Set<ItemEntry>): Required<Resolver> {
+function resolverFor(catalog: Catalog, scope: Scope, found: Set<ItemEntry>): Required<Resolver> {
   const bound = (item: ItemEntry): ItemName => {
     found.add(item);
     return storedName(catalog, item);

@@ -6,7 +6,7 @@ import type { ItemEntry } from './entries';
 import { findOption, optionText } from './options';
 
 export const NO_DECODING: Decoding = { include: [] };
-export const GENERATOR_DATABASE = 'mz_load_generators';
+const GENERATOR_DATABASE = 'mz_load_generators';
 
 /** One upstream table or topic under one name. Its id outlives the server's migration; its source's does not. */
 export interface SourceExport {

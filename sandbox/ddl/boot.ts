@@ -45,7 +45,7 @@ export function ensureRole(catalog: Catalog, name: string): Update[] {
 }
 
 /** A new environment, with `materialize` as its administrator. */
-export function initialUpdates(empty: Catalog): Update[] {
+function initialUpdates(empty: Catalog): Update[] {
   const catalog = empty.fork();
   const admin = { ...newRole(catalog, 'materialize'), login: true, superuser: true };
   catalog.put(admin);

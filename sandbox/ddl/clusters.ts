@@ -8,9 +8,9 @@ import {
   optionDuration,
   optionFlag,
   optionList,
-  optionNumber,
   optionText,
   optionTexts,
+  optionUnsigned,
   parseInterval,
   requireDistinctOptions,
 } from '../catalog/options';
@@ -164,10 +164,7 @@ function managedConfig(
       schedule.on === 'manual' ? undefined : parseInterval(schedule.hydrationTimeEstimate ?? '0');
     if (schedule.on !== 'manual') requireFeature(catalog, 'enable_cluster_schedule_refresh');
   }
-  const factor = optionNumber(options, 'REPLICATION FACTOR');
-  if (factor !== undefined && !(Number.isInteger(factor) && factor >= 0)) {
-    fail('invalid REPLICATION FACTOR: invalid numeric value: invalid digit found in string');
-  }
+  const factor = optionUnsigned(options, 'REPLICATION FACTOR');
   if (hydrationTimeEstimateMs !== undefined && factor !== undefined) {
     fail(
       schedule

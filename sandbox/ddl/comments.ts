@@ -20,7 +20,7 @@ export function comment(draft: Draft, { kind, name, column, comment: text }: Com
       `${typeInWords(entry).toUpperCase()} ${fullName(catalog, entry)} is not a ${kindInWords(kind).toUpperCase()}`,
     );
   }
-  const position = column === undefined ? undefined : positionOf(draft, entry, column);
+  const position = column === undefined ? undefined : positionOf(entry, column);
   if (entry.kind === 'role') requirePrivilege(catalog, scope.roleId, 'system', 'CREATEROLE');
   else requireControl(draft, entry);
   if (entry.kind === 'item') requireSchemaUsage(catalog, scope.roleId, entry);
@@ -38,9 +38,7 @@ export function comment(draft: Draft, { kind, name, column, comment: text }: Com
     });
 }
 
-function positionOf({ catalog }: Draft, entry: NamedEntry, column: string): number {
+function positionOf(entry: NamedEntry, column: string): number {
   const index = entry.kind === 'item' ? entry.columns.findIndex(({ name }) => name === column) : -1;
-  return index >= 0
-    ? index + 1
-    : fail(`column "${fullName(catalog, entry)}.${column}" does not exist`, { code: '42703' });
+  return index >= 0 ? index + 1 : fail(`column "${entry.name}.${column}" does not exist`, { code: '42703' });
 }

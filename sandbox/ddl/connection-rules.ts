@@ -4,6 +4,7 @@ import {
   optionList,
   optionNumber,
   optionText,
+  optionUnsigned,
   requireDistinctOptions,
   valueText,
 } from '../catalog/options';
@@ -147,7 +148,7 @@ export function checkConnectionOptions({ connectionType: type, options }: Create
     if (SECRET_ONLY.includes(name) && value?.type !== 'secret')
       fail(`invalid ${name}: must provide a secret value`);
   }
-  const port = optionNumber(options, 'PORT') ?? 0;
+  const port = optionUnsigned(options, 'PORT') ?? 0;
   if (port > 65_535) fail('invalid PORT: invalid numeric value: number too large to fit in target type');
   if (has('SSL KEY') !== has('SSL CERTIFICATE')) {
     if (type === 'KAFKA') fail('SSL KEY must be specified with SSL CERTIFICATE');

@@ -47,7 +47,7 @@ export function resolveChoices(
       if (parts.length < 2) invalid(`column name '${column}' must have at least a table qualification`);
       const table = resolveReference(available, parts.slice(0, -1));
       if (!table.columns.some(({ name }) => name === column))
-        invalid(`column "${[...table.reference, column].join('.')}" does not exist`);
+        invalid(`column "${table.name}.${column}" does not exist`);
       return { option, table, column };
     });
     const repeated = firstRepeat(choices.map(({ table, column }) => printName([...table.reference, column])));

@@ -1,6 +1,6 @@
 import type { Generator, Option } from '../../core/sql';
 import type { Catalog } from '../catalog/catalog';
-import { findOption, optionDuration, optionNumber } from '../catalog/options';
+import { findOption, optionDuration, optionNumber, optionUnsigned } from '../catalog/options';
 import { requireFeature } from '../catalog/parameters';
 import type { Feature } from '../catalog/parameters';
 import { fail } from '../catalog/sql-error';
@@ -33,8 +33,10 @@ export function planGenerator(
   const foreign = options.map(({ name }) => name).filter((name) => !allowed.includes(name));
   if (foreign.length > 0) fail(`${generator} load generators do not support ${foreign.join(', ')} values`);
   if (feature) requireFeature(catalog, feature);
-  optionDuration(options, 'TICK INTERVAL');
-  if ((optionNumber(options, 'UP TO') ?? Infinity) < (optionNumber(options, 'AS OF') ?? 0))
+  const tickMicroseconds = 1000 * (optionDuration(options, 'TICK INTERVAL') ?? 0);
+  if (tickMicroseconds >= 2 ** 64) fail('out of range integral type conversion attempted');
+  optionUnsigned(options, 'MAX CARDINALITY');
+  if ((optionUnsigned(options, 'UP TO') ?? Infinity) < (optionUnsigned(options, 'AS OF') ?? 0))
     fail('UP TO cannot be less than AS OF');
   const scale = optionNumber(options, 'SCALE FACTOR') ?? 0;
   if (scale < 0) fail(`unsupported scale factor ${scale}`);
@@ -45,7 +47,7 @@ export function planGenerator(
 
 function checkKeyValue(options: readonly Option[]): void {
   const [keys = 0, rounds = 0, size = 0, partitions = 0, batch = 0] = KEY_VALUE_REQUIRED.map(
-    (name) => optionNumber(options, name) ?? fail(`LOAD GENERATOR KEY VALUE requires ${name}`),
+    (name) => optionUnsigned(options, name) ?? fail(`LOAD GENERATOR KEY VALUE requires ${name}`),
   );
   if ([keys, size, partitions, batch].includes(0)) fail('LOAD GENERATOR KEY VALUE options must be non-zero');
   if (keys % partitions !== 0) fail('KEYS must be a multiple of PARTITIONS');

@@ -42,7 +42,9 @@ export function migrate(catalog: Catalog): Migration {
     if (source?.progress)
       for (const migrated of migrateSource(catalog, item, source, source.progress)) draft.put(migrated);
   }
-  const clashes = updatesOf('item', draft.changes()).flatMap(({ after }) => (after && clashOf(draft, after)) ?? []);
+  const clashes = updatesOf('item', draft.changes()).flatMap(
+    ({ after }) => (after && clashOf(draft, after)) ?? [],
+  );
   return { updates: clashes.length > 0 ? [] : draft.changes(), obstacles: clashes };
 }
 

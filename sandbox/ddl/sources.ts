@@ -24,13 +24,19 @@ import { COLUMN_OPTIONS, resolveChoices } from './export-columns';
 import { planGenerator } from './generators';
 import { addItem, beside, bindCluster, bindNames, claim, freePlace, nameColumns, placeOf } from './new-item';
 import type { Place } from './new-item';
-import { discover, endpointOfSource, invalidSource, printForClause, recordReferences } from './references';
+import {
+  discover,
+  endpointOfSource,
+  invalidSource,
+  printForClause,
+  recordReferences,
+  requestsOf,
+} from './references';
 import { addSubsources, refuseIfTablesAreForced, withColumnOptions } from './subsources';
 
 export async function createSource(draft: Draft, written: CreateSource): Promise<void> {
   const { catalog } = draft;
   const place = placeOf(draft, written.name);
-  if (!claim(draft, place, 'source', written.ifExists)) return;
   const statement = {
     ...bindNames(draft, { ...written, progress: undefined }),
     cluster: bindCluster(draft, written.cluster),
@@ -56,6 +62,9 @@ export async function createSource(draft: Draft, written: CreateSource): Promise
   if (statement.key) checkKey(draft, statement.key, columns);
   checkCollectionOptions(catalog, statement.withOptions, columns);
 
+  // The server checks a source against its upstream before it looks at the name.
+  const requests = clause ? requestsOf(available, clause) : [];
+  if (!claim(draft, place, 'source', written.ifExists)) return;
   const progress = isOld ? addProgress(draft, place, written) : undefined;
   const source = addItem(
     draft,
@@ -65,7 +74,7 @@ export async function createSource(draft: Draft, written: CreateSource): Promise
     columns,
   );
   recordReferences(draft, source.id, available);
-  if (clause) addSubsources(draft, source, ingestion, { available, clause, choices });
+  addSubsources(draft, source, ingestion, requests, choices);
 }
 
 function checkClauses(

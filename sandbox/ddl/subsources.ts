@@ -1,5 +1,5 @@
 import { printName } from '../../core/sql';
-import type { AlterAction, CreateSource, ForClause, Ingestion, Option } from '../../core/sql';
+import type { AlterAction, CreateSource, Ingestion, Option } from '../../core/sql';
 import type { Catalog } from '../catalog/catalog';
 import { redefined } from '../catalog/definition';
 import type { ItemEntry } from '../catalog/entries';
@@ -8,7 +8,6 @@ import { findOption, firstRepeat, requireDistinctOptions, withoutOptions } from 
 import { flag } from '../catalog/parameters';
 import { exportOf, exportsOf } from '../catalog/sources';
 import { fail } from '../catalog/sql-error';
-import type { UpstreamTable } from '../upstream';
 import type { Draft } from './context';
 import {
   checkTables,
@@ -21,6 +20,7 @@ import {
 import type { Choice } from './export-columns';
 import { addItem, placeOf } from './new-item';
 import { discover, recordReferences, requestsOf } from './references';
+import type { Request } from './references';
 
 export function refuseIfTablesAreForced(catalog: Catalog, what: string): void {
   if (flag(catalog, 'force_source_table_syntax') && flag(catalog, 'enable_create_table_from_source')) {
@@ -38,15 +38,11 @@ export function addSubsources(
   draft: Draft,
   source: ItemEntry,
   { connector }: Ingestion,
-  wanted: {
-    readonly available: readonly UpstreamTable[];
-    readonly clause: ForClause;
-    readonly choices: readonly Choice[];
-  },
+  wanted: readonly Request[],
+  choices: readonly Choice[],
 ): void {
-  const { available, clause, choices } = wanted;
   const sourceName = qualifiedName(draft.catalog, source);
-  const requests = requestsOf(available, clause).map(({ table, alias = [table.name] }) => ({
+  const requests = wanted.map(({ table, alias = [table.name] }) => ({
     table,
     name: printName(alias),
     reference: printName(table.reference),
@@ -144,7 +140,7 @@ export async function alterAddSubsources(
   const available = await discover(draft, ingestion);
   const choices = resolveChoices(available, withOptions);
   const kept = columnOptionsInUse(catalog, item, ingestion);
-  addSubsources(draft, item, ingestion, { available, clause: { type: 'tables', tables }, choices });
+  addSubsources(draft, item, ingestion, requestsOf(available, { type: 'tables', tables }), choices);
   catalog.put(redefined(item, { ...source, ingestion: withColumnOptions(ingestion, choices, kept) }));
 }
 

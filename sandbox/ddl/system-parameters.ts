@@ -11,6 +11,9 @@ import type { Draft } from './context';
 
 /** What a superuser may change, besides the defaults of session variables. The rest is for `mz_system`. */
 const USER_MODIFIABLE = ['enable_rbac_checks', 'network_policy'];
+/** The server has hundreds of parameters in these families, for machinery that the sandbox lacks. */
+const TUNING =
+  /^(unsafe_)?(enable|compute|kafka|mysql|persist|pg|sql_server|ssh|statement_logging|storage|upsert|wallclock)_/;
 const LISTS = ['search_path', 'allowed_cluster_replica_sizes'];
 
 export function alterSystem(draft: Draft, { variable, value }: AlterSystem): void {
@@ -31,7 +34,14 @@ export function alterSystem(draft: Draft, { variable, value }: AlterSystem): voi
     for (const entry of catalog.all('parameter')) catalog.remove(entry);
     return;
   }
-  if (!known && !draft.isSessionVariable(name)) unrecognizedParameter(name);
+  if (!known && !draft.isSessionVariable(name)) {
+    if (!TUNING.test(name)) unrecognizedParameter(name);
+    draft.notices.push({
+      severity: 'WARNING',
+      message: `the sandbox does not know parameter "${name}", and ignores it`,
+    });
+    return;
+  }
   if (value === undefined || value === 'default') {
     catalog.remove({ kind: 'parameter', id: name });
     return;

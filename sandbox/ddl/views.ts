@@ -1,4 +1,4 @@
-import { printDataType, quoteIdentifier, tokenize } from '../../core/sql';
+import { printDataType, quoteIdentifier, rewriteQuery, tokenize } from '../../core/sql';
 import type { Column, CreateMaterializedView, CreateView, ItemName, Option } from '../../core/sql';
 import { definitionOf, isRelation, redefined, replacementTargetOf } from '../catalog/definition';
 import { isBuiltin } from '../catalog/entries';
@@ -64,12 +64,11 @@ async function planBody(
   statement: CreateView | CreateMaterializedView,
 ): Promise<Body> {
   const { catalog, scope, engine } = draft;
-  if (
-    statement.query.includes('$') &&
-    tokenize(statement.query).some((token) => token.kind === 'parameter')
-  ) {
+  if (tokenize(statement.query).some(({ kind }) => kind === 'parameter'))
     fail(`${kindInWords(type)}s cannot have parameters`);
-  }
+  rewriteQuery(statement.query, (term) =>
+    term.type === 'show' ? fail('SHOW commands are not allowed in views') : undefined,
+  );
   const { sql: query, items } = resolveQuery(catalog, scope, statement.query);
   const described = (await engine.describeQuery(query)).map(({ name, dataType, nullable }) => ({
     name,

@@ -1,4 +1,4 @@
-import { quoteIdentifier, quoteString } from '../../core/sql';
+import { quoteIdentifier, quoteString, rewriteQuery } from '../../core/sql';
 import type { ShowColumns, ShowCreate, ShowFilter, ShowObjects, Statement } from '../../core/sql';
 import { showCreate } from './create';
 import type { Listing, ShowContext } from './listing';
@@ -16,6 +16,14 @@ export function showQuery(statement: CatalogShow, context: ShowContext): string 
   const listing =
     statement.type === 'show-columns' ? listColumns(statement, context) : listObjects(statement, context);
   return queryOf(listing, statement.filter);
+}
+
+/** A query with each `SHOW` inside it, as in `SELECT name FROM (SHOW SOURCES)`, replaced by its own query. */
+export function expandShows(sql: string, context: ShowContext): string {
+  if (!/\(\s*show\b/i.test(sql)) return sql;
+  return rewriteQuery(sql, (term) =>
+    term.type === 'show' && isCatalogShow(term.statement) ? showQuery(term.statement, context) : undefined,
+  );
 }
 
 function queryOf({ columns, rows }: Listing, filter?: ShowFilter): string {

@@ -8,7 +8,7 @@ import { connectionOptions } from './item-facts';
 import { eachItem, eachUserItem } from './relation';
 import type { Definitions } from './relation';
 
-export const ENVIRONMENT = 'sandbox-local-00000000-0000-0000-0000-000000000000-0';
+const ENVIRONMENT = 'sandbox-local-00000000-0000-0000-0000-000000000000-0';
 export const AWS_PRINCIPAL = 'arn:aws:iam::000000000000:role/sandbox';
 
 export const CONNECTORS: Definitions = {

@@ -94,7 +94,9 @@ test('the story of a migration: refused while forms are mixed, then done once', 
 test('a progress subsource in another schema cannot trade names with its source if that name is taken there', async () => {
   await sandbox.asSystem('ALTER SYSTEM RESET ALL');
   await run('CREATE SCHEMA apart', 'CREATE VIEW apart.split AS SELECT 1');
-  await run("CREATE SOURCE split FROM POSTGRES CONNECTION pg (PUBLICATION 'pub') EXPOSE PROGRESS AS apart.position");
+  await run(
+    "CREATE SOURCE split FROM POSTGRES CONNECTION pg (PUBLICATION 'pub') EXPOSE PROGRESS AS apart.position",
+  );
   await sandbox.migrate();
   expect(sandbox.output()).toContain('two objects would be named materialize.apart.split');
   expect(await sandbox.query('SHOW SUBSOURCES ON split')).toEqual([{ name: 'position', type: 'progress' }]);

@@ -93,7 +93,7 @@ export const REFUSALS: string[][] = [
   ],
   [
     pg(', TEXT COLUMNS (orders.x)) FOR ALL TABLES'),
-    'invalid TEXT COLUMNS option value: column "shop.public.orders.x" does not exist',
+    'invalid TEXT COLUMNS option value: column "orders.x" does not exist',
   ],
   [
     pg(', TEXT COLUMNS (orders.state, public.orders.state)) FOR ALL TABLES'),
@@ -122,6 +122,13 @@ export const REFUSALS: string[][] = [
     "CREATE SOURCE s FROM POSTGRES CONNECTION k (PUBLICATION 'pub')",
     invalid('DB.public.k is not a POSTGRES CONNECTION'),
   ],
+  [NEW, pg(') FOR TABLES (absent)'), 'reference to absent not found in source'],
+  ['CREATE SOURCE g FROM LOAD GENERATOR AUCTION (UP TO -1)', 'invalid UP TO: invalid unsigned numeric value'],
+  [
+    "CREATE SOURCE g FROM LOAD GENERATOR AUCTION (TICK INTERVAL '-1s')",
+    'invalid TICK INTERVAL: cannot convert negative interval to duration',
+  ],
+  ['CREATE VIEW v AS SELECT * FROM (SHOW TABLES)', 'SHOW commands are not allowed in views'],
   ['CREATE SOURCE g FROM LOAD GENERATOR CLOCK', 'Create a LOAD GENERATOR CLOCK is not available'],
   [
     'CREATE SOURCE g FROM LOAD GENERATOR AUCTION (SCALE FACTOR 1)',
