@@ -11,6 +11,7 @@ interface Settings extends Limits {
   readonly url?: string;
   readonly systemUrl?: string;
   readonly upstreamUrl?: string;
+  readonly serverVersion?: string;
 }
 
 function scriptsIn(path: string): string[] {
@@ -29,8 +30,8 @@ async function replayFile(file: string, settings: Settings): Promise<Outcome[]> 
   const commands = parseScript(text);
   const { url, systemUrl, upstreamUrl } = settings;
   if (url) return replay(commands, { url, systemUrl: systemUrl ?? asSystem(url), upstreamUrl }, settings);
-  const upstream = { needed: /@postgres\b|\bTO POSTGRES\b/i.test(text), url: upstreamUrl };
-  return withFreshServers(upstream, (servers) => replay(commands, servers, settings));
+  const needsUpstream = /@postgres\b|\bTO POSTGRES\b/i.test(text);
+  return withFreshServers({ ...settings, needsUpstream }, (servers) => replay(commands, servers, settings));
 }
 
 async function main(): Promise<void> {
@@ -47,6 +48,11 @@ async function main(): Promise<void> {
       'upstream-url': {
         type: 'string',
         describe: 'The Postgres that scripts call "postgres"; by default, a fresh one',
+      },
+      'server-version': {
+        type: 'string',
+        conflicts: 'url',
+        describe: 'The release that the scripts come from, for the sandbox to behave as',
       },
       retry: {
         type: 'number',

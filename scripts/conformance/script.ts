@@ -67,7 +67,7 @@ function blocks(text: string): Block[] {
   let continues = false;
   for (const [index, line] of text
     .replace(/^\uFEFF/, '')
-    .split(/\r?\n/)
+    .split(/\r\n?|\n/)
     .entries()) {
     const block = found.at(-1);
     if (/^[$>!?]/.test(line)) {

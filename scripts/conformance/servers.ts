@@ -105,10 +105,11 @@ async function startUpstream(scratch: Scratch): Promise<string> {
   return `postgres://postgres:postgres@127.0.0.1:${port}/postgres`;
 }
 
-async function startSandbox(scratch: Scratch, upstreamUrl: string | undefined): Promise<string> {
+async function startSandbox(scratch: Scratch, upstreamUrl?: string, version?: string): Promise<string> {
   const upstream = upstreamUrl === undefined ? undefined : new URL(upstreamUrl);
   const args = [
     ...[join(DIST, 'cli', 'main.js'), 'sandbox', 'start', '--dir', scratch.folder(), '--port', '0'],
+    ...(version ? ['--server-version', version] : []),
     ...(upstream ? ['--upstream', `postgres=${upstream.hostname}:${upstream.port || '5432'}`] : []),
   ];
   const url = await scratch.start(process.execPath, args, /listening on (\S+)\n/);
@@ -123,13 +124,13 @@ async function startSandbox(scratch: Scratch, upstreamUrl: string | undefined): 
 
 /** Runs `use` with a fresh sandbox and, if it needs one and none is given, a fresh Postgres. */
 export async function withFreshServers<T>(
-  upstream: { readonly needed: boolean; readonly url?: string },
+  given: { readonly needsUpstream: boolean; readonly upstreamUrl?: string; readonly serverVersion?: string },
   use: (servers: Servers) => Promise<T>,
 ): Promise<T> {
   const scratch = new Scratch();
   try {
-    const upstreamUrl = upstream.url ?? (upstream.needed ? await startUpstream(scratch) : undefined);
-    const url = await startSandbox(scratch, upstreamUrl);
+    const upstreamUrl = given.upstreamUrl ?? (given.needsUpstream ? await startUpstream(scratch) : undefined);
+    const url = await startSandbox(scratch, upstreamUrl, given.serverVersion);
     return await use({ url, systemUrl: asSystem(url), upstreamUrl });
   } finally {
     await scratch.clear();
