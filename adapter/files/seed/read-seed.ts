@@ -4,6 +4,7 @@ import type { Cell } from './column';
 import { inferredDateType, looksLikeDate, readDates } from './dates';
 import { looksLikeNumber, numberType, readNumbers } from './numbers';
 import { parseTable } from './table';
+import type { Warn } from './table';
 
 export interface SeedOptions {
   readonly delimiter?: string;
@@ -29,8 +30,6 @@ interface Typed {
   readonly type: string;
   readonly values: readonly (string | null)[];
 }
-
-type Warn = (line: number, message: string) => void;
 
 const NUMBER_TYPE =
   /^(?:(?:small|big)?int(?:eger|[248])?|uint[248]|numeric|decimal|real|float[48]?|double(?: precision)?)\b(?!.*(?:\[|list))/i;

@@ -14,6 +14,8 @@ export interface Table {
   readonly delimiter: string;
 }
 
+export type Warn = (line: number, message: string) => void;
+
 const OTHER_DELIMITERS = [';', '\t', '|'];
 const firstLine = (text: string): string => /\S.*/.exec(text)?.[0] ?? '';
 const isBlank = (cell: string): boolean => cell.trim() === '';
@@ -22,20 +24,15 @@ export function errorOnLine(file: string, line: number, reason: string): Headwat
   return new HeadwaterError(`${file}:${line}: ${reason}`);
 }
 
-/** The header and the rows of a CSV text, without the blank rows and columns that spreadsheets leave. */
-export function parseTable(
-  text: string,
-  file: string,
-  configured: string,
-  warn: (line: number, message: string) => void,
-): Table {
+/** The header and the rows of a CSV text, without the blank lines and columns that spreadsheets leave. */
+export function parseTable(text: string, file: string, configured: string, warn: Warn): Table {
   if (configured.length !== 1)
     throw new HeadwaterError(`${file}: 'delimiter' must be one character, not '${configured}'`);
   // Excel reads and writes this first line.
   const announced = /^sep=(.)\n/.exec(text);
   const body = announced ? text.slice('sep=;'.length) : text;
   const delimiter = announced?.[1] ?? chooseDelimiter(body, configured);
-  const [header, ...rows] = parseRows(body, file, delimiter).filter(({ cells }) => !cells.every(isBlank));
+  const [header, ...rows] = withoutBlankRows(parseRows(body, file, delimiter), warn);
   if (!header)
     throw new HeadwaterError(`${file}: the file is empty. A seed starts with a line of column names.`);
   const names = header.cells.map((cell) => cell.trim());
@@ -49,6 +46,18 @@ export function parseTable(
     rows: rows.map(({ cells, line }) => ({ cells: kept.map((index) => cells[index] ?? ''), line })),
     delimiter,
   };
+}
+
+/** A row of bare delimiters is a row of NULLs to dbt, and projects use it so. At the end, it is a spreadsheet's leftover. */
+function withoutBlankRows(rows: readonly Row[], warn: Warn): Row[] {
+  const hasValue = ({ cells }: Row): boolean => !cells.every(isBlank);
+  const written = rows.slice(rows.findIndex(hasValue)).filter((row) => row.cells.length > 1 || hasValue(row));
+  const kept = written.slice(0, written.findLastIndex(hasValue) + 1);
+  const [inside, trailing] = [kept.find((row) => !hasValue(row)), written[kept.length]];
+  if (inside) warn(inside.line, 'this row has only delimiters, and is loaded as a row of NULLs');
+  if (trailing)
+    warn(trailing.line, 'empty rows at the end are left out. For a row of NULLs, write null in a cell.');
+  return kept;
 }
 
 /** A header that lacks the configured delimiter but has another was saved with that one. */

@@ -61,7 +61,8 @@ export function formatWithPercent(template: string, values: Value): string {
   };
   spendOnText(template.length);
   const text = template.replace(PERCENT_FIELD, field);
-  if (queue.length > 0 && !(values instanceof Map) && !Array.isArray(values))
+  // Python lets whatever can be indexed go unused.
+  if (queue.length > 0 && !['dict', 'list', 'undefined'].includes(typeName(values)))
     fail('the format has fewer fields than values');
   return text;
 }

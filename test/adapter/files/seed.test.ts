@@ -36,7 +36,7 @@ test.each([
   ['semicolons', CLEAN.replaceAll(',', ';')],
   ["Excel's sep= line", `sep=;\n${CLEAN.replaceAll(',', ';')}`],
   ['a space after each comma', CLEAN.replaceAll(',', ', ')],
-  ['blank rows', `\n${CLEAN.replace('\n2', '\n\n,,,\n2')} \n,,,\n`],
+  ['blank rows', `\n${CLEAN.replace('\n2', '\n\n2')} \n\n`],
   ['an empty last column', CLEAN.replace(/(since|31|01)\n/g, '$1,\n')],
   ['spaces around names and numbers', CLEAN.replace('id,name', ' id , name').replace('1.5', ' 1.50 ')],
 ])('a file with %s reads as the clean one', (_title, content) => {
@@ -103,5 +103,18 @@ test("a short row and a spreadsheet's day count are warned of", () => {
   expect(read('id,created_at\n1,45322\n2').warnings).toEqual([
     'a.csv:3: this row has only 1 of 2 cells; the others are NULL',
     expect.stringContaining("a.csv:2: column 'created_at': '45322' looks like a spreadsheet's count of days"),
+  ]);
+});
+
+test('a row of bare delimiters is a row of NULLs, except at the end', () => {
+  const { rows, warnings } = read('a,b\n,\n1,2\nnull,\n,\n,\n');
+  expect(rows).toEqual([
+    [null, null],
+    ['1', '2'],
+    [null, null],
+  ]);
+  expect(warnings).toEqual([
+    expect.stringMatching(/^a.csv:2: .* row of NULLs$/),
+    expect.stringMatching(/^a.csv:5: .* left out/),
   ]);
 });
