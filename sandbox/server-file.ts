@@ -51,7 +51,9 @@ export async function promoteFollower(dir: string): Promise<ServerFile> {
   const former = readServerFile(dir)?.pid;
   const request = join(dir, PROMOTION_FILE);
   writeFileSync(request, '');
-  for (const asked = Date.now(); Date.now() - asked < TAKEOVER_MS; await sleep(50)) {
+  const asked = Date.now();
+  while (Date.now() - asked < TAKEOVER_MS) {
+    await sleep(50);
     const writer = readServerFile(dir);
     if (writer && writer.pid !== former && !existsSync(request)) return writer;
     if (Date.now() - asked > CLAIM_MS && claimPromotion(dir)) {

@@ -25,12 +25,14 @@ const LOOKUPS = new Map<string, Lookup>(
     col_description: {
       arity: 2,
       keys: 2,
-      query: (from) => `SELECT description, objoid, objsubid FROM ${from('pg_description')} WHERE objsubid > 0`,
+      query: (from) =>
+        `SELECT description, objoid, objsubid FROM ${from('pg_description')} WHERE objsubid > 0`,
     },
     has_system_privilege: {
       arity: 1,
       keys: 1,
-      query: () => `SELECT value::bool, spelling FROM jsonb_each_text(pg_catalog.current_setting('mz.session')::jsonb -> 'powers'),
+      query:
+        () => `SELECT value::bool, spelling FROM jsonb_each_text(pg_catalog.current_setting('mz.session')::jsonb -> 'powers'),
                       LATERAL (VALUES (lower(key)), (key)) AS spellings (spelling)`,
     },
   } satisfies Record<string, Lookup>),

@@ -49,7 +49,7 @@ export class Readiness {
 
   /** Resolves once all of `items` can be read. */
   async readable(items: readonly ItemEntry[], signal?: AbortSignal): Promise<void> {
-    for (; ; await sleep(POLL_MS)) {
+    for (;;) {
       signal?.throwIfAborted();
       this.#release();
       const waits = items.map(({ id }) => {
@@ -63,6 +63,7 @@ export class Readiness {
         return state !== undefined || isCold;
       });
       if (!waits.includes(true)) return;
+      await sleep(POLL_MS);
     }
   }
 
@@ -83,7 +84,12 @@ export class Readiness {
     return [...tables, ...this.#dataflows()].map((item) => {
       const isCurrent = item.type === 'table' || (!waiting.has(item.id) && this.#replicasOf(item).length > 0);
       const frontier = isCurrent ? Date.now() : 0;
-      return { object_id: item.id, lag: isCurrent ? '00:00:00' : null, read_frontier: frontier, write_frontier: frontier };
+      return {
+        object_id: item.id,
+        lag: isCurrent ? '00:00:00' : null,
+        read_frontier: frontier,
+        write_frontier: frontier,
+      };
     });
   }
 

@@ -208,7 +208,9 @@ export class RowEngine implements Engine, Subscriber {
       await this.#storage.ensure(send, item);
     // Except for a write, whose table can gain a column, the text settles the answer.
     const key = `${oids.join()} ${statement.target?.columns.length ?? ''} ${sql}`;
-    const description = this.#descriptions.get(key) ?? readDescription(this.#catalog, sql, await send(describeSteps(sql, oids)));
+    const description =
+      this.#descriptions.get(key) ??
+      readDescription(this.#catalog, sql, await send(describeSteps(sql, oids)));
     if (this.#descriptions.size >= REMEMBERED_DESCRIPTIONS) this.#descriptions.clear();
     // A user's type is described by its name, which can change.
     if (types.length === 0 && sql.length < LONGEST_REMEMBERED) this.#descriptions.set(key, description);

@@ -105,7 +105,9 @@ export class SystemTables {
 }
 
 function lineOf({ columns }: ItemEntry, row: SystemRow): string {
-  const values = columns.map(({ name, dataType }) => systemText(row[name], asBuiltinType(dataType)?.name === 'jsonb'));
+  const values = columns.map(({ name, dataType }) =>
+    systemText(row[name], asBuiltinType(dataType)?.name === 'jsonb'),
+  );
   return copyLine([systemText(row.onlyInDatabase, false), ...values]);
 }
 

@@ -63,7 +63,9 @@ function opaqueView(catalog: Catalog, item: ItemEntry): Translation {
   const types: ItemEntry[] = [];
   const values = item.columns.map(({ dataType }) => `NULL::${storedType(catalog, dataType, types)}`);
   return {
-    sql: `SELECT ${values.join()}`, inputs: [], returns: true,
+    sql: `SELECT ${values.join()}`,
+    inputs: [],
+    returns: true,
     types,
     unevaluable: `the definition of "${item.name}"`,
   };
@@ -122,7 +124,9 @@ class Translator implements PostgresNames {
         return term.qualifier.length === 0 ? sessionFunction(term.column) : undefined;
       case 'call':
         if (term.args.length === 0) return sessionFunction(term.name.parts.at(-1));
-        return catalogLookup(term, (name) => this.relation({ type: 'item', parts: ['pg_catalog', name] }, { target: false }));
+        return catalogLookup(term, (name) =>
+          this.relation({ type: 'item', parts: ['pg_catalog', name] }, { target: false }),
+        );
       case 'cast':
         // Only the cast from text checks a map and puts it in order.
         return term.to.dataType.type === 'map'

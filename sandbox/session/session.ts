@@ -105,7 +105,9 @@ export class Session {
       databaseId: catalog.named('database', scope.database)?.id,
       schemas: searchSchemas(catalog, scope).map(({ name }) => name),
       superuser: isSuperuser(catalog, this.roleId),
-      powers: Object.fromEntries(POWERS.map((power) => [power, hasPrivilege(catalog, this.roleId, 'system', power)])),
+      powers: Object.fromEntries(
+        POWERS.map((power) => [power, hasPrivilege(catalog, this.roleId, 'system', power)]),
+      ),
       startedAt: this.environment.startedAt.toISOString(),
       version: variables.get('mz_version'),
       versionNumber: this.versionNumber,

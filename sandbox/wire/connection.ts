@@ -85,11 +85,13 @@ export class Connection {
       case 'B':
         return this.#extended.bind(body);
       case 'D':
-        return this.#extended.describe(body);
+        this.#extended.describe(body);
+        return;
       case 'E':
         return this.#extended.execute(body);
       case 'C':
-        return this.#extended.close(body);
+        this.#extended.close(body);
+        return;
       case 'H':
         return this.channel.flush();
       case 'S':

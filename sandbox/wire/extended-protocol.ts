@@ -70,14 +70,18 @@ export class ExtendedProtocol {
     const [name, limit] = [body.string(), body.int32()];
     const portal = this.#portal(name);
     const { prepared, values, binary } = portal;
-    if (!prepared.parsed) return this.channel.send(messages.EMPTY_QUERY);
+    if (!prepared.parsed) {
+      this.channel.send(messages.EMPTY_QUERY);
+      return;
+    }
     if (portal.left === 'finished') fail(`portal "${name}" cannot be run`, { code: '55000' });
 
     const outcome = portal.left ?? (await this.session.execute(prepared.parsed, { prepared, values }));
     if (outcome.type === 'rows' && limit > 0 && limit < outcome.rows.length) {
       portal.left = { ...outcome, rows: outcome.rows.slice(limit) };
       await this.responder.sendRows({ ...outcome, rows: outcome.rows.slice(0, limit) }, binary);
-      return this.channel.send(messages.PORTAL_SUSPENDED);
+      this.channel.send(messages.PORTAL_SUSPENDED);
+      return;
     }
     portal.left = outcome.type === 'rows' ? { ...outcome, rows: [] } : 'finished';
     // Unlike Postgres, the server commits after each statement and does not wait for Sync.
