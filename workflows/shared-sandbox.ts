@@ -11,6 +11,7 @@ import { readServerFile, type ServerFile } from '../sandbox/server-file';
 const CLI = join(__dirname, '..', 'cli', 'main.js');
 const IDLE_SECONDS = process.env.HEADWATER_SANDBOX_IDLE_SECONDS ?? '120';
 const POLL_MS = 30;
+const STOP_POLLS = 200;
 
 /**
  * The URL of the project's own sandbox. It runs as a process of its own, so that Terraform's launches of the
@@ -72,16 +73,10 @@ function isAlive(pid: number): boolean {
   }
 }
 
-/** It stops listening before it lets go of its folder, so `start` may have to wait for the rest. */
-async function stop({ pid, url }: ServerFile): Promise<void> {
+async function stop({ pid }: ServerFile): Promise<void> {
   process.kill(pid, 'SIGTERM');
-  while (
-    await connect(parseTargetUrl(url)).then(
-      (session) => session.close().then(() => true),
-      () => false,
-    )
-  )
-    await sleep(POLL_MS);
+  // Bounded, since a process that nobody reaps looks alive for good.
+  for (let polls = 0; isAlive(pid) && polls < STOP_POLLS; polls++) await sleep(POLL_MS);
 }
 
 async function start(
