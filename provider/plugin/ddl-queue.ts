@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { apply, HeadwaterError, type Name, type Note, type Session } from '../../core';
+import { apply, formatName, HeadwaterError, isObject, StepError, type Name, type Note, type Session } from '../../core';
 import { type Change, merged, scopeOf } from './change';
 import type { Connection } from './connection';
 import { identityOf } from './declarations';
@@ -60,21 +60,24 @@ export class DdlQueue {
   async #settle(jobs: readonly Job[]): Promise<void> {
     if (jobs.length === 0) return;
     try {
-      if (this.#stopped) throw interrupted();
       const notes = await this.connection.change((session) =>
         this.#send(session, merged(jobs.map((job) => job.change))),
       );
       for (const job of jobs) job.resolve(notes);
     } catch (error) {
       if (jobs.length === 1) return jobs[0]?.reject(error);
-      // Alone, each gets its own verdict. What the batch has done already is in the catalog, and is not done again.
-      for (const job of jobs) await this.#settle([job]);
+      // Each gets its own verdict. What the batch has done already is in the catalog, and is not done again.
+      const suspect = jobs.find(({ change }) => isCauseOf(error, change));
+      const groups = suspect ? [jobs.filter((job) => job !== suspect), [suspect]] : jobs.map((job) => [job]);
+      for (const group of groups) await this.#settle(group);
     }
   }
 
   async #send(session: Session, change: Change): Promise<readonly Note[]> {
     const { resources, drop } = change;
     const abort = new AbortController();
+    // What an interrupted batch had finished has no steps left, so it still succeeds and is recorded.
+    if (this.#stopped) abort.abort();
     let notes: readonly Note[] = [];
     // Under `create_before_destroy`, or at a new address, the object to destroy is the one that was just adopted.
     const unclaimed = drop.filter((resource) => !this.#built.has(identityOf(resource)));
@@ -101,6 +104,10 @@ export class DdlQueue {
       this.#runningWait = undefined;
     }
   }
+}
+
+function isCauseOf(error: unknown, { resources }: Change): boolean {
+  return error instanceof StepError && resources.filter(isObject).some(({ name }) => formatName(name) === error.step.name);
 }
 
 function interrupted(): HeadwaterError {

@@ -140,11 +140,13 @@ describeWith(['terraform'], 'the lifecycle of a resource', () => {
   });
 
   test('a statement that fails leaves the others of its batch applied, and nothing tainted', async () => {
-    const project = await projectIn(sandbox, 'failing', source() + table('orders') + table('missing'));
-    const { text } = await project.refused();
-    expect(text).toContain('with materialize_source_table_postgres.missing');
-    expect(Object.keys(project.attributes())).toContain('materialize_source_table_postgres.orders');
-    project.write(source() + table('orders'));
+    const good = source() + table('orders') + table('refunds');
+    const project = await projectIn(sandbox, 'failing', good + table('missing'));
+    const ddl = await ddlDuring(sandbox, async () => {
+      expect((await project.refused()).text).toMatch(/Error: Could not create table failing.public.missing/);
+    });
+    expect(ddl.join('\n')).toMatch(/BEGIN\nCREATE TABLE \S+orders .*\nCREATE TABLE \S+refunds .*\nCOMMIT/);
+    project.write(good);
     await project.expectEmptyPlan();
   });
 
