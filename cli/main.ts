@@ -4,6 +4,7 @@ import { HeadwaterError } from '../core/errors';
 import { applyCommand } from './commands/apply';
 import { dbtRunCommands } from './commands/dbt-run';
 import { dbtToolCommands } from './commands/dbt-tools';
+import { migrateCommand } from './commands/migrate';
 import { planCommand } from './commands/plan';
 import { providerCommand } from './commands/provider';
 import { sandboxCommand } from './commands/sandbox';
@@ -21,6 +22,7 @@ async function main(): Promise<void> {
     .command(planCommand)
     .command(applyCommand)
     .command([...dbtRunCommands, ...dbtToolCommands])
+    .command(migrateCommand)
     .command(providerCommand)
     .command(sandboxCommand)
     .demandCommand(1, 'Name a command.')
