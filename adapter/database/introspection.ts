@@ -55,3 +55,10 @@ export function describeQuery(database: Database, query: string): TypedColumn[] 
   ).rows;
   return names.map((name, index) => ({ name, type: row?.[index] ?? '' }));
 }
+
+/** A value as a text that equal values share. A numeric may keep trailing zeros, or lose them when it is stored. */
+export function comparableText(expression: string, type: string): string {
+  const text = `${expression}::text`;
+  if (!/^(pg_catalog\.)?(numeric|decimal|dec)(\(.*\))?$/i.test(type)) return text;
+  return `CASE WHEN ${text} LIKE '%.%' THEN rtrim(rtrim(${text}, '0'), '.') ELSE ${text} END`;
+}

@@ -1,3 +1,4 @@
+import { HeadwaterError } from '../../core/errors';
 import type { MaterializedView, View } from '../../core/model';
 import {
   SqlSyntaxError,
@@ -9,11 +10,16 @@ import {
 } from '../../core/sql';
 import type { Option } from '../../core/sql';
 import { locate } from '../compile/locate';
+import { formatPlace } from '../jinja';
 import { atPlace, errorAt } from '../problems';
 import { catalogName } from '../project/nodes';
 import type { Model, TemplatedNode } from '../project/nodes';
 import { asIdentifier } from './names';
 import type { BuildConfig } from './model-config';
+
+export class InvalidQuery extends HeadwaterError {
+  override name = 'InvalidQuery';
+}
 
 /** The compiled SQL as one query, without a closing semicolon and the comments around it. */
 export function queryOf(node: TemplatedNode, sql: string): string {
@@ -35,9 +41,8 @@ export function queryOf(node: TemplatedNode, sql: string): string {
     queryReferences(query);
     return query;
   } catch (error) {
-    throw error instanceof SqlSyntaxError
-      ? errorAt(locate(node, sql, start + error.offset), error.message)
-      : error;
+    if (!(error instanceof SqlSyntaxError)) throw error;
+    throw new InvalidQuery(`${formatPlace(locate(node, sql, start + error.offset))}: ${error.message}`);
   }
 }
 

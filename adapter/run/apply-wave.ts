@@ -127,6 +127,8 @@ function finish(rollout: Rollout, declaration: Declaration, steps: readonly Step
         : own.length > 0
           ? 'altered'
           : undefined;
+  // A table that was just built has its rows.
+  if (verb === 'created' || verb === 'replaced') return { status: 'success', message: verb };
   try {
     const changes = rollout.rowChanges(declaration);
     const loaded = changes && describeChanges(changes);

@@ -4,6 +4,7 @@ import { uniqueBy } from '../../core/collections';
 import { formatName, isObject, keyOf, parentOf, settingKey } from '../../core/model';
 import type { CatalogObject, Name, Project, Resource } from '../../core/model';
 import type { Declaration } from '../resources/declare';
+import { valueLists } from './seed-rows';
 
 /** All that core's `plan` and `apply` need. */
 export interface DesiredState {
@@ -26,16 +27,13 @@ export interface Wishes {
 
 export function desiredState(wishes: Wishes, catalog: Catalog): DesiredState {
   const { selected, context, fullRefresh, allow } = wishes;
-  const own = selected.flatMap(({ resources }) => resources);
+  const own = selected.flatMap((declaration) => withRows(declaration, wishes, catalog));
   const schemas = own
     .filter(isObject)
     .map(({ name }): Resource => ({ kind: 'schema', name: parentOf(name) }));
   const chosen = new Set([...schemas, ...own].map(keyOfResource));
   const resources = [...schemas, ...own, ...context.flatMap((declaration) => declaration.resources)];
   const refreshed = selected.filter(({ node }) => node.config.full_refresh ?? fullRefresh);
-  const seeds = refreshed.filter(
-    ({ node, main }) => node.resourceType === 'seed' && catalog.item(main.name)?.kind === 'table',
-  );
   return {
     project: { resources: uniqueBy(resources.reverse(), keyOfResource).reverse() },
     scope: {
@@ -49,9 +47,21 @@ export function desiredState(wishes: Wishes, catalog: Catalog): DesiredState {
             .map(({ name }) => name)
         : [],
     },
-    // A seed's rows are in the project, so --full-refresh is consent enough to give its table other columns.
-    allow: [...allow, ...seeds.map(({ main }) => `drops-data:${formatName(main.name)}`)],
+    allow,
   };
+}
+
+/**
+ * The planner fills a table that comes with its rows, and replaces it unasked. But the table that is there may hold
+ * more than a seed, so as in dbt, giving it other columns takes `--full-refresh`, or else consent.
+ */
+function withRows({ node, main, resources, rows }: Declaration, wishes: Wishes, catalog: Catalog): readonly Resource[] {
+  if (!rows || main.kind !== 'table') return resources;
+  const mayReplace =
+    catalog.item(main.name)?.kind !== 'table' ||
+    Boolean(node.config.full_refresh ?? wishes.fullRefresh) ||
+    isAllowed(wishes.allow, { type: 'drops-data', object: formatName(main.name) });
+  return resources.map((resource) => (resource === main && mayReplace ? { ...main, rows: valueLists(rows) } : resource));
 }
 
 /** Settings may be stated by several models, and count once. Objects that clash are left for the planner to name. */

@@ -18,6 +18,7 @@ export class Prerequisites {
   /** Source models whose tables only the upstream knows, such as those with FOR ALL TABLES. */
   readonly #openSources: { schema: Name; node: Node }[] = [];
   readonly #parents = new Map<Node, readonly Node[]>();
+  readonly #all = new Map<Node, readonly Node[]>();
   readonly #ancestors = new Map<Node, ReadonlySet<Node>>();
 
   constructor(
@@ -56,7 +57,13 @@ export class Prerequisites {
   }
 
   /** The ancestors, and for what is built also the tests that guard it: its unit tests, and the tests of its ancestors. */
-  of(node: Node): Node[] {
+  of(node: Node): readonly Node[] {
+    const found = this.#all.get(node) ?? this.#findAll(node);
+    this.#all.set(node, found);
+    return found;
+  }
+
+  #findAll(node: Node): Node[] {
     const { graph } = this.project;
     const ancestors = this.ancestorsOf(node);
     if (isTest(node)) return [...ancestors];

@@ -26,9 +26,8 @@ export function preview(rollout: Rollout, session: Session): Preview {
 
   const later = new Map<Node, string>();
   for (const declaration of declarations.values()) {
-    if (!declaration.rows) continue;
-    const changes = rollout.differs(declaration) ? undefined : rollout.rowChanges(declaration);
-    const summary = changes ? describeChanges(changes) : `rows +${declaration.rows.length}`;
+    const changes = declaration.rows && !rollout.differs(declaration) && rollout.rowChanges(declaration);
+    const summary = changes && describeChanges(changes);
     if (summary) later.set(declaration.node, `seed ${formatName(declaration.main.name)}: ${summary}`);
   }
   for (const node of rollout.nodes.filter((candidate) => !declarations.has(candidate))) {

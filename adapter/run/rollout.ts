@@ -1,21 +1,20 @@
 import { observe } from '../../core';
 import type { Catalog } from '../../core';
 import type { HeadwaterError } from '../../core/errors';
-import { isObject, itemKey, sameName } from '../../core/model';
-import type { CatalogObject, Name } from '../../core/model';
+import { itemKey } from '../../core/model';
+import type { Name } from '../../core/model';
 import type { Compiler } from '../compile/compiler';
 import { NotYet, UNREACHABLE, readOnly } from '../database/database';
 import type { Database } from '../database/database';
-import { describeQuery } from '../database/introspection';
-import { atPlace, isMistake } from '../problems';
+import { isMistake } from '../problems';
 import type { LoadedProject } from '../project/load';
 import { catalogName, isEphemeral } from '../project/nodes';
 import type { Model, Node } from '../project/nodes';
-import { checkContract, hasContract, inlineInputs } from '../resources/contract';
+import { hasContract } from '../resources/contract';
 import { declareNode, storesFailures } from '../resources/declare';
 import type { Buildable, Declaration } from '../resources/declare';
 import { buildConfigOf, clusterFor } from '../resources/model-config';
-import { wholeName } from '../resources/names';
+import { contractBreakers, enforceContract } from './contracts';
 import { clusterStatement } from './data-test';
 import { desiredState } from './desired-state';
 import type { DesiredState } from './desired-state';
@@ -107,6 +106,9 @@ export class Rollout {
       }
     };
     [...pending].filter(isBuilt).forEach(consider);
+    const isBuiltLater = (model: Model): boolean =>
+      pending.has(model) && ![model, ...this.prerequisites.ancestorsOf(model)].some((node) => errors.has(node));
+    for (const [node, error] of contractBreakers(this, declarations, isBuiltLater)) errors.set(node, error);
     return { declarations, errors };
   }
 
@@ -168,7 +170,7 @@ export class Rollout {
   differs({ node, resources }: Declaration): boolean {
     const differs =
       this.#differs.get(node) ??
-      observe({ resources: resources.filter(({ kind }) => DEFINING.has(kind)) }, this.setting.catalog).some(
+      observe({ resources: resources.filter(({ kind }) => DEFINING.has(kind)).map((object) => ({ ...object, comment: undefined })) }, this.setting.catalog).some(
         ({ live, differences }) => !live || differences.length > 0,
       );
     this.#differs.set(node, differs);
@@ -186,29 +188,8 @@ export class Rollout {
         ((isSettled ??= !inputs.some(willChange)) ? this.setting.database : UNREACHABLE).query(sql),
     });
     if (hasContract(node) && 'query' in declaration.main)
-      this.#checkContract(node, declaration.main.query, inputs);
+      enforceContract(this, node, declaration.main.query, inputs);
     return declaration;
-  }
-
-  #checkContract(model: Model, query: string, inputs: readonly Declaration[]): void {
-    // The columns of an ingestion are known only once it exists.
-    if (
-      inputs.some(
-        (input) => !['view', 'materialized-view', 'table'].includes(input.main.kind) && this.differs(input),
-      )
-    )
-      throw new NotYet();
-    const coming = inputs.flatMap(({ resources }) => resources.filter(isObject));
-    const find = (name: Name): CatalogObject | undefined =>
-      coming.find((object) => sameName(object.name, wholeName(this.project, name)));
-    const sql = inputs.some((input) => this.differs(input)) ? inlineInputs(query, find) : query;
-    this.onClusterOf(model, (database) =>
-      checkContract(
-        model,
-        atPlace(model.place, '', () => describeQuery(database, sql)),
-        database,
-      ),
-    );
   }
 }
 

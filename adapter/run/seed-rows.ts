@@ -2,6 +2,7 @@ import { groupBy } from '../../core/collections';
 import type { Table } from '../../core/model';
 import { printDataType, quoteIdentifier, quoteName, quoteString } from '../../core/sql';
 import type { Database } from '../database/database';
+import { comparableText } from '../database/introspection';
 
 type Row = readonly (string | null)[];
 
@@ -66,12 +67,16 @@ export function describeChanges({ added, removedCount }: RowChanges): string | u
   return parts.length > 0 ? `rows ${parts.join(' ')}` : undefined;
 }
 
+export function valueLists(rows: readonly Row[]): string[] {
+  return batches(rows.map((row) => tupleOf(row)));
+}
+
 function insert(database: Database, table: Table, rows: readonly Row[]): void {
   if (rows.length === 0) return;
   const columns = table.columns.map(({ name }) => quoteIdentifier(name)).join(', ');
   database.query('BEGIN');
   try {
-    for (const values of batches(rows.map((row) => tupleOf(row)))) {
+    for (const values of valueLists(rows)) {
       database.query(`INSERT INTO ${quoteName(table.name)} (${columns}) VALUES ${values}`);
     }
   } catch (error) {
@@ -83,7 +88,7 @@ function insert(database: Database, table: Table, rows: readonly Row[]): void {
 
 /** A digest of a whole row, in which NULL and the borders between cells count. */
 function keyOf({ columns }: Table): string {
-  const cells = columns.map(({ name }) => `coalesce(md5(${quoteIdentifier(name)}::text), '-')`);
+  const cells = columns.map(({ name, dataType }) => `coalesce(md5(${comparableText(quoteIdentifier(name), printDataType(dataType))}), '-')`);
   return `md5(concat(${cells.join(', ')}))`;
 }
 

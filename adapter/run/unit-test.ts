@@ -9,7 +9,7 @@ import { Relation } from '../context/relation';
 import { envVarFunction } from '../context/settings';
 import { readOnly } from '../database/database';
 import type { Database } from '../database/database';
-import { describeQuery } from '../database/introspection';
+import { comparableText, describeQuery } from '../database/introspection';
 import type { TypedColumn } from '../database/introspection';
 import { fail, fromPlain, toText } from '../jinja';
 import type { Value } from '../jinja';
@@ -39,7 +39,7 @@ export function runUnitTest(compiler: Compiler, database: Database, test: UnitTe
       named.length > 0 ? [...new Set(named.map((name) => columnNamed(name, columns)))] : columns;
     const linesOf = (sql: string): string[] => {
       const cells = compared.map(
-        ({ name, type }) => `CAST(${quoteIdentifier(name)} AS ${castable(type)})::text`,
+        ({ name, type }) => comparableText(`CAST(${quoteIdentifier(name)} AS ${castable(type)})`, type),
       );
       const { rows } = database.query(`SELECT ${cells.join(', ')} FROM (\n${sql}\n) AS compared`);
       return rows

@@ -29,7 +29,6 @@ describe('errors', () => {
         'models/a.sql': "\n\nselect *\nfrom {{ ref('ordres') }}",
         'models/b.sql': 'select {{ 1 + }}',
         'models/c.sql': 'select\n  {{ no_such_macro() }}',
-        'models/d.sql': "select {{ 1 }},\n  from from {{ ref('orders') }}",
         'models/e.sql': "select * from {{ source('shop', 'item') }}",
         'models/f.yml': 'sources:\n  - name: shop\n    tables: [{ name: items }]\nmodels:\n  - name: orders\n    columns:\n      - name: id\n        tests: [uniqe]\n  - columns: []\n',
       }),
@@ -37,7 +36,6 @@ describe('errors', () => {
       "models/a.sql:4:9: there is no model or seed 'ordres'. Did you mean 'orders'?",
       expect.stringMatching(/^models\/b.sql:1:15: /),
       expect.stringMatching(/^models\/c.sql:2:6: .*no_such_macro/),
-      expect.stringMatching(/^models\/d.sql:1:15: /),
       "models/e.sql:1:18: there is no source 'shop.item'. Did you mean 'shop.items'?",
       "models/f.yml:8:17: there is no generic test 'uniqe'. Did you mean 'unique'?",
       'models/f.yml:9:5: name: this is required',
@@ -57,7 +55,6 @@ describe('errors', () => {
     ['a statement for another name', model('source', 'CREATE SOURCE other FROM LOAD GENERATOR AUCTION'), /creates other, but the model is materialize.app.m/],
     ['a query as a source', model('source', 'select 1'), /^models\/m.sql:2:1: the body of a source model is FROM/],
     ['a source as a view', { 'models/m.sql': 'FROM LOAD GENERATOR AUCTION' }, /set materialized to 'source'/],
-    ['two statements', { 'models/m.sql': 'select 1;\ndrop table t' }, /^models\/m.sql:2:1: Expected end of statement/],
     ['an index without columns', { 'models/m.sql': "{{ config(indexes=[{'name': 'i'}]) }} select 1" }, /indexes\[0\]: an index needs/],
     ['a cycle', { 'models/a.sql': "select * from {{ ref('b') }}", 'models/b.sql': "select * from {{ ref('a') }}" }, /a -> b -> a/],
     ['a disabled model', { 'models/a.sql': '{{ config(enabled=false) }}', 'models/b.sql': "table {{ ref('a') }}" }, /^models\/b.sql:1:10: 'a' is disabled/],
@@ -72,6 +69,15 @@ describe('errors', () => {
   ])('%s', async (_title, files, message) => {
     expect(await errorsOf(files)).toEqual([expect.stringMatching(message)]);
   });
+});
+
+test('a query that does not parse is compiled all the same, with a warning at its place in the template', async () => {
+  const { sql, warnings } = await compile({
+    'models/a.sql': "{{ config(tags=[\n'x']) }}\nselect {{ 1 }} as n\n  from {{ this }} where where",
+    'models/b.sql': 'select 1;\ndrop table t',
+  });
+  expect(Object.keys(sql)).toEqual(['a', 'b']);
+  expect(warnings).toEqual([expect.stringMatching(/^models\/a.sql:4:25: /), 'models/b.sql:2:1: Expected end of statement, found DROP']);
 });
 
 test('outdated forms that are still valid SQL compile', async () => {

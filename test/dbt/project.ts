@@ -24,7 +24,7 @@ interface Finished {
 
 function execute(program: string, args: string[], cwd: string, env: object) {
   return new Promise<Finished>((resolve) => {
-    execFile(program, args, { cwd, env: { ...process.env, ...QUIET_ENV, NO_COLOR: '1', FORCE_COLOR: '', ...env } }, (error, stdout, stderr) =>
+    execFile(program, args, { cwd, env: { ...process.env, ...QUIET_ENV, FORCE_COLOR: '0', ...env } }, (error, stdout, stderr) =>
       resolve({ code: error ? Number(error.code ?? -1) : 0, stdout, output: stderr + stdout }),
     );
   });

@@ -59,6 +59,10 @@ test('a contract is checked against the inputs as they will be, before anything 
   expect(output).toContain('column n is text, not integer');
   expect(output).toContain('column extra (integer) is not in the contract');
   expect({ code, changes }).toEqual({ code: 1, changes: [] });
+  expect(await project.attempt(['run', '--select', 'a'])).toMatchObject({
+    code: 1,
+    output: expect.stringContaining("would change the columns of 'b'"),
+  });
   expect(await project.ids()).toEqual(before);
 });
 
