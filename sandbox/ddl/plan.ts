@@ -6,7 +6,6 @@ import type {
   Comment,
   CreateStatement,
   Drop,
-  Statement,
   ValidateConnection,
 } from '../../core/sql';
 import { kindInWords } from '../catalog/names';
@@ -73,10 +72,6 @@ const PLANNERS: { readonly [T in Type]: Planner<DdlStatement & { type: T }> } = 
   'validate-connection': validateConnection,
 };
 
-export function isDdl(statement: Statement): statement is DdlStatement {
-  return statement.type in PLANNERS;
-}
-
 /** Works out what a statement would change, or throws the server's refusal. It changes nothing itself. */
 export async function planDdl(statement: DdlStatement, context: DdlContext): Promise<DdlPlan> {
   const { catalog: base, scope } = context;
@@ -99,8 +94,7 @@ export async function planDdl(statement: DdlStatement, context: DdlContext): Pro
   return { updates: draft.catalog.changes(), notices: draft.notices, tag: tagOf(statement) };
 }
 
-/** The command tag. */
-export function tagOf(statement: DdlStatement): string {
+function tagOf(statement: DdlStatement): string {
   if (statement.type === 'alter' || statement.type === 'drop')
     return `${statement.type} ${kindInWords(statement.kind)}`.toUpperCase();
   if (statement.type === 'create-webhook') return `CREATE ${statement.form.toUpperCase()}`;
