@@ -44,12 +44,16 @@ function decodeColumn(body: Body): StepResult['columns'][number] {
   return { name, size: layout.readInt16BE(10), modifier: layout.readInt32BE(12) };
 }
 
+/**
+ * PGlite swallows a fault inside the WASM, which leaves a reply that is cut short or looks like an empty result.
+ * Either throws here, and so ends the thread.
+ */
 async function run(database: PGlite, steps: readonly Step[]): Promise<Reply> {
   const request = Buffer.concat([...steps.flatMap(encode), serialize.sync()]);
   const reply = new Body(Buffer.from(await database.execProtocolRaw(request)));
   const results: StepResult[] = [];
   let error: PostgresError | undefined;
-  // A fault inside the WASM is swallowed and cuts the reply short. Reading past its end throws, which ends the thread.
+  let finished = 0;
   for (;;) {
     const type = reply.character();
     const body = new Body(reply.bytes(reply.int32() - 4));
@@ -60,7 +64,10 @@ async function run(database: PGlite, steps: readonly Step[]): Promise<Reply> {
     if (type === 'D') result?.rows.push(body.list(() => body.value()?.toString(encoding) ?? null));
     if (type === 'C' && result) result.count = Number(/\d+$/.exec(body.string())?.[0] ?? 0);
     if (type === 'E') error = decodeError(body);
+    if ('CTn'.includes(type)) finished++;
     if (type === 'Z') {
+      if (!error && finished < steps.length)
+        throw new Error('a statement ended with neither a result nor an error');
       if (body.character() === 'E') await database.execProtocolRaw(serialize.query('ROLLBACK'));
       return error ? { type: 'error', error } : { type: 'results', results };
     }

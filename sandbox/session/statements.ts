@@ -2,7 +2,7 @@ import type { Discard, Execute, Fetch, NamedStatement, ParsedStatement, Statemen
 import { fail } from '../catalog/sql-error';
 import type { Description } from '../engine/description';
 import { translate, type Translation } from '../engine/translation';
-import { isCatalogShow, showQuery, type CatalogShow } from '../show/show';
+import { expandShows, isCatalogShow, showQuery, type CatalogShow } from '../show/show';
 import { copy } from './copy';
 import { discardTemporaryItems, refuseInBlock, runDdl } from './ddl';
 import { notInSandbox } from './errors';
@@ -29,7 +29,7 @@ export async function runStatement(
   switch (statement.type) {
     case 'select':
       if (statement.asOf !== undefined) notInSandbox('AS OF, since it keeps no history');
-      return selected(await read(session, translate(session.catalog, statement.sql, session.scope), given));
+      return selected(await read(session, translateSelect(session, statement.sql), given));
     case 'insert':
     case 'update':
     case 'delete':
@@ -90,7 +90,7 @@ export async function describeStatement(
   if (isCatalogShow(statement)) return describe(translateShow(session, statement));
   switch (statement.type) {
     case 'select':
-      return describe(translate(session.catalog, statement.sql, session.scope));
+      return describe(translateSelect(session, statement.sql));
     case 'insert':
     case 'update':
     case 'delete':
@@ -106,6 +106,10 @@ export async function describeStatement(
     default:
       return { parameters: [] };
   }
+}
+
+function translateSelect({ catalog, scope, versionNumber }: Session, sql: string): Translation {
+  return translate(catalog, expandShows(sql, { catalog, scope, version: versionNumber }), scope);
 }
 
 function translateShow(session: Session, statement: CatalogShow): Translation {

@@ -7,21 +7,35 @@ import { tempFolder } from '../support/folders';
 import { CLI, startSandbox } from '../support/sandbox';
 
 const headwater = (...args: string[]) => promisify(execFile)(process.execPath, [CLI, 'sandbox', ...args]);
-const refusal = (...args: string[]) => headwater(...args).then(() => 'accepted', ({ stderr }) => stderr);
+const refusal = (...args: string[]) =>
+  headwater(...args).then(
+    () => 'accepted',
+    ({ stderr }) => stderr,
+  );
 
 test('one writer has the folder, and a killed one loses nothing that it acknowledged', async () => {
   const sandbox = await startSandbox();
   const serverFile = join(sandbox.dir, 'server.json');
-  expect(JSON.parse(readFileSync(serverFile, 'utf8'))).toEqual({ formatVersion: 1, pid: expect.any(Number), url: sandbox.url });
-  expect(await refusal('start', '--dir', sandbox.dir, '--port', '0')).toContain('is in use by another sandbox');
-  expect(await refusal('start', '--dir', tempFolder(), '--port', String(sandbox.port))).toContain(`Port ${sandbox.port} is not free`);
+  expect(JSON.parse(readFileSync(serverFile, 'utf8'))).toEqual({
+    formatVersion: 1,
+    pid: expect.any(Number),
+    url: sandbox.url,
+  });
+  expect(await refusal('start', '--dir', sandbox.dir, '--port', '0')).toContain(
+    'is in use by another sandbox',
+  );
+  expect(await refusal('start', '--dir', tempFolder(), '--port', String(sandbox.port))).toContain(
+    `Port ${sandbox.port} is not free`,
+  );
 
   await sandbox.query('CREATE TABLE t (a int)');
   await sandbox.query('CREATE TEMP TABLE scratch (a int)');
   await sandbox.query('INSERT INTO t VALUES (1)');
   await sandbox.kill();
   await sandbox.restart();
-  expect(await sandbox.query("SELECT name, a FROM t, mz_tables WHERE id LIKE 'u%'")).toEqual([{ name: 't', a: 1 }]);
+  expect(await sandbox.query("SELECT name, a FROM t, mz_tables WHERE id LIKE 'u%'")).toEqual([
+    { name: 't', a: 1 },
+  ]);
 
   await sandbox.stop();
   expect(existsSync(serverFile)).toBe(false);
@@ -62,8 +76,14 @@ test('a follower serves the catalog, and once promoted it migrates and takes the
   const OBJECTS = "SELECT id, name, type FROM mz_objects WHERE id LIKE 'u%' ORDER BY id";
   const GENERATION = 'SELECT DISTINCT deploy_generation::int AS n FROM mz_internal.mz_sessions';
   await eventually(async () => expect(await follower.query(OBJECTS)).toEqual(await writer.query(OBJECTS)));
-  expect([await writer.query(GENERATION), await follower.query(GENERATION)]).toEqual([[{ n: 0 }], [{ n: 1 }]]);
-  await expect(follower.query('CREATE TABLE t (a int)')).rejects.toMatchObject({ code: '25006', message: 'cannot write in read-only mode' });
+  expect([await writer.query(GENERATION), await follower.query(GENERATION)]).toEqual([
+    [{ n: 0 }],
+    [{ n: 1 }],
+  ]);
+  await expect(follower.query('CREATE TABLE t (a int)')).rejects.toMatchObject({
+    code: '25006',
+    message: 'cannot write in read-only mode',
+  });
   await expect(follower.query('SELECT * FROM users')).rejects.toThrow('a follower serves the catalog alone');
 
   const overtaken = await writer.connect();

@@ -9,9 +9,18 @@ test('a fault inside the WASM is an error, after which the engine serves what it
   const postgres = new Postgres({ folder: join(tempFolder(), 'engine') }, onStart);
   const run = (sql: string) => postgres.exclusively((send) => send([{ sql }]));
 
-  await run('CREATE TABLE kept AS SELECT 1 AS a');
-  await expect(run('SELECT pg_terminate_backend(pg_backend_pid()), pg_sleep(0.01)')).rejects.toThrow("the sandbox's engine failed");
-  expect(await run('TABLE kept')).toMatchObject([{ rows: [['1']] }]);
-  expect(onStart).toHaveBeenCalledTimes(2);
-  await postgres.close();
+  try {
+    await run('CREATE TABLE kept AS SELECT 1 AS a');
+    // Logical decoding is known to fault, and PGlite answers as if there were no rows.
+    await run("SELECT pg_create_logical_replication_slot('s', 'pgoutput', true)");
+    await run('CREATE PUBLICATION p FOR ALL TABLES');
+    await run('INSERT INTO kept VALUES (2)');
+    const decode =
+      "SELECT count(*) FROM pg_logical_slot_get_binary_changes('s', NULL, NULL, 'proto_version', '1', 'publication_names', 'p')";
+    await expect(run(decode)).rejects.toThrow("the sandbox's engine failed");
+    expect(await run('TABLE kept')).toMatchObject([{ rows: [['1'], ['2']] }]);
+    expect(onStart).toHaveBeenCalledTimes(2);
+  } finally {
+    await postgres.close();
+  }
 });

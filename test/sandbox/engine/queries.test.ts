@@ -18,7 +18,9 @@ async function run(...statements: string[]) {
 }
 
 const columnsOf = (name: string) =>
-  run(`SELECT c.name, c.type FROM mz_columns c JOIN mz_objects o USING (id) WHERE o.name = '${name}' ORDER BY position`);
+  run(
+    `SELECT c.name, c.type FROM mz_columns c JOIN mz_objects o USING (id) WHERE o.name = '${name}' ORDER BY position`,
+  );
 
 test.each([
   ['18446744073709551615::uint8', '18446744073709551615', 16464],
@@ -30,13 +32,25 @@ test.each([
   [`'{b => 2, a=>1}'::map[text=>int]`, '{a=>1,b=>2}', 16385],
   ["MAP['a' => 1] -> 'a'", '1', 23],
   ["ARRAY[mz_internal.make_mz_aclitem('u1', 's1', 'SELECT, INSERT')]", '{u1=ar/s1}', 16567],
-  ["jsonb_build_object('bb', 1.50, 'c', ARRAY['x y', NULL], 'a', 12345678901234567890)", '{"a":12345678901234567890,"bb":1.5,"c":["x y",null]}', 3802],
+  [
+    "jsonb_build_object('bb', 1.50, 'c', ARRAY['x y', NULL], 'a', 12345678901234567890)",
+    '{"a":12345678901234567890,"bb":1.5,"c":["x y",null]}',
+    3802,
+  ],
   ['1.50::numeric(10, 2) * 100', '150', 1700],
   ["INTERVAL '2' MONTH + INTERVAL '90 minutes'", '2 months 01:30:00', 1186],
-  ["encode(hmac('body', 'key', 'sha512'), 'hex')", createHmac('sha512', 'key').update('body').digest('hex'), 25],
+  [
+    "encode(hmac('body', 'key', 'sha512'), 'hex')",
+    createHmac('sha512', 'key').update('body').digest('hex'),
+    25,
+  ],
   ["extract(year FROM DATE '2020-05-01')", '2020', 1700],
   ["trim(BOTH 'x' FROM substring('axbx' FROM 2)) || position('b' IN 'ab')", 'b2', 25],
-  ["current_database() || '.' || current_schema || '.' || current_user", 'materialize.public.materialize', 25],
+  [
+    "current_database() || '.' || current_schema || '.' || current_user",
+    'materialize.public.materialize',
+    25,
+  ],
 ])('SELECT %s', async (expression, value, oid) => {
   const { rows, fields } = await client.query({ text: `SELECT ${expression}`, rowMode: 'array' });
   expect([rows[0][0], fields[0].dataTypeID]).toEqual([value, oid]);
@@ -110,7 +124,8 @@ test('a deep chain of views is evaluated', async () => {
 });
 
 test('privileges can be taken apart', async () => {
-  const privileges = await run(`SELECT privilege_type FROM mz_schemas s, mz_internal.mz_aclexplode(s.privileges)
+  const privileges =
+    await run(`SELECT privilege_type FROM mz_schemas s, mz_internal.mz_aclexplode(s.privileges)
                                 WHERE name = 'public' AND database_id = 'u1' AND grantee = 'p'`);
   expect(privileges).toEqual(['USAGE']);
 });
@@ -138,7 +153,11 @@ test('hydration can be held back, and reads wait for it', async () => {
 
 test('a read transaction sees the whole of a snapshot that arrives during it', async () => {
   await sandbox.asSystem("ALTER SYSTEM SET sandbox_snapshot_delay = 'forever'");
-  await run('CREATE SCHEMA slow', 'CREATE TABLE slow.t (a int)', 'CREATE SOURCE slow.auction FROM LOAD GENERATOR AUCTION FOR ALL TABLES');
+  await run(
+    'CREATE SCHEMA slow',
+    'CREATE TABLE slow.t (a int)',
+    'CREATE SOURCE slow.auction FROM LOAD GENERATOR AUCTION FOR ALL TABLES',
+  );
   await run('BEGIN', 'TABLE slow.t');
   await sandbox.asSystem('ALTER SYSTEM RESET sandbox_snapshot_delay');
   const [{ count }] = await sandbox.query('SELECT count(*) FROM slow.users');
@@ -148,14 +167,31 @@ test('a read transaction sees the whole of a snapshot that arrives during it', a
 });
 
 test('rows survive the reclaiming of space', async () => {
-  await run('CREATE TABLE many (a int)', 'INSERT INTO many SELECT generate_series(1, 60000)', 'DELETE FROM many WHERE a > 2');
+  await run(
+    'CREATE TABLE many (a int)',
+    'INSERT INTO many SELECT generate_series(1, 60000)',
+    'DELETE FROM many WHERE a > 2',
+  );
   expect(await run('SELECT sum(a) FROM many')).toEqual(['3']);
 });
 
 test("Postgres's catalog functions answer from Materialize's catalog", async () => {
   await run('CREATE TABLE noted (a uint8)', "COMMENT ON COLUMN noted.a IS 'why'");
-  const row = await run(`SELECT col_description(oid, attnum), format_type(atttypid, atttypmod), pg_get_userbyid(relowner),
+  const row =
+    await run(`SELECT col_description(oid, attnum), format_type(atttypid, atttypmod), pg_get_userbyid(relowner),
                            pg_table_is_visible(oid), has_system_privilege('CREATECLUSTER')
                          FROM pg_class JOIN pg_attribute ON attrelid = oid WHERE relname = 'noted'`);
   expect(row).toEqual(['why|uint8|materialize|t|t']);
+});
+
+test('SHOW can be a subquery', async () => {
+  await run('CREATE SCHEMA shown', 'CREATE TABLE shown.t (a int)');
+  expect(await run('SELECT upper(name) FROM (SHOW TABLES FROM shown)')).toEqual(['T']);
+});
+
+test("Postgres's catalog shows the session's database alone", async () => {
+  await run('CREATE DATABASE apart', 'CREATE SCHEMA apart.hidden');
+  const found = "SELECT count(*) FROM pg_namespace WHERE nspname = 'hidden'";
+  expect([await run(found), await run('SET database = apart', found)]).toEqual([['0'], ['1']]);
+  await run('RESET database');
 });

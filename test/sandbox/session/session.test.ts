@@ -38,7 +38,11 @@ const SCRIPTS: Record<string, Line[]> = {
     ['a', 'CREATE TABLE bids FROM SOURCE t (REFERENCE bids)'],
     ['b', 'SHOW TABLES', 't,'],
     ['a', 'COMMIT'],
-    ['b', "SELECT o.name FROM mz_objects o JOIN mz_schemas s ON s.id = schema_id WHERE s.name = '$schema' ORDER BY 1", 'bids;t;u'],
+    [
+      'b',
+      "SELECT o.name FROM mz_objects o JOIN mz_schemas s ON s.id = schema_id WHERE s.name = '$schema' ORDER BY 1",
+      'bids;t;u',
+    ],
     ['b', 'DELETE FROM bids', /cannot mutate non-writeable table 'materialize.s\d+.bids'/],
     ['b', 'INSERT INTO bids VALUES (1)', /cannot insert into non-writeable table/],
     ['b', 'INSERT INTO t VALUES (1)', /cannot insert into source/],
@@ -73,12 +77,28 @@ const SCRIPTS: Record<string, Line[]> = {
     ['b', 'SHOW TABLES', ''],
   ],
   'a transaction does one kind of work': [
-    ['a', 'BEGIN; DROP TABLE t; CREATE TABLE u (a int)', '25000 this transaction can only execute a single statement'],
+    [
+      'a',
+      'BEGIN; DROP TABLE t; CREATE TABLE u (a int)',
+      '25000 this transaction can only execute a single statement',
+    ],
     ['a', 'ROLLBACK; BEGIN; ALTER TABLE t RENAME TO u; SELECT 1', /^25000 transactions which modify objects/],
-    ['a', 'ROLLBACK; BEGIN; SELECT * FROM t; ALTER TABLE t RENAME TO u', '25006 transaction in read-only mode'],
-    ['a', 'ROLLBACK; BEGIN; SELECT * FROM t; INSERT INTO t VALUES (1)', '25006 transaction in read-only mode'],
+    [
+      'a',
+      'ROLLBACK; BEGIN; SELECT * FROM t; ALTER TABLE t RENAME TO u',
+      '25006 transaction in read-only mode',
+    ],
+    [
+      'a',
+      'ROLLBACK; BEGIN; SELECT * FROM t; INSERT INTO t VALUES (1)',
+      '25006 transaction in read-only mode',
+    ],
     ['a', 'ROLLBACK; BEGIN READ ONLY; INSERT INTO t VALUES (1)', '25006 transaction in read-only mode'],
-    ['a', 'ROLLBACK; BEGIN; INSERT INTO t VALUES (1); SELECT * FROM t', '25000 transaction in write-only mode'],
+    [
+      'a',
+      'ROLLBACK; BEGIN; INSERT INTO t VALUES (1); SELECT * FROM t',
+      '25000 transaction in write-only mode',
+    ],
     ['a', 'ROLLBACK; BEGIN; DELETE FROM t', '25001 DELETE FROM t cannot be run inside a transaction block'],
     ['a', "ROLLBACK; BEGIN; ALTER SECRET s AS 'hunter2'", /^25001 ALTER SECRET s AS '<REDACTED>' cannot/],
     ['a', 'ROLLBACK; BEGIN; SELECT * FROM t; SET cluster = other', /^25001 SET cluster cannot be called/],
@@ -86,7 +106,11 @@ const SCRIPTS: Record<string, Line[]> = {
   ],
   'the statements of one query are an implicit transaction': [
     ['a', 'CREATE TABLE u (a int); SELECT 1', /^25001 CREATE TABLE u/],
-    ['a', 'INSERT INTO t VALUES (1); INSERT INTO t VALUES (NULL)', '23502 null value in column "a" violates not-null constraint'],
+    [
+      'a',
+      'INSERT INTO t VALUES (1); INSERT INTO t VALUES (NULL)',
+      '23502 null value in column "a" violates not-null constraint',
+    ],
     ['a', 'INSERT INTO t VALUES (2); INSERT INTO t VALUES (3)'],
     ['a', 'ALTER TABLE t RENAME TO u; ALTER TABLE u RENAME TO w'],
     ['b', 'SELECT * FROM w ORDER BY 1', '2;3'],
@@ -109,7 +133,11 @@ const SCRIPTS: Record<string, Line[]> = {
     ['b', 'ALTER TABLE t RENAME TO "$schema_later"'],
     ['b', "SELECT count(*) FROM mz_tables WHERE name = '$schema_later'", '1'],
     ['a', "SELECT count(*) FROM mz_tables WHERE name = '$schema_later'", '0'],
-    ['a', 'SELECT * FROM "$schema_later"', /^25000 Transactions can only reference objects in the same timedomain/],
+    [
+      'a',
+      'SELECT * FROM "$schema_later"',
+      /^25000 Transactions can only reference objects in the same timedomain/,
+    ],
   ],
   'temporary objects belong to their connection, and all can see them': [
     ['a', 'CREATE TEMP VIEW "$schema_v" AS SELECT 1'],
@@ -164,7 +192,8 @@ const SCRIPTS: Record<string, Line[]> = {
 test.each(Object.entries(SCRIPTS))('%s', async (_, lines) => {
   const connect = await newSchema();
   const clients = new Map();
-  for (const [who] of lines) clients.set(who, clients.get(who) ?? (await connect(who.length > 1 ? who : undefined)));
+  for (const [who] of lines)
+    clients.set(who, clients.get(who) ?? (await connect(who.length > 1 ? who : undefined)));
   for (const [who, sql, answer] of lines) {
     const pattern = answer instanceof RegExp ? expect.stringMatching(answer) : answer;
     expect([sql, await clients.get(who)(sql)]).toEqual([sql, pattern ?? expect.not.stringMatching(ERROR)]);

@@ -30,7 +30,10 @@ export async function exchange(port: number, bytes: Buffer[], { hangUp = false }
 
   const messages: { type: string; text: string }[] = [];
   for (let rest = Buffer.concat(chunks); rest.length >= 5; rest = rest.subarray(1 + rest.readInt32BE(1))) {
-    messages.push({ type: rest.toString('latin1', 0, 1), text: rest.toString('utf8', 5, 1 + rest.readInt32BE(1)) });
+    messages.push({
+      type: rest.toString('latin1', 0, 1),
+      text: rest.toString('utf8', 5, 1 + rest.readInt32BE(1)),
+    });
   }
   return messages;
 }
