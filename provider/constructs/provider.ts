@@ -1,9 +1,9 @@
 import { realpathSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
-import { App, TerraformProvider, type TerraformStack } from 'cdktf';
+import { App, TerraformProvider, type TerraformStack, Token } from 'cdktf';
 import { addCustomSynthesis } from 'cdktf/lib/synthesize/synthesizer';
 import type { Construct } from 'constructs';
-import { formatName } from '../../core/model';
+import { type Name, formatName } from '../../core/model';
 import { PROVIDER_SOURCE, PROVIDER_VERSION, installIntoStack } from '../install';
 import { type Values, formatProblem, providerBlock } from '../schema';
 import type { Plain } from '../schema/values';
@@ -83,21 +83,24 @@ export class MaterializeProvider extends TerraformProvider {
   /** Not through `synthesizeAttributes`, whose keys cdktf respells, those of maps included. */
   override toTerraform(): object {
     const { resources } = this.#inventory;
-    const names = resources.flatMap((resource) => resource.declares()).map(({ name }) => formatName(name));
-    const exports = resources.flatMap((source) =>
-      source instanceof Source && source.isFoundThroughTables()
-        ? this.#inventory
-            .tablesOf(source.nameParts)
-            .map((table) => [formatName(table.nameParts), formatName(source.nameParts)] as const)
-        : [],
-    );
+    const names = resources.flatMap((resource) => resource.declares().map(({ name }) => name)).filter((name) => this.#canName(name));
+    const exports = resources
+      .filter((source) => source instanceof Source && source.isFoundThroughTables())
+      .flatMap(({ nameParts: source }) => this.#inventory.tablesOf(source).map(({ nameParts }) => [nameParts, source]))
+      .filter((pair) => pair.every((name) => this.#canName(name)))
+      .map((pair) => pair.map(formatName));
     const own = literally({
       ...this.settings(),
-      declared_names: [...new Set(names)].sort(),
-      declared_exports: exports.length > 0 ? Object.fromEntries(exports) : undefined,
+      declared_names: [...new Set(names.map(formatName))].sort(),
+      declared_exports: exports.length > 0 ? (Object.fromEntries(exports) as Plain) : undefined,
     });
     const fragment = super.toTerraform() as { provider: { materialize: [object] } };
     return { ...fragment, provider: { materialize: [{ ...own, ...fragment.provider.materialize[0] }] } };
+  }
+
+  /** A part that Terraform computes may come from a resource, which the provider's block must not wait for. */
+  #canName(name: Name): boolean {
+    return name.every((part) => part === this.database || !Token.isUnresolved(part));
   }
 
   #install(): void {

@@ -1,4 +1,4 @@
-import { TerraformVariable } from 'cdktf';
+import { TerraformVariable, Token } from 'cdktf';
 import type { Construct } from 'constructs';
 import * as kinds from '../schema/kinds';
 import type { Plain } from '../schema/values';
@@ -25,7 +25,7 @@ export class Secret extends MaterializeResource {
       ...props,
     });
     if (given) return;
-    const description = `The value of the secret ${this.name}.`;
+    const description = `The value of the secret at ${this.node.path}.`;
     this.#variable = new TerraformVariable(this, 'value', { type: 'string', sensitive: true, description });
     this.#variable.addOverride('ephemeral', true);
     this.#variable.overrideLogicalId(variable ?? this.#variableName());
@@ -41,6 +41,7 @@ export class Secret extends MaterializeResource {
     const [database, schema] = this.nameParts;
     const skipped = database === this.inventory.database ? (schema === 'public' ? 2 : 1) : 0;
     const parts = [this.inventory.alias ?? [], this.nameParts.slice(skipped)].flat();
+    if (parts.some((part) => Token.isUnresolved(part))) return `${this.friendlyUniqueId}_value`;
     return parts.join('__').replace(/\W|^(?=\d)/g, '_');
   }
 }

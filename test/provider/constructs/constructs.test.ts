@@ -59,6 +59,15 @@ describe('addresses', () => {
       expect(address).toMatch(/^materialize_role\.[A-Za-z_][\w-]*$/);
   });
 
+  test("come from the path where Terraform computes the name, which the provider's block then leaves out", () => {
+    const { resources, provider, json } = synth((stack) => {
+      const name = new hw.Role(stack, 'r').getStringAttribute('id');
+      new hw.Secret(stack, 'computed', { name });
+    });
+    expect(resources['materialize_secret.computed'].name).toBe('${materialize_role.r.id}');
+    expect([provider.declared_names, Object.keys(json.variable)]).toEqual([['r'], ['computed_value']]);
+  });
+
   test('form a chain of moves from earlier ones', () => {
     const { json, resources } = synth((stack) =>
       view(stack, 'now', 'SELECT 1', { renamedFrom: 'before', movedFrom: 'views_before_1A2B' }),

@@ -2,7 +2,7 @@ import * as hw from '../../../index';
 import { tempFolder, writeFiles } from '../../support/folders';
 import { startSandbox } from '../../support/sandbox';
 import { succeeded, terraformIn } from '../../support/terraform';
-import { describeWith } from '../../support/tools';
+import { ROOT, describeWith } from '../../support/tools';
 import { UPSTREAM } from './every-kind';
 import { synth } from './synth';
 
@@ -33,7 +33,7 @@ describeWith(['terraform'], 'a synthesized stack, through Terraform', () => {
         outdir,
       );
       const terraform = terraformIn(folder, 'terraform', { TF_VAR_password: 'hunter2' });
-      succeeded(await terraform.run(['init']));
+      succeeded(await terraform.run(['init', '-plugin-dir=terraform.d/plugins', `-plugin-dir=${ROOT}/.tools/conda/plugins`]));
       await terraform.apply();
       expect(JSON.stringify(terraform.state())).toMatch(/materialize_secret/);
       expect(JSON.stringify(terraform.state())).not.toContain('hunter2');
