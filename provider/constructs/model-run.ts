@@ -67,8 +67,8 @@ export class ModelRun extends Construct implements ITerraformDependable {
         : [[this, 'the stack has no MaterializeProvider to say where to run'] as const]),
     ]);
     this.#resource = found
- ? new Run(this, inventory, props, fingerprint(props.projectDir))
- : new NullResource(this, 'run');
+      ? new Run(this, inventory, props, fingerprint(props.projectDir))
+      : new NullResource(this, 'run');
   }
 
   get fqn(): string {

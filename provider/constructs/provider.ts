@@ -83,10 +83,14 @@ export class MaterializeProvider extends TerraformProvider {
   /** Not through `synthesizeAttributes`, whose keys cdktf respells, those of maps included. */
   override toTerraform(): object {
     const { resources } = this.#inventory;
-    const names = resources.flatMap((resource) => resource.declares().map(({ name }) => name)).filter((name) => this.#canName(name));
+    const names = resources
+      .flatMap((resource) => resource.declares().map(({ name }) => name))
+      .filter((name) => this.#canName(name));
     const exports = resources
       .filter((source) => source instanceof Source && source.isFoundThroughTables())
-      .flatMap(({ nameParts: source }) => this.#inventory.tablesOf(source).map(({ nameParts }) => [nameParts, source]))
+      .flatMap(({ nameParts: source }) =>
+        this.#inventory.tablesOf(source).map(({ nameParts }) => [nameParts, source]),
+      )
       .filter((pair) => pair.every((name) => this.#canName(name)))
       .map((pair) => pair.map(formatName));
     const own = literally({

@@ -1,4 +1,4 @@
-import { Annotations, App, type TerraformStack } from 'cdktf';
+import { AnnotationMetadataEntryType, App, type TerraformStack } from 'cdktf';
 import { addCustomSynthesis } from 'cdktf/lib/synthesize/synthesizer';
 import { Construct } from 'constructs';
 import { HeadwaterError } from '../../core/errors';
@@ -26,9 +26,10 @@ export function reportAtSynth(stack: TerraformStack, check: Check): void {
 }
 
 function report(problems: ReturnType<Check>): void {
-  // The cdktf and headwater commands set this, and print the annotations themselves.
+  // The cdktf and headwater commands set this, and print the annotations themselves. `addError` would add a stack trace.
   if (process.env.CDKTF_CONTINUE_SYNTH_ON_ERROR_ANNOTATIONS !== undefined) {
-    for (const [construct, message] of problems) Annotations.of(construct).addError(message);
+    for (const [construct, message] of problems)
+      construct.node.addMetadata(AnnotationMetadataEntryType.ERROR, message);
   } else if (problems.length > 0) {
     const error = new HeadwaterError(
       problems.map(([{ node }, message]) => `${node.path}: ${message}`).join('\n'),

@@ -62,10 +62,7 @@ export const DECODING = {
   column_names: extra(texts('Other names for the columns, in order.')).optional(),
 };
 
-export const DECODING_RULES = [
-  atMostOne('format', 'value_format'),
-  together('key_format', 'value_format'),
-];
+export const DECODING_RULES = [atMostOne('format', 'value_format'), together('key_format', 'value_format')];
 
 function envelopeOf({
   none,

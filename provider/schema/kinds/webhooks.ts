@@ -73,7 +73,9 @@ function checkField({
 function requestOf(attributes: Attributes<typeof REQUEST>): WebhookRequest {
   const { body_format = 'BYTES', include_header = [], check_options = [] } = attributes;
   if (attributes.check_expression === undefined && check_options.some(({ field }) => field.secret)) {
-    throw new HeadwaterError('`check_options` has a secret, but with no `check_expression` every request is accepted');
+    throw new HeadwaterError(
+      '`check_options` has a secret, but with no `check_expression` every request is accepted',
+    );
   }
   return {
     bodyFormat: body_format.toLowerCase().replace(' ', '-') as WebhookRequest['bodyFormat'],

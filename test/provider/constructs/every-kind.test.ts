@@ -24,7 +24,10 @@ afterAll(async () => {
 });
 
 test('a stack of every kind applies, and then plans nothing', () => {
-  expect(catalog.item(['shop', 'Raw Data', 'orders'])).toMatchObject({ form: 'subsource', excludeColumns: ['note'] });
+  expect(catalog.item(['shop', 'Raw Data', 'orders'])).toMatchObject({
+    form: 'subsource',
+    excludeColumns: ['note'],
+  });
   expect(plan(project, catalog).steps).toEqual([]);
 });
 
@@ -32,11 +35,16 @@ test('what is live, read into attributes, is valid and plans nothing', () => {
   const declared = new Set(project.resources.map(({ name }) => String(name)));
   const isPart = (live) => live.kind === 'export' && live.form !== 'table';
   const objects = catalog.objects.filter((live) => declared.has(String(live.name)) && !isPart(live));
-  const settings = project.resources.filter(({ name, kind }) => !name && kind !== 'column-comment').map((one) => catalog.setting(one));
+  const settings = project.resources
+    .filter(({ name, kind }) => !name && kind !== 'column-comment')
+    .map((one) => catalog.setting(one));
   const resources = [...objects, ...settings].flatMap((live) => {
     const description = descriptionOf(live, catalog);
     const values = description.fromModel(declarationOf(live, catalog));
-    expect([description.type, description.validate(live.kind === 'secret' ? { ...values, value: '' } : values)]).toEqual([description.type, []]);
+    expect([
+      description.type,
+      description.validate(live.kind === 'secret' ? { ...values, value: '' } : values),
+    ]).toEqual([description.type, []]);
     return description.toModel(values);
   });
   expect(resources.length).toBeGreaterThanOrEqual(project.resources.length);

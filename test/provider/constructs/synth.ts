@@ -7,7 +7,8 @@ import { tempFolder } from '../../support/folders';
 /** Synthesizes a stack named `s`. `resources` has each one's attributes by address. */
 export function synth(
   build: (stack: TerraformStack) => unknown,
-  provider: MaterializeProviderProps | null = { sandbox: true }, outdir = tempFolder(),
+  provider: MaterializeProviderProps | null = { sandbox: true },
+  outdir = tempFolder(),
 ) {
   const app = new App({ outdir });
   const stack = new TerraformStack(app, 's');

@@ -5,7 +5,10 @@ import { startSandbox } from '../../support/sandbox';
 let sandbox;
 
 beforeAll(async () => {
-  const upstream = tempFolder({ 'upstream.yml': 'version: 1\ntables:\n  public.orders:\n    columns: { id: integer }\n', 'topics/out.jsonl': '' });
+  const upstream = tempFolder({
+    'upstream.yml': 'version: 1\ntables:\n  public.orders:\n    columns: { id: integer }\n',
+    'topics/out.jsonl': '',
+  });
   sandbox = await startSandbox({ upstreams: { 'db.example': upstream, 'kafka.example': upstream } });
   for (const sql of [
     'CREATE DATABASE d',
@@ -32,7 +35,8 @@ beforeAll(async () => {
 
 afterAll(() => sandbox.stop());
 
-const read = (type, config) => DATA_SOURCES.find((one) => one.type === `materialize_${type}`).read(config, sandbox.query);
+const read = (type, config) =>
+  DATA_SOURCES.find((one) => one.type === `materialize_${type}`).read(config, sandbox.query);
 const place = { database_name: 'd', schema_name: 's' };
 const item = (name, more = {}) => ({ id: expect.stringMatching(/^u\d+$/), name, ...place, ...more });
 const including = (entry) => expect.arrayContaining([expect.objectContaining(entry)]);
@@ -44,18 +48,50 @@ const CASES = [
   ['role', { like_pattern: "' OR '' = '" }, { roles: [] }],
   ['cluster', {}, { clusters: including({ name: 'c', managed: true, size: '25cc', replication_factor: 1 }) }],
   ['cluster_replica', {}, { cluster_replicas: including({ name: 'r1', cluster: 'c', size: '25cc' }) }],
-  ['network_policy', {}, { network_policies: including({ name: 'office', comment: 'desks', rules: [{ name: 'lan', action: 'allow', direction: 'ingress', address: '192.0.2.0/24' }] }) }],
+  [
+    'network_policy',
+    {},
+    {
+      network_policies: including({
+        name: 'office',
+        comment: 'desks',
+        rules: [{ name: 'lan', action: 'allow', direction: 'ingress', address: '192.0.2.0/24' }],
+      }),
+    },
+  ],
   ['secret', place, { secrets: [item('pass')] }],
   ['connection', place, { connections: [item('pg', { type: 'postgres' })] }],
-  ['source', place, { sources: [item('shop', { type: 'postgres', size: '25cc', connection_name: 'pg', cluster_name: 'c' })] }],
+  [
+    'source',
+    place,
+    { sources: [item('shop', { type: 'postgres', size: '25cc', connection_name: 'pg', cluster_name: 'c' })] },
+  ],
   ['table', place, { tables: [item('orders')] }],
-  ['source_table', place, { tables: [item('orders', { source: [{ name: 'shop', ...place }], source_type: 'postgres', upstream_name: 'orders', upstream_schema_name: 'public', owner_name: 'materialize' })] }],
+  [
+    'source_table',
+    place,
+    {
+      tables: [
+        item('orders', {
+          source: [{ name: 'shop', ...place }],
+          source_type: 'postgres',
+          upstream_name: 'orders',
+          upstream_schema_name: 'public',
+          owner_name: 'materialize',
+        }),
+      ],
+    },
+  ],
   ['type', place, { types: [item('ints', { category: 'list' })] }],
   ['view', place, { views: [item('v')] }],
   ['view', { database_name: 'd' }, { views: [{ name: 'elsewhere' }, { name: 'v' }] }],
   ['materialized_view', place, { materialized_views: [item('mv')] }],
   ['index', place, { indexes: [{ name: 'i', obj_name: 'v', obj_schema: 's', obj_database: 'd' }] }],
-  ['sink', place, { sinks: [item('out', { type: 'kafka', envelope_type: 'debezium', connection_name: 'k' })] }],
+  [
+    'sink',
+    place,
+    { sinks: [item('out', { type: 'kafka', envelope_type: 'debezium', connection_name: 'k' })] },
+  ],
   ['current_cluster', {}, { name: 'quickstart' }],
   ['current_database', {}, { name: 'materialize' }],
   ['egress_ips', {}, { egress_ips: ['127.0.0.1'] }],
@@ -70,11 +106,15 @@ test.each(CASES)('%s with %j', async (type, config, expected) => {
 test('source_reference lists what is upstream of a source', async () => {
   const { sources } = await read('source', place);
   expect(await read('source_reference', { source_id: sources[0].id })).toMatchObject({
-    references: [{ namespace: 'public', name: 'orders', columns: ['id'], source_name: 'shop', source_type: 'postgres' }],
+    references: [
+      { namespace: 'public', name: 'orders', columns: ['id'], source_name: 'shop', source_type: 'postgres' },
+    ],
   });
 });
 
 test('every data source has a case', () => {
   const covered = new Set([...CASES.map(([type]) => type), 'source_reference']);
-  expect(DATA_SOURCES.map(({ type }) => type.replace('materialize_', '')).sort()).toEqual([...covered].sort());
+  expect(DATA_SOURCES.map(({ type }) => type.replace('materialize_', '')).sort()).toEqual(
+    [...covered].sort(),
+  );
 });

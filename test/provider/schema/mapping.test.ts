@@ -201,7 +201,11 @@ describe('validation', () => {
       { name: 'x', load_generator_type: 'AUCTION', tpch_options: {} },
       /takes `auction_options`/,
     ],
-    ['source_webhook', { name: 'x', check_options: [{ field: { secret: { name: 's' } } }] }, /every request is accepted/],
+    [
+      'source_webhook',
+      { name: 'x', check_options: [{ field: { secret: { name: 's' } } }] },
+      /every request is accepted/,
+    ],
   ])('refuses a bad %s', (type, attributes, message) => {
     expect(problemsOf(type, attributes)).toEqual([expect.stringMatching(message)]);
   });
