@@ -115,7 +115,7 @@ describeWith(['terraform', 'postgres'], 'running Terraform in earnest', () => {
     expect(await sandbox.query('SELECT * FROM killed.public.orders WHERE id = 1')).toEqual([{ id: 1, note: 'one' }]);
 
     // As a kill between the swap and the last drop leaves it: no attribute differs.
-    await sandbox.query('CREATE VIEW killed.public.notes__hw_old AS SELECT 1');
+    await sandbox.query('CREATE TABLE killed.public.orders__hw_old FROM SOURCE killed.public.shop (REFERENCE orders)');
     expect((await project.apply()).text).toContain('in_sync = true -> (known after apply)');
     expect(Object.keys(await itemIds(sandbox, 'killed')).sort()).toEqual(names);
   });
