@@ -33,7 +33,9 @@ export class Problems {
   get errors(): readonly string[] {
     // One mistake may be found twice: when a template is parsed, and with the macros that led there when it runs.
     const traced = new Set([...this.#errors].flatMap((error) => /^(.*)\n/.exec(error)?.[1] ?? []));
-    return [...this.#errors].filter((error) => !traced.has(error)).sort(new Intl.Collator('en', { numeric: true }).compare);
+    return [...this.#errors]
+      .filter((error) => !traced.has(error))
+      .sort(new Intl.Collator('en', { numeric: true }).compare);
   }
 
   get warnings(): readonly string[] {

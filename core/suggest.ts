@@ -25,7 +25,12 @@ function distance(a: string, b: string): number {
     for (let j = 1; j <= b.length; j++) {
       const isSwap = i > 1 && j > 1 && a[i - 1] === b[j - 2] && a[i - 2] === b[j - 1];
       const changed = at(i - 1, j - 1) + Number(a[i - 1] !== b[j - 1]);
-      row[j] = Math.min(at(i - 1, j) + 1, at(i, j - 1) + 1, changed, isSwap ? at(i - 2, j - 2) + 1 : Infinity);
+      row[j] = Math.min(
+        at(i - 1, j) + 1,
+        at(i, j - 1) + 1,
+        changed,
+        isSwap ? at(i - 2, j - 2) + 1 : Infinity,
+      );
     }
   }
   return at(a.length, b.length);

@@ -95,9 +95,12 @@ function aspectOf(node: Node, data: Config, aspect: string): unknown {
     case 'body':
       // A generic test is all in its id.
       if (node.resourceType === 'test' && node.generic) return undefined;
-      if (node.resourceType !== 'unit_test') return node.resourceType === 'seed' ? data.checksum : data.raw_code;
+      if (node.resourceType !== 'unit_test')
+        return node.resourceType === 'seed' ? data.checksum : data.raw_code;
       return [
-        [...listOf(data.given), data.expect].map((fixture) => isRecord(fixture) && [fixture.input, fixture.rows]),
+        [...listOf(data.given), data.expect].map(
+          (fixture) => isRecord(fixture) && [fixture.input, fixture.rows],
+        ),
         Object.entries(data.overrides ?? {}).filter(([, value]) => isSet(value)),
       ];
     case 'configs':

@@ -10,7 +10,9 @@ export interface Database {
 const NO_ROWS: TextResult = { columns: [], rows: [], command: 'OK', rowCount: 0 };
 
 const READING = new Set(
-  'SELECT WITH VALUES TABLE SHOW EXPLAIN SET RESET BEGIN START COMMIT ROLLBACK DECLARE FETCH CLOSE'.split(' '),
+  'SELECT WITH VALUES TABLE SHOW EXPLAIN SET RESET BEGIN START COMMIT ROLLBACK DECLARE FETCH CLOSE'.split(
+    ' ',
+  ),
 );
 
 function verbOf(statement: string): string {

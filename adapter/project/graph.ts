@@ -71,9 +71,7 @@ export class Graph {
     if (found) return found;
     const [disabled] = candidates;
     if (disabled)
-      throw new HeadwaterError(
-        `'${labelOf(disabled)}' is disabled; enable it, or stop referring to it`,
-      );
+      throw new HeadwaterError(`'${labelOf(disabled)}' is disabled; enable it, or stop referring to it`);
     throw new HeadwaterError(this.#explainMissing(reference));
   }
 

@@ -91,7 +91,11 @@ export interface DataTest extends Declared<'test'>, Templated {
 }
 
 export interface UnitTest extends Declared<'unit_test'> {
-  readonly given: readonly { readonly input: Reference | 'this'; readonly written: string; readonly fixture: Fixture }[];
+  readonly given: readonly {
+    readonly input: Reference | 'this';
+    readonly written: string;
+    readonly fixture: Fixture;
+  }[];
   readonly expect: Fixture;
   readonly overrides: UnitTestProperties['overrides'];
 }

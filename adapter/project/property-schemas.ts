@@ -99,8 +99,15 @@ export const unitTestSchema = z.object({
   config,
   given: list(fixture.extend({ input: z.string() })),
   expect: fixture,
-  overrides: optional(z.object({ macros: config, vars: config, env_vars: config }), { macros: {}, vars: {}, env_vars: {} }),
-  versions: optional(z.object({ include: optional(z.array(version), undefined), exclude: list(version) }), { include: undefined, exclude: [] as (string | number)[] }),
+  overrides: optional(z.object({ macros: config, vars: config, env_vars: config }), {
+    macros: {},
+    vars: {},
+    env_vars: {},
+  }),
+  versions: optional(z.object({ include: optional(z.array(version), undefined), exclude: list(version) }), {
+    include: undefined,
+    exclude: [] as (string | number)[],
+  }),
 });
 
 export const exposureSchema = z.object({ ...tested, name: scalarText, depends_on: list(z.string()) });

@@ -19,12 +19,21 @@ function isIngestion({ main }: Declaration): boolean {
 }
 
 /** Holds a model that is about to be built to its contract. `inputs` are built with it. */
-export function enforceContract(rollout: Rollout, model: Model, query: string, inputs: readonly Declaration[]): void {
+export function enforceContract(
+  rollout: Rollout,
+  model: Model,
+  query: string,
+  inputs: readonly Declaration[],
+): void {
   const changing = inputs.filter((input) => rollout.differs(input));
   if (changing.some(isIngestion)) throw new NotYet();
   const sql = asItWillBe(rollout, query, changing, inputs);
   rollout.onClusterOf(model, (database) =>
-    checkContract(model, atPlace(model.place, '', () => describeQuery(database, sql)), database),
+    checkContract(
+      model,
+      atPlace(model.place, '', () => describeQuery(database, sql)),
+      database,
+    ),
   );
 }
 
@@ -43,7 +52,11 @@ export function contractBreakers(
     if (wave.has(model) || isBuiltLater(model) || !live || !('query' in live)) continue;
     const inputs = [...rollout.prerequisites.ancestorsOf(model)].flatMap((node) => wave.get(node) ?? []);
     const changing = inputs.filter((input) => !isIngestion(input) && rollout.differs(input));
-    if (changing.length === 0 || keepsColumns(rollout, model, live.query, asItWillBe(rollout, live.query, changing, inputs))) continue;
+    if (
+      changing.length === 0 ||
+      keepsColumns(rollout, model, live.query, asItWillBe(rollout, live.query, changing, inputs))
+    )
+      continue;
     const reason = `this would change the columns of '${labelOf(model)}', which has a contract. Update that model with it`;
     for (const { node } of changing) breakers.set(node, errorAt(node.place, reason));
   }
@@ -52,7 +65,9 @@ export function contractBreakers(
 
 function keepsColumns(rollout: Rollout, model: Model, before: string, after: string): boolean {
   try {
-    return rollout.onClusterOf(model, (database) => isDeepStrictEqual(describeQuery(database, before), describeQuery(database, after)));
+    return rollout.onClusterOf(model, (database) =>
+      isDeepStrictEqual(describeQuery(database, before), describeQuery(database, after)),
+    );
   } catch (error) {
     // A reader that cannot be rebuilt at all stops the plan, which then says why.
     if (error instanceof ServerError) return true;
@@ -61,14 +76,26 @@ function keepsColumns(rollout: Rollout, model: Model, before: string, after: str
 }
 
 /** Inlines what changes, and the views between that and the query. */
-function asItWillBe(rollout: Rollout, query: string, changing: readonly Declaration[], inputs: readonly Declaration[]): string {
+function asItWillBe(
+  rollout: Rollout,
+  query: string,
+  changing: readonly Declaration[],
+  inputs: readonly Declaration[],
+): string {
   const { project, prerequisites, setting } = rollout;
   const coming = inputs.flatMap(({ resources }) => resources.filter(isObject));
   return inlineInputs(query, (written: Name): CatalogObject | undefined => {
     const name = wholeName(project, written);
     const producer = prerequisites.producerOf(name);
-    if (!producer || !changing.some(({ node }) => node === producer || prerequisites.ancestorsOf(producer).has(node))) return undefined;
+    if (
+      !producer ||
+      !changing.some(({ node }) => node === producer || prerequisites.ancestorsOf(producer).has(node))
+    )
+      return undefined;
     const live = setting.catalog.item(name);
-    return coming.find((object) => sameName(object.name, name)) ?? (live && 'query' in live ? definitionOf(live) : undefined);
+    return (
+      coming.find((object) => sameName(object.name, name)) ??
+      (live && 'query' in live ? definitionOf(live) : undefined)
+    );
   });
 }

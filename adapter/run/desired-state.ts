@@ -55,13 +55,19 @@ export function desiredState(wishes: Wishes, catalog: Catalog): DesiredState {
  * The planner fills a table that comes with its rows, and replaces it unasked. But the table that is there may hold
  * more than a seed, so as in dbt, giving it other columns takes `--full-refresh`, or else consent.
  */
-function withRows({ node, main, resources, rows }: Declaration, wishes: Wishes, catalog: Catalog): readonly Resource[] {
+function withRows(
+  { node, main, resources, rows }: Declaration,
+  wishes: Wishes,
+  catalog: Catalog,
+): readonly Resource[] {
   if (!rows || main.kind !== 'table') return resources;
   const mayReplace =
     catalog.item(main.name)?.kind !== 'table' ||
     Boolean(node.config.full_refresh ?? wishes.fullRefresh) ||
     isAllowed(wishes.allow, { type: 'drops-data', object: formatName(main.name) });
-  return resources.map((resource) => (resource === main && mayReplace ? { ...main, rows: valueLists(rows) } : resource));
+  return resources.map((resource) =>
+    resource === main && mayReplace ? { ...main, rows: valueLists(rows) } : resource,
+  );
 }
 
 /** Settings may be stated by several models, and count once. Objects that clash are left for the planner to name. */

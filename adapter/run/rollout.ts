@@ -107,7 +107,8 @@ export class Rollout {
     };
     [...pending].filter(isBuilt).forEach(consider);
     const isBuiltLater = (model: Model): boolean =>
-      pending.has(model) && ![model, ...this.prerequisites.ancestorsOf(model)].some((node) => errors.has(node));
+      pending.has(model) &&
+      ![model, ...this.prerequisites.ancestorsOf(model)].some((node) => errors.has(node));
     for (const [node, error] of contractBreakers(this, declarations, isBuiltLater)) errors.set(node, error);
     return { declarations, errors };
   }
@@ -170,9 +171,14 @@ export class Rollout {
   differs({ node, resources }: Declaration): boolean {
     const differs =
       this.#differs.get(node) ??
-      observe({ resources: resources.filter(({ kind }) => DEFINING.has(kind)).map((object) => ({ ...object, comment: undefined })) }, this.setting.catalog).some(
-        ({ live, differences }) => !live || differences.length > 0,
-      );
+      observe(
+        {
+          resources: resources
+            .filter(({ kind }) => DEFINING.has(kind))
+            .map((object) => ({ ...object, comment: undefined })),
+        },
+        this.setting.catalog,
+      ).some(({ live, differences }) => !live || differences.length > 0);
     this.#differs.set(node, differs);
     return differs;
   }

@@ -88,7 +88,10 @@ function insert(database: Database, table: Table, rows: readonly Row[]): void {
 
 /** A digest of a whole row, in which NULL and the borders between cells count. */
 function keyOf({ columns }: Table): string {
-  const cells = columns.map(({ name, dataType }) => `coalesce(md5(${comparableText(quoteIdentifier(name), printDataType(dataType))}), '-')`);
+  const cells = columns.map(
+    ({ name, dataType }) =>
+      `coalesce(md5(${comparableText(quoteIdentifier(name), printDataType(dataType))}), '-')`,
+  );
   return `md5(concat(${cells.join(', ')}))`;
 }
 

@@ -38,8 +38,8 @@ export function runUnitTest(compiler: Compiler, database: Database, test: UnitTe
     const compared =
       named.length > 0 ? [...new Set(named.map((name) => columnNamed(name, columns)))] : columns;
     const linesOf = (sql: string): string[] => {
-      const cells = compared.map(
-        ({ name, type }) => comparableText(`CAST(${quoteIdentifier(name)} AS ${castable(type)})`, type),
+      const cells = compared.map(({ name, type }) =>
+        comparableText(`CAST(${quoteIdentifier(name)} AS ${castable(type)})`, type),
       );
       const { rows } = database.query(`SELECT ${cells.join(', ')} FROM (\n${sql}\n) AS compared`);
       return rows

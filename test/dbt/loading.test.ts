@@ -13,13 +13,25 @@ function reporter() {
 
 async function compile(files: Files, options = {}) {
   const said = reporter();
-  const { compiled } = await compileDbt({ projectDir: dbtProject(files, { schema: 'app' }).dir, ...options }, said);
-  return { sql: Object.fromEntries([...compiled].map(([node, sql]) => [node.name, sql.trim()])), warnings: said.warnings };
+  const { compiled } = await compileDbt(
+    { projectDir: dbtProject(files, { schema: 'app' }).dir, ...options },
+    said,
+  );
+  return {
+    sql: Object.fromEntries([...compiled].map(([node, sql]) => [node.name, sql.trim()])),
+    warnings: said.warnings,
+  };
 }
 
-const errorsOf = (files: Files) => compile(files).then(() => [], (error) => error.problems ?? [error.message]);
+const errorsOf = (files: Files) =>
+  compile(files).then(
+    () => [],
+    (error) => error.problems ?? [error.message],
+  );
 
-const model = (materialized: string, body: string) => ({ 'models/m.sql': `{{ config(materialized='${materialized}') }}\n${body}` });
+const model = (materialized: string, body: string) => ({
+  'models/m.sql': `{{ config(materialized='${materialized}') }}\n${body}`,
+});
 
 describe('errors', () => {
   test('all come in one run, by file, line and column', async () => {
@@ -30,7 +42,8 @@ describe('errors', () => {
         'models/b.sql': 'select {{ 1 + }}',
         'models/c.sql': 'select\n  {{ no_such_macro() }}',
         'models/e.sql': "select * from {{ source('shop', 'item') }}",
-        'models/f.yml': 'sources:\n  - name: shop\n    tables: [{ name: items }]\nmodels:\n  - name: orders\n    columns:\n      - name: id\n        tests: [uniqe]\n  - columns: []\n',
+        'models/f.yml':
+          'sources:\n  - name: shop\n    tables: [{ name: items }]\nmodels:\n  - name: orders\n    columns:\n      - name: id\n        tests: [uniqe]\n  - columns: []\n',
       }),
     ).toEqual([
       "models/a.sql:4:9: there is no model or seed 'ordres'. Did you mean 'orders'?",
@@ -43,29 +56,124 @@ describe('errors', () => {
   });
 
   test.each<[string, Files, RegExp]>([
-    ['incremental', model('incremental', 'select 1'), /^models\/m.sql:1:1: .*no incremental.*materialized_view/],
-    ['a snapshot', { 'snapshots/s.sql': '\n{% snapshot s %}select 1{% endsnapshot %}' }, /^snapshots\/s.sql:2:1: .*retain_history/],
-    ['a misspelt materialization', model('materialised_view', 'select 1'), /Did you mean 'materialized_view'/],
-    ['START OFFSET on a table', model('source_table', 'FROM SOURCE k\nWITH (START OFFSET (5))'), /^models\/m.sql:3:7: .*Set it on the source/],
-    ['IGNORE ERRORS', model('source_table', 'FROM SOURCE k WITH (IGNORE ERRORS)'), /^models\/m.sql:2:21: .*DECODING ERRORS = INLINE/],
-    ['ERRORS ONLY', model('source_table', 'FROM SOURCE k\n  ERRORS ONLY'), /^models\/m.sql:3:3: .*DECODING ERRORS = INLINE/],
-    ['SIZE', model('source', "CREATE SOURCE {{ this }}\nFROM LOAD GENERATOR AUCTION\nWITH (SIZE = '1')"), /^models\/m.sql:4:7: .*config\(cluster=/],
-    ['KAFKA BROKER', model('source', "FROM KAFKA BROKER 'k:9092' TOPIC 't'"), /^models\/m.sql:2:6: .*KAFKA CONNECTION/],
-    ['mz_generate_name', model('source', "CREATE SOURCE {{ mz_generate_name('m') }}"), /^models\/m.sql:2:18: .*\{\{ this \}\}/],
-    ['a statement for another name', model('source', 'CREATE SOURCE other FROM LOAD GENERATOR AUCTION'), /creates other, but the model is materialize.app.m/],
-    ['a query as a source', model('source', 'select 1'), /^models\/m.sql:2:1: the body of a source model is FROM/],
+    [
+      'incremental',
+      model('incremental', 'select 1'),
+      /^models\/m.sql:1:1: .*no incremental.*materialized_view/,
+    ],
+    [
+      'a snapshot',
+      { 'snapshots/s.sql': '\n{% snapshot s %}select 1{% endsnapshot %}' },
+      /^snapshots\/s.sql:2:1: .*retain_history/,
+    ],
+    [
+      'a misspelt materialization',
+      model('materialised_view', 'select 1'),
+      /Did you mean 'materialized_view'/,
+    ],
+    [
+      'START OFFSET on a table',
+      model('source_table', 'FROM SOURCE k\nWITH (START OFFSET (5))'),
+      /^models\/m.sql:3:7: .*Set it on the source/,
+    ],
+    [
+      'IGNORE ERRORS',
+      model('source_table', 'FROM SOURCE k WITH (IGNORE ERRORS)'),
+      /^models\/m.sql:2:21: .*DECODING ERRORS = INLINE/,
+    ],
+    [
+      'ERRORS ONLY',
+      model('source_table', 'FROM SOURCE k\n  ERRORS ONLY'),
+      /^models\/m.sql:3:3: .*DECODING ERRORS = INLINE/,
+    ],
+    [
+      'SIZE',
+      model('source', "CREATE SOURCE {{ this }}\nFROM LOAD GENERATOR AUCTION\nWITH (SIZE = '1')"),
+      /^models\/m.sql:4:7: .*config\(cluster=/,
+    ],
+    [
+      'KAFKA BROKER',
+      model('source', "FROM KAFKA BROKER 'k:9092' TOPIC 't'"),
+      /^models\/m.sql:2:6: .*KAFKA CONNECTION/,
+    ],
+    [
+      'mz_generate_name',
+      model('source', "CREATE SOURCE {{ mz_generate_name('m') }}"),
+      /^models\/m.sql:2:18: .*\{\{ this \}\}/,
+    ],
+    [
+      'a statement for another name',
+      model('source', 'CREATE SOURCE other FROM LOAD GENERATOR AUCTION'),
+      /creates other, but the model is materialize.app.m/,
+    ],
+    [
+      'a query as a source',
+      model('source', 'select 1'),
+      /^models\/m.sql:2:1: the body of a source model is FROM/,
+    ],
     ['a source as a view', { 'models/m.sql': 'FROM LOAD GENERATOR AUCTION' }, /set materialized to 'source'/],
-    ['an index without columns', { 'models/m.sql': "{{ config(indexes=[{'name': 'i'}]) }} select 1" }, /indexes\[0\]: an index needs/],
-    ['a cycle', { 'models/a.sql': "select * from {{ ref('b') }}", 'models/b.sql': "select * from {{ ref('a') }}" }, /a -> b -> a/],
-    ['a disabled model', { 'models/a.sql': '{{ config(enabled=false) }}', 'models/b.sql': "table {{ ref('a') }}" }, /^models\/b.sql:1:10: 'a' is disabled/],
-    ['two files of one name', { 'models/x/a.sql': 'select 1', 'models/y/a.sql': 'select 2' }, /also declared at models\/x\/a.sql/],
-    ['two models of one relation', { 'models/a.sql': 'select 1', 'models/b.sql': "{{ config(alias='a') }} select 2" }, /would both be materialize.app.a/],
-    ['a missing version', { 'models/a_v1.sql': 'select 1', 'models/a.yml': 'models: [{ name: a, versions: [{ v: 1 }] }]', 'models/b.sql': "table {{ ref('a', v=2) }}" }, /no 'a.v2', only a.v1/],
-    ['an ambiguous date', { 'models/a.sql': 'select 1', 'models/a.yml': 'models:\n  - name: a\n    deprecation_date: 01/02/2030' }, /^models\/a.yml:3:23: .*YYYY-MM-DD/],
-    ['a missing var', { 'models/a.sql': "select {{ var('limit') }}" }, /^models\/a.sql:1:11: the var 'limit' is not set/],
-    ['a secret in a model', { 'models/a.sql': "select '{{ env_var('DBT_ENV_SECRET_KEY', '') }}'" }, /only profiles.yml and packages.yml/],
-    ['another adapter', { 'profiles.yml': 'shop:\n  outputs:\n    default: { type: postgres, schema: s }' }, /^profiles.yml:3:22: type: .*Materialize alone/],
-    ['a misspelt target', { 'profiles.yml': 'shop:\n  target: prd\n  outputs:\n    prod: {}' }, /no target 'prd'.*Did you mean 'prod'/],
+    [
+      'an index without columns',
+      { 'models/m.sql': "{{ config(indexes=[{'name': 'i'}]) }} select 1" },
+      /indexes\[0\]: an index needs/,
+    ],
+    [
+      'a cycle',
+      { 'models/a.sql': "select * from {{ ref('b') }}", 'models/b.sql': "select * from {{ ref('a') }}" },
+      /a -> b -> a/,
+    ],
+    [
+      'a disabled model',
+      { 'models/a.sql': '{{ config(enabled=false) }}', 'models/b.sql': "table {{ ref('a') }}" },
+      /^models\/b.sql:1:10: 'a' is disabled/,
+    ],
+    [
+      'two files of one name',
+      { 'models/x/a.sql': 'select 1', 'models/y/a.sql': 'select 2' },
+      /also declared at models\/x\/a.sql/,
+    ],
+    [
+      'two models of one relation',
+      { 'models/a.sql': 'select 1', 'models/b.sql': "{{ config(alias='a') }} select 2" },
+      /would both be materialize.app.a/,
+    ],
+    [
+      'a missing version',
+      {
+        'models/a_v1.sql': 'select 1',
+        'models/a.yml': 'models: [{ name: a, versions: [{ v: 1 }] }]',
+        'models/b.sql': "table {{ ref('a', v=2) }}",
+      },
+      /no 'a.v2', only a.v1/,
+    ],
+    [
+      'an ambiguous date',
+      {
+        'models/a.sql': 'select 1',
+        'models/a.yml': 'models:\n  - name: a\n    deprecation_date: 01/02/2030',
+      },
+      /^models\/a.yml:3:23: .*YYYY-MM-DD/,
+    ],
+    [
+      'a missing var',
+      { 'models/a.sql': "select {{ var('limit') }}" },
+      /^models\/a.sql:1:11: the var 'limit' is not set/,
+    ],
+    [
+      'a secret in a model',
+      { 'models/a.sql': "select '{{ env_var('DBT_ENV_SECRET_KEY', '') }}'" },
+      /only profiles.yml and packages.yml/,
+    ],
+    [
+      'another adapter',
+      { 'profiles.yml': 'shop:\n  outputs:\n    default: { type: postgres, schema: s }' },
+      /^profiles.yml:3:22: type: .*Materialize alone/,
+    ],
+    [
+      'a misspelt target',
+      { 'profiles.yml': 'shop:\n  target: prd\n  outputs:\n    prod: {}' },
+      /no target 'prd'.*Did you mean 'prod'/,
+    ],
   ])('%s', async (_title, files, message) => {
     expect(await errorsOf(files)).toEqual([expect.stringMatching(message)]);
   });
@@ -77,7 +185,10 @@ test('a query that does not parse is compiled all the same, with a warning at it
     'models/b.sql': 'select 1;\ndrop table t',
   });
   expect(Object.keys(sql)).toEqual(['a', 'b']);
-  expect(warnings).toEqual([expect.stringMatching(/^models\/a.sql:4:25: /), 'models/b.sql:2:1: Expected end of statement, found DROP']);
+  expect(warnings).toEqual([
+    expect.stringMatching(/^models\/a.sql:4:25: /),
+    'models/b.sql:2:1: Expected end of statement, found DROP',
+  ]);
 });
 
 test('outdated forms that are still valid SQL compile', async () => {
@@ -94,14 +205,17 @@ test('ephemeral models go before WITH MUTUALLY RECURSIVE, not into it', async ()
     'models/e.sql': "{{ config(materialized='ephemeral') }}select 1 as n",
     'models/r.sql': "-- with a comment\nwith mutually recursive t (n int) as (table {{ ref('e') }}) table t",
   });
-  expect(sql.r).toMatch(/^with __dbt__cte__e as \(\nselect 1 as n\n\) select \* from \(\n-- with a comment\nwith mutually/);
+  expect(sql.r).toMatch(
+    /^with __dbt__cte__e as \(\nselect 1 as n\n\) select \* from \(\n-- with a comment\nwith mutually/,
+  );
 });
 
 test('the template outranks properties, and they the project file; tags, hooks and +grants add up', () => {
   const { dir } = dbtProject({
     'dbt_project.yml':
       'name: shop\nprofile: shop\nmodels:\n  +cluster: top\n  shop:\n    +tags: a\n    +post_hook: first\n    +grants: { select: [x] }\n    +retain_history: 1h\n    deep: { +cluster: deep, +alias: project }',
-    'models/deep/m.yml': "models: [{ name: m, config: { alias: properties, retain_history: 2h, tags: [b], grants: { +select: y } } }]",
+    'models/deep/m.yml':
+      'models: [{ name: m, config: { alias: properties, retain_history: 2h, tags: [b], grants: { +select: y } } }]',
     'models/deep/m.sql': "{{ config(alias='template', post_hook='second') }} select 1",
   });
   const [{ config }] = new Workspace('parse', { projectDir: dir }, reporter()).select(['model']);
@@ -122,7 +236,9 @@ test('a profile gives TLS and session settings, and templates never see its pass
         dbname: db, schema: s, sslmode: verify-full, sslrootcert: ca.pem, search_path: a, options: { statement_timeout: 5s } }`,
     'models/m.sql': 'select $${{ target }}$$',
   };
-  expect(new Workspace('parse', { projectDir: dbtProject(files).dir }, reporter()).project.profile.server).toEqual({
+  expect(
+    new Workspace('parse', { projectDir: dbtProject(files).dir }, reporter()).project.profile.server,
+  ).toEqual({
     ...{ host: '127.0.0.1', port: 6000, user: 'me', password: '1234', database: 'db' },
     ssl: { mode: 'verify-full', rootCert: 'ca.pem' },
     options: { search_path: 'a', statement_timeout: '5s' },
@@ -138,7 +254,9 @@ test('files with a BOM and CRLF give what clean ones do, and a doubled key is na
     'models/m.sql': "select\n  {{ var('n') }} from {{ source('a', 'b') }}\n",
     'models/m.yml': 'sources:\n  - name: a\n    tables:\n      - name: b\n',
   };
-  const saved = Object.fromEntries(Object.entries(files).map(([path, text]) => [path, `\uFEFF${text.replaceAll('\n', '\r\n')}`]));
+  const saved = Object.fromEntries(
+    Object.entries(files).map(([path, text]) => [path, `\uFEFF${text.replaceAll('\n', '\r\n')}`]),
+  );
   const { sql, warnings } = await compile(saved);
   expect(sql).toEqual({ m: 'select\n  2 from "materialize"."a"."b"' });
   expect(warnings).toEqual([expect.stringMatching(/^dbt_project.yml:5:3: /)]);
@@ -153,7 +271,8 @@ test('state:modified finds edited bodies, configs, macros and seeds, and new mod
     'models/caller.sql': 'select {{ outer() }}',
     'seeds/rows.csv': 'n\n1\n',
   });
-  const list = (...select: string[]) => listDbt({ projectDir: project.dir, select, state: 'before', output: 'name' }, reporter());
+  const list = (...select: string[]) =>
+    listDbt({ projectDir: project.dir, select, state: 'before', output: 'name' }, reporter());
   listDbt({ projectDir: project.dir }, reporter());
   cpSync(join(project.dir, 'target'), join(project.dir, 'before'), { recursive: true });
   project.write({
@@ -174,6 +293,12 @@ test("commands keep dbt's exit codes, and its other commands are refused by name
   expect(await codeOf('parse', '--no-partial-parse')).toBe(0);
   expect(await codeOf('run', '--select', 'nothing')).toBe(0);
   expect(await codeOf('run', '--no-such-flag')).toBe(2);
-  expect(await project.attempt(['run'], { HEADWATER_URL: '' })).toMatchObject({ code: 2, output: expect.stringContaining('No server is named') });
-  expect(await project.attempt(['docs', 'generate', '--static'])).toMatchObject({ code: 2, output: expect.stringContaining("dbt's command `docs`") });
+  expect(await project.attempt(['run'], { HEADWATER_URL: '' })).toMatchObject({
+    code: 2,
+    output: expect.stringContaining('No server is named'),
+  });
+  expect(await project.attempt(['docs', 'generate', '--static'])).toMatchObject({
+    code: 2,
+    output: expect.stringContaining("dbt's command `docs`"),
+  });
 });

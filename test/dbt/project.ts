@@ -11,8 +11,12 @@ export const SHOP = join(ROOT, 'test', 'fixtures', 'dbt-shop');
 export const SHOP_UPSTREAMS = { 'db.test': join(SHOP, 'upstream'), 'kafka.test': join(SHOP, 'upstream') };
 
 export async function createConnections(sandbox: Sandbox) {
-  await sandbox.query("CREATE CONNECTION pg_connection TO POSTGRES (HOST 'db.test', USER 'postgres', DATABASE 'postgres')");
-  await sandbox.query("CREATE CONNECTION kafka TO KAFKA (BROKER 'kafka.test:9092', SECURITY PROTOCOL 'PLAINTEXT')");
+  await sandbox.query(
+    "CREATE CONNECTION pg_connection TO POSTGRES (HOST 'db.test', USER 'postgres', DATABASE 'postgres')",
+  );
+  await sandbox.query(
+    "CREATE CONNECTION kafka TO KAFKA (BROKER 'kafka.test:9092', SECURITY PROTOCOL 'PLAINTEXT')",
+  );
 }
 
 interface Finished {
@@ -24,8 +28,12 @@ interface Finished {
 
 function execute(program: string, args: string[], cwd: string, env: object) {
   return new Promise<Finished>((resolve) => {
-    execFile(program, args, { cwd, env: { ...process.env, ...QUIET_ENV, FORCE_COLOR: '0', ...env } }, (error, stdout, stderr) =>
-      resolve({ code: error ? Number(error.code ?? -1) : 0, stdout, output: stderr + stdout }),
+    execFile(
+      program,
+      args,
+      { cwd, env: { ...process.env, ...QUIET_ENV, FORCE_COLOR: '0', ...env } },
+      (error, stdout, stderr) =>
+        resolve({ code: error ? Number(error.code ?? -1) : 0, stdout, output: stderr + stdout }),
     );
   });
 }
@@ -43,11 +51,15 @@ interface Options {
 }
 
 /** A dbt project in a folder of its own, which builds into a schema of its own. */
-export function dbtProject(files: Record<string, string | Buffer>, { sandbox, copyOf, profile = 'shop', schema = `s${++count}` }: Options = {}) {
+export function dbtProject(
+  files: Record<string, string | Buffer>,
+  { sandbox, copyOf, profile = 'shop', schema = `s${++count}` }: Options = {},
+) {
   const server = sandbox ? `host: 127.0.0.1, port: ${sandbox.port}, user: materialize, password: none, ` : '';
   const dir = tempFolder({ 'dbt_project.yml': 'name: shop\nprofile: shop\n' });
   if (copyOf) cpSync(copyOf, dir, { recursive: true });
-  const output = (name: string) => `{ type: materialize, ${server}database: materialize, schema: ${name}, cluster: quickstart }`;
+  const output = (name: string) =>
+    `{ type: materialize, ${server}database: materialize, schema: ${name}, cluster: quickstart }`;
   writeFiles(dir, {
     'profiles.yml': `${profile}:\n  target: dev\n  outputs:\n    dev: ${output(schema)}\n    other: ${output(`${schema}_other`)}\n`,
     ...files,
@@ -57,7 +69,10 @@ export function dbtProject(files: Record<string, string | Buffer>, { sandbox, co
   async function watched(program: string, args: string[], env = {}) {
     const before = sandbox?.statements().length;
     const finished = await execute(program, args, dir, env);
-    return { ...finished, changes: (sandbox?.statements().slice(before) ?? []).filter((sql) => DDL.test(sql)) };
+    return {
+      ...finished,
+      changes: (sandbox?.statements().slice(before) ?? []).filter((sql) => DDL.test(sql)),
+    };
   }
   const succeeding = async (running: ReturnType<typeof watched>) => {
     const finished = await running;
@@ -91,11 +106,17 @@ export function dbtProject(files: Record<string, string | Buffer>, { sandbox, co
     /** The last run's status by node name. */
     statuses: () =>
       Object.fromEntries(
-        json('target/run_results.json').results.map((result: { unique_id: string; status: string }) => [result.unique_id.split('.')[2], result.status]),
+        json('target/run_results.json').results.map((result: { unique_id: string; status: string }) => [
+          result.unique_id.split('.')[2],
+          result.status,
+        ]),
       ),
     /** The catalog ids of the schema's objects, by name. */
     async ids() {
-      const rows = await sandbox!.query('SELECT o.name, o.id FROM mz_objects o JOIN mz_schemas s ON s.id = o.schema_id WHERE s.name = $1', [schema]);
+      const rows = await sandbox!.query(
+        'SELECT o.name, o.id FROM mz_objects o JOIN mz_schemas s ON s.id = o.schema_id WHERE s.name = $1',
+        [schema],
+      );
       return Object.fromEntries(rows.map(({ name, id }) => [name, id]));
     },
   };

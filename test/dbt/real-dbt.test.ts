@@ -53,9 +53,13 @@ describeWith(['dbt'], 'beside real dbt', () => {
   });
 
   test('models compile to the same bytes, and tests to the same words', () => {
-    const pick = ({ resource_type, compiled_code }: any) => ({ model: compiled_code, test: compiled_code?.replace(/\s+/g, ' ').trim() })[resource_type as string];
+    const pick = ({ resource_type, compiled_code }: any) =>
+      ({ model: compiled_code, test: compiled_code?.replace(/\s+/g, ' ').trim() })[resource_type as string];
     expect(compared('target', pick)).toEqual(compared('theirs', pick));
-    const files = (folder: string) => readdirSync(join(project.dir, folder, 'compiled'), { recursive: true }).filter((path) => String(path).endsWith('.sql'));
+    const files = (folder: string) =>
+      readdirSync(join(project.dir, folder, 'compiled'), { recursive: true }).filter((path) =>
+        String(path).endsWith('.sql'),
+      );
     // dbt also writes the fixtures of unit tests, and its build leaves out analyses.
     const isRunByBoth = (path: unknown) => !/keeps_names|yml\/regions|top_region/.test(String(path));
     expect(files('target').filter(isRunByBoth).sort()).toEqual(files('theirs').filter(isRunByBoth).sort());
@@ -68,7 +72,9 @@ describeWith(['dbt'], 'beside real dbt', () => {
   });
 
   test("nothing is modified since dbt's manifest", async () => {
-    expect((await project.headwater('ls', '--select', 'state:modified', '--state', 'theirs')).stdout).toBe('');
+    expect((await project.headwater('ls', '--select', 'state:modified', '--state', 'theirs')).stdout).toBe(
+      '',
+    );
   });
 
   test('what dbt built is adopted without DDL, before and after the server migrates', async () => {
@@ -83,7 +89,10 @@ describeWith(['dbt'], 'beside real dbt', () => {
   test('the same legacy project builds from nothing where the server forces tables', async () => {
     await project.headwater('build', '--target', 'other');
     const revenue = (schema: string) => sandbox.query(`SELECT * FROM ${schema}.fct_revenue ORDER BY 1`);
-    expect(await revenue('shop_other')).toEqual([{ region: 'de', cents: '5970' }, { region: 'fr', cents: '1500' }]);
+    expect(await revenue('shop_other')).toEqual([
+      { region: 'de', cents: '5970' },
+      { region: 'fr', cents: '1500' },
+    ]);
     expect(await revenue('shop')).toEqual(await revenue('shop_other'));
     expect((await project.headwater('build', '--target', 'other')).changes).toEqual([]);
   });

@@ -15,7 +15,8 @@ const lastParts = (steps: { name: string }[]) => [...new Set(steps.map(({ name }
 
 const CHAIN = {
   'models/a.sql': 'select 1 as n',
-  'models/b.sql': "{{ config(materialized='materialized_view', indexes=[{'columns': ['n']}]) }} select n * 10 as n from {{ ref('a') }}",
+  'models/b.sql':
+    "{{ config(materialized='materialized_view', indexes=[{'columns': ['n']}]) }} select n * 10 as n from {{ ref('a') }}",
   'models/c.sql': "select n + 1 as n from {{ ref('b') }}",
   'models/apart.sql': 'select 0 as n',
 };
@@ -27,7 +28,9 @@ test('a second run sends no DDL, nor does one after reformatting; a selected edi
   expect((await project.headwater('run')).changes).toEqual([]);
 
   project.write({ 'models/a.sql': 'select 2 as n', 'models/c.sql': "select -n as n from {{ ref('b') }}" });
-  expect(lastParts((await project.plan('--select', 'a')).steps)).toEqual(expect.arrayContaining(['a', 'b', 'c']));
+  expect(lastParts((await project.plan('--select', 'a')).steps)).toEqual(
+    expect.arrayContaining(['a', 'b', 'c']),
+  );
   await project.headwater('run', '--select', 'a');
   expect(await sandbox.query(`SELECT n FROM ${project.schema}.c`)).toEqual([{ n: 21 }]);
   expect(project.statuses()).toEqual({ a: 'success' });
@@ -37,7 +40,10 @@ test('a model that fails leaves the old one serving, and skips only what reads i
   const project = projectOf(CHAIN);
   await project.headwater('run');
   const before = await project.ids();
-  project.write({ 'models/b.sql': CHAIN['models/b.sql'].replace('n * 10', 'missing'), 'models/apart.sql': 'select 5 as n' });
+  project.write({
+    'models/b.sql': CHAIN['models/b.sql'].replace('n * 10', 'missing'),
+    'models/apart.sql': 'select 5 as n',
+  });
   const { code, output } = await project.attempt(['run']);
   expect(code).toBe(1);
   expect(output).toMatch(/models\/b.sql:1:1: .*column "missing" does not exist/);
@@ -50,7 +56,8 @@ test('a contract is checked against the inputs as they will be, before anything 
   const project = projectOf({
     'models/a.sql': 'select 1 as n',
     'models/b.sql': "select * from {{ ref('a') }}",
-    'models/b.yml': 'models: [{ name: b, config: { contract: { enforced: true } }, columns: [{ name: n, data_type: int }] }]',
+    'models/b.yml':
+      'models: [{ name: b, config: { contract: { enforced: true } }, columns: [{ name: n, data_type: int }] }]',
   });
   await project.headwater('run');
   const before = await project.ids();
@@ -68,49 +75,77 @@ test('a contract is checked against the inputs as they will be, before anything 
 
 test('what was made by hand is adopted, and a deleted model is a stray until it is pruned with consent', async () => {
   const project = projectOf({
-    'models/pg.sql': "{{ config(materialized='source') }} FROM POSTGRES CONNECTION pg_connection (PUBLICATION 'shop') FOR TABLES (orders)",
+    'models/pg.sql':
+      "{{ config(materialized='source') }} FROM POSTGRES CONNECTION pg_connection (PUBLICATION 'shop') FOR TABLES (orders)",
     'models/v.sql': 'select id from {{ this.schema }}.orders',
     'models/old.sql': 'select 1 as n',
   });
   const { schema } = project;
   await sandbox.query(`CREATE SCHEMA ${schema}`);
-  await sandbox.query(`CREATE SOURCE ${schema}.pg FROM POSTGRES CONNECTION pg_connection (PUBLICATION 'shop') FOR TABLES (public.orders AS ${schema}.orders)`);
+  await sandbox.query(
+    `CREATE SOURCE ${schema}.pg FROM POSTGRES CONNECTION pg_connection (PUBLICATION 'shop') FOR TABLES (public.orders AS ${schema}.orders)`,
+  );
   await sandbox.query(`CREATE VIEW ${schema}.v AS SELECT id FROM ${schema}.orders`);
   await sandbox.query(`CREATE VIEW ${schema}.old AS SELECT 1 AS n`);
   expect((await project.headwater('run')).changes).toEqual([]);
 
   project.remove('models/old.sql');
-  expect(await project.plan()).toMatchObject({ steps: [], notes: [{ code: 'stray', object: `materialize.${schema}.old` }] });
-  expect(await project.attempt(['apply', '--auto-approve', '--prune'])).toMatchObject({ code: 3, changes: [] });
-  await project.headwater('apply', '--auto-approve', '--prune', '--allow', `drops-stray:materialize.${schema}.old`);
+  expect(await project.plan()).toMatchObject({
+    steps: [],
+    notes: [{ code: 'stray', object: `materialize.${schema}.old` }],
+  });
+  expect(await project.attempt(['apply', '--auto-approve', '--prune'])).toMatchObject({
+    code: 3,
+    changes: [],
+  });
+  await project.headwater(
+    'apply',
+    '--auto-approve',
+    '--prune',
+    '--allow',
+    `drops-stray:materialize.${schema}.old`,
+  );
   expect(Object.keys(await project.ids()).sort()).toEqual(['orders', 'pg', 'pg_progress', 'v']);
 });
 
 test('an edited source or source table is planned and needs consent, and --full-refresh stops short of both', async () => {
   const source = (publication: string, clause: string) =>
-    `{{ config(materialized='source') }} FROM POSTGRES CONNECTION pg_connection (PUBLICATION '${publication}') ${clause}`;
-  const table = (options: string) => `{{ config(materialized='source_table') }} FROM SOURCE {{ ref('pg') }} (REFERENCE orders) ${options}`;
+    `{{ config(materialized='source') }} CREATE SOURCE {{ this }} FROM POSTGRES CONNECTION pg_connection (PUBLICATION '${publication}') ${clause}`;
+  const table = (options: string) =>
+    `{{ config(materialized='source_table') }} FROM SOURCE {{ ref('pg') }} (REFERENCE orders) ${options}`;
   const project = projectOf({
     'models/pg.sql': source('shop', 'FOR TABLES ()'),
     'models/orders.sql': table('WITH (EXCLUDE COLUMNS (state))'),
     'models/everything.sql': "select * from {{ ref('orders') }}",
   });
-  const hazardsOf = async () => (await project.plan()).steps.flatMap(({ hazards }) => hazards.map(({ type }) => type));
+  const hazardsOf = async () =>
+    (await project.plan()).steps.flatMap(({ hazards }) => hazards.map(({ type }) => type));
   await project.headwater('run');
   const first = await project.ids();
   await project.headwater('run', '--full-refresh');
-  expect(await project.ids()).toEqual({ ...first, everything: expect.not.stringMatching(`^${first.everything}$`) });
+  expect(await project.ids()).toEqual({
+    ...first,
+    everything: expect.not.stringMatching(`^${first.everything}$`),
+  });
 
   project.write({ 'models/pg.sql': source('other', 'FOR NO TABLES') });
   expect(await hazardsOf()).toContain('drops-source');
 
   project.write({ 'models/pg.sql': source('shop', ''), 'models/orders.sql': table('') });
   const { notes } = await project.plan();
-  expect(notes).toContainEqual(expect.objectContaining({ code: 'shape-changes', object: `materialize.${project.schema}.everything` }));
+  expect(notes).toContainEqual(
+    expect.objectContaining({ code: 'shape-changes', object: `materialize.${project.schema}.everything` }),
+  );
   const consent = `drops-data:materialize.${project.schema}.orders`;
-  expect(await project.attempt(['run'])).toMatchObject({ code: 3, changes: [], output: expect.stringContaining(`--allow ${consent}`) });
+  expect(await project.attempt(['run'])).toMatchObject({
+    code: 3,
+    changes: [],
+    output: expect.stringContaining(`--allow ${consent}`),
+  });
   await project.headwater('run', '--allow', consent);
-  expect(await sandbox.query(`SELECT state FROM ${project.schema}.everything WHERE id = 1`)).toEqual([{ state: 'paid' }]);
+  expect(await sandbox.query(`SELECT state FROM ${project.schema}.everything WHERE id = 1`)).toEqual([
+    { state: 'paid' },
+  ]);
   expect((await project.ids()).pg).toBe(first.pg);
 });
 
@@ -154,7 +189,10 @@ select {% for kind in (rows.columns[0].values() if execute else []) %}1 as {{ ki
     expect(await wide()).toEqual([{ x: 1, y: 1, names: 'kind n' }]);
 
     project.write({ 'seeds/kinds.csv': 'kind\nx\nz\n' });
-    expect((await project.plan()).pending).toEqual([expect.stringContaining('rows +1 -1'), expect.stringContaining('model wide')]);
+    expect((await project.plan()).pending).toEqual([
+      expect.stringContaining('rows +1 -1'),
+      expect.stringContaining('model wide'),
+    ]);
     await project.headwater('apply', '--auto-approve');
     expect(await wide()).toEqual([{ x: 1, z: 1, names: 'kind n' }]);
     expect((await project.attempt(['plan', '--detailed-exitcode'])).code).toBe(0);
@@ -162,12 +200,22 @@ select {% for kind in (rows.columns[0].values() if execute else []) %}1 as {{ ki
 
   test('may only read, unless they are run as an operation', async () => {
     const project = projectOf({
-      'macros/m.sql': "{% macro make(name) %}{% do run_query('select 1; create table ' ~ name ~ ' (n int)') %}{% endmacro %}",
+      'macros/m.sql':
+        "{% macro make(name) %}{% do run_query('select 1; create table ' ~ name ~ ' (n int)') %}{% endmacro %}",
       'models/a.sql': "select 1 {{ make('made_by_model') }}",
     });
-    expect(await project.attempt(['plan'])).toMatchObject({ code: 1, changes: [], output: expect.stringContaining('may only read') });
-    expect((await project.headwater('run-operation', 'make', '--args', '{name: made}')).changes).toEqual(['create table made (n int)']);
-    expect(await project.attempt(['run-operation', 'mkae'])).toMatchObject({ code: 1, output: expect.stringContaining("Did you mean 'make'") });
+    expect(await project.attempt(['plan'])).toMatchObject({
+      code: 1,
+      changes: [],
+      output: expect.stringContaining('may only read'),
+    });
+    expect((await project.headwater('run-operation', 'make', '--args', '{name: made}')).changes).toEqual([
+      'create table made (n int)',
+    ]);
+    expect(await project.attempt(['run-operation', 'mkae'])).toMatchObject({
+      code: 1,
+      output: expect.stringContaining("Did you mean 'make'"),
+    });
   });
 });
 
@@ -175,7 +223,16 @@ test('--defer reads what is not selected from the environment of an earlier run'
   const project = projectOf(CHAIN);
   await project.headwater('run', '--target-path', 'production');
   project.write({ 'models/c.sql': "select n + 2 as n from {{ ref('b') }}" });
-  await project.headwater('run', '--target', 'other', '--select', 'state:modified', '--defer', '--state', 'production');
+  await project.headwater(
+    'run',
+    '--target',
+    'other',
+    '--select',
+    'state:modified',
+    '--defer',
+    '--state',
+    'production',
+  );
   expect(project.statuses()).toEqual({ c: 'success' });
   expect(await sandbox.query(`SELECT n FROM ${project.schema}_other.c`)).toEqual([{ n: 12 }]);
   expect((await project.headwater('debug')).output).toContain('All checks passed');

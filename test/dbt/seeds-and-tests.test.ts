@@ -15,7 +15,8 @@ test('a seed is loaded only where it differs, and a bad cell changes nothing', a
     'dbt_project.yml': 'name: shop\nprofile: shop\nseeds: { +column_types: { n: smallint } }',
     'seeds/s.csv': "n,word\n1,it's\n2,\n2,\n2,\n",
   });
-  const rows = async () => (await sandbox.query(`SELECT * FROM ${project.schema}.s ORDER BY 1`)).map((row) => Object.values(row));
+  const rows = async () =>
+    (await sandbox.query(`SELECT * FROM ${project.schema}.s ORDER BY 1`)).map((row) => Object.values(row));
   await project.headwater('seed');
   const ids = await project.ids();
 
@@ -24,18 +25,28 @@ test('a seed is loaded only where it differs, and a bad cell changes nothing', a
 
   project.write({ 'seeds/s.csv': "n,word\n1,it's\n2,\n3,\\new\n" });
   expect((await project.headwater('seed')).output).toContain('rows +1 -2');
-  const loaded = [[1, "it's"], [2, null], [3, '\\new']];
+  const loaded = [
+    [1, "it's"],
+    [2, null],
+    [3, '\\new'],
+  ];
   expect(await rows()).toEqual(loaded);
 
   project.write({ 'seeds/s.csv': 'n,word\n4,fine\n99999,too large\n' });
-  expect(await project.attempt(['seed'])).toMatchObject({ code: 1, output: expect.stringContaining('seeds/s.csv') });
+  expect(await project.attempt(['seed'])).toMatchObject({
+    code: 1,
+    output: expect.stringContaining('seeds/s.csv'),
+  });
   expect(await rows()).toEqual(loaded);
   expect(await project.ids()).toEqual(ids);
 });
 
 test('a seed takes new columns with --full-refresh, and its readers follow', async () => {
   const many = Array.from({ length: 2500 }, (_, n) => n);
-  const project = projectOf({ 'seeds/s.csv': 'n\n1\n', 'models/total.sql': "select count(*)::int as n from {{ ref('s') }}" });
+  const project = projectOf({
+    'seeds/s.csv': 'n\n1\n',
+    'models/total.sql': "select count(*)::int as n from {{ ref('s') }}",
+  });
   await project.headwater('build');
   project.write({ 'seeds/s.csv': `n,half\n${many.map((n) => `${n},${n / 2}\n`).join('')}` });
   expect(await project.attempt(['seed'])).toMatchObject({ code: 3, changes: [] });
@@ -80,10 +91,13 @@ test('stored failures belong to the project, and follow their model without cons
   await project.headwater('build');
   project.write({
     'models/a.sql': 'select -1 as renamed',
-    'tests/positive.sql': "{{ config(store_failures=true) }} select renamed from {{ ref('a') }} where renamed < 0",
+    'tests/positive.sql':
+      "{{ config(store_failures=true) }} select renamed from {{ ref('a') }} where renamed < 0",
   });
   await project.headwater('run');
-  expect(await sandbox.query(`SELECT * FROM ${project.schema}_dbt_test__audit.positive`)).toEqual([{ renamed: -1 }]);
+  expect(await sandbox.query(`SELECT * FROM ${project.schema}_dbt_test__audit.positive`)).toEqual([
+    { renamed: -1 },
+  ]);
   expect(await project.attempt(['test'])).toMatchObject({ code: 1, changes: [] });
   expect(await project.plan()).toMatchObject({ steps: [], notes: [] });
 });
@@ -100,7 +114,8 @@ test('a unit test runs on its fixtures before its model is built, and shows the 
   const project = projectOf({
     'macros/m.sql': '{% macro today() %}null::date{% endmacro %}',
     'models/a.sql': "select 0.0 as n, '' as word",
-    'models/b.sql': "with input as (table {{ ref('a') }}) select n * {{ var('factor', 1) }} as n, word, {{ today() }} as day from input",
+    'models/b.sql':
+      "with input as (table {{ ref('a') }}) select n * {{ var('factor', 1) }} as n, word, {{ today() }} as day from input",
     'models/b.yml': properties('30'),
   });
   const { code, output } = await project.attempt(['build']);
@@ -108,5 +123,8 @@ test('a unit test runs on its fixtures before its model is built, and shows the 
   expect(output).toMatch(/missing +\{"n":"30","word":"it's"/);
   expect(Object.keys(await project.ids())).toEqual(['a']);
   project.write({ 'models/b.yml': properties('3') });
-  expect(await project.headwater('test')).toMatchObject({ changes: [], output: expect.stringContaining('PASS=1') });
+  expect(await project.headwater('test')).toMatchObject({
+    changes: [],
+    output: expect.stringContaining('PASS=1'),
+  });
 });

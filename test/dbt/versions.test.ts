@@ -33,12 +33,16 @@ describeWith(['postgres'], 'versions of a source table, on a real Postgres', () 
     await project.headwater('run');
     const [slots, before] = [await postgres.slots(), await project.ids()];
 
-    await postgres.query("ALTER TABLE customers ADD email text; INSERT INTO customers VALUES (2, 'Bo', 'bo@example.com')");
+    await postgres.query(
+      "ALTER TABLE customers ADD email text; INSERT INTO customers VALUES (2, 'Bo', 'bo@example.com')",
+    );
     cpSync(join(EXAMPLE, 'next'), project.dir, { recursive: true });
     const planned = new Set((await project.plan()).steps.map(({ name }) => name.split('.')[2]));
-    expect(['customers', 'customers_v2', 'directory', 'customer_count', 'customers_v1', 'shop'].filter((name) => planned.has(name))).toEqual(
-      ['customers', 'customers_v2', 'directory'],
-    );
+    expect(
+      ['customers', 'customers_v2', 'directory', 'customer_count', 'customers_v1', 'shop'].filter((name) =>
+        planned.has(name),
+      ),
+    ).toEqual(['customers', 'customers_v2', 'directory']);
     await project.headwater('run');
 
     const { shop, customers_v1, customer_count } = before;
@@ -46,15 +50,31 @@ describeWith(['postgres'], 'versions of a source table, on a real Postgres', () 
     expect(await postgres.slots()).toEqual(slots);
     expect(postgres.copiesOf('customers')).toBe(2);
     for (const name of ['directory', 'customers']) {
-      expect(await sandbox.query(`SELECT email FROM ${schema}.${name} WHERE id = 2`)).toEqual([{ email: 'bo@example.com' }]);
+      expect(await sandbox.query(`SELECT email FROM ${schema}.${name} WHERE id = 2`)).toEqual([
+        { email: 'bo@example.com' },
+      ]);
     }
-    await eventually(async () => expect(await sandbox.query(`SELECT * FROM ${schema}.customer_count`)).toEqual([{ customers: '2' }]));
+    await eventually(async () =>
+      expect(await sandbox.query(`SELECT * FROM ${schema}.customer_count`)).toEqual([{ customers: '2' }]),
+    );
     expect(await project.plan()).toMatchObject({ steps: [], notes: [] });
 
-    project.write({ 'models/customer_count.sql': "select count(*) as customers from {{ ref('customers') }}" });
-    expect((await project.headwater('run')).output).toMatch(/customers_v1: This version is past its deprecation date/);
+    project.write({
+      'models/customer_count.sql': "select count(*) as customers from {{ ref('customers') }}",
+    });
+    expect((await project.headwater('run')).output).toMatch(
+      /customers_v1: This version is past its deprecation date/,
+    );
     expect((await project.ids()).customers_v1).toBe(customers_v1);
-    await project.headwater('apply', '--auto-approve', '--prune', '--allow', 'drops-stray:*.customers_v1', '--allow', 'drops-data:*.customers_v1');
+    await project.headwater(
+      'apply',
+      '--auto-approve',
+      '--prune',
+      '--allow',
+      'drops-stray:*.customers_v1',
+      '--allow',
+      'drops-data:*.customers_v1',
+    );
     expect(await project.ids()).not.toHaveProperty('customers_v1');
     expect(await project.plan()).toMatchObject({ steps: [], notes: [] });
   });
@@ -64,19 +84,29 @@ describeWith(['postgres'], 'versions of a source table, on a real Postgres', () 
     const { schema } = project;
     project.remove('models/customers.yml');
     project.remove('models/customer_count.sql');
-    project.write({ 'dbt_project.yml': `${project.read('dbt_project.yml')}\nmodels: { versioned: { customers_v1: { +alias: customers } } }` });
+    project.write({
+      'dbt_project.yml': `${project.read('dbt_project.yml')}\nmodels: { versioned: { customers_v1: { +alias: customers } } }`,
+    });
     project.write({ 'models/directory.sql': "select * from {{ ref('customers_v1') }}" });
     await project.headwater('run');
     await sandbox.query('CREATE ROLE reader');
     await sandbox.query(`GRANT SELECT ON ${schema}.customers TO reader`);
     const [before, copies] = [await project.ids(), postgres.copiesOf('customers')];
 
-    for (const path of ['dbt_project.yml', 'models/customers.yml', 'models/directory.sql']) cpSync(join(EXAMPLE, path), join(project.dir, path));
+    for (const path of ['dbt_project.yml', 'models/customers.yml', 'models/directory.sql'])
+      cpSync(join(EXAMPLE, path), join(project.dir, path));
     await project.headwater('run');
-    expect(await project.ids()).toMatchObject({ customers_v1: before.customers, directory: before.directory });
+    expect(await project.ids()).toMatchObject({
+      customers_v1: before.customers,
+      directory: before.directory,
+    });
     expect(postgres.copiesOf('customers')).toBe(copies);
-    expect(await sandbox.query(`SELECT name FROM ${schema}.customers WHERE id = 1`)).toEqual([{ name: 'Ann' }]);
-    const [{ privileges }] = await sandbox.query('SELECT privileges::text FROM mz_views WHERE id = $1', [(await project.ids()).customers]);
+    expect(await sandbox.query(`SELECT name FROM ${schema}.customers WHERE id = 1`)).toEqual([
+      { name: 'Ann' },
+    ]);
+    const [{ privileges }] = await sandbox.query('SELECT privileges::text FROM mz_views WHERE id = $1', [
+      (await project.ids()).customers,
+    ]);
     const [{ id }] = await sandbox.query("SELECT id FROM mz_roles WHERE name = 'reader'");
     expect(privileges).toContain(`${id}=r/`);
     expect((await project.plan()).steps).toEqual([]);
