@@ -46,7 +46,10 @@ export function plannedValues(
     if (name === 'id' || name === 'region') return prior[name] ?? null;
     if (name === 'create_sql') return outlook.sendsSql ? UNKNOWN : (prior[name] ?? null);
     if (attribute.optional) return prior[name] ?? null;
-    const stale = name === 'qualified_sql_name' ? namesUnknown : (name === 'url' && !keepsName) || (name === 'size' && movesCluster);
+    const stale =
+      name === 'qualified_sql_name'
+        ? namesUnknown
+        : (name === 'url' && !keepsName) || (name === 'size' && movesCluster);
     return stale ? UNKNOWN : (derived?.[name] ?? prior[name] ?? null);
   });
   return outlook.sendsSql && isDeepStrictEqual(planned, prior) ? { ...planned, in_sync: UNKNOWN } : planned;

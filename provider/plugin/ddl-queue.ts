@@ -1,5 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { apply, formatName, HeadwaterError, isObject, StepError, type Name, type Note, type Session } from '../../core';
+import {
+  apply,
+  formatName,
+  HeadwaterError,
+  isObject,
+  StepError,
+  type Name,
+  type Note,
+  type Session,
+} from '../../core';
 import { type Change, merged, scopeOf } from './change';
 import type { Connection } from './connection';
 import { identityOf } from './declarations';
@@ -107,7 +116,10 @@ export class DdlQueue {
 }
 
 function isCauseOf(error: unknown, { resources }: Change): boolean {
-  return error instanceof StepError && resources.filter(isObject).some(({ name }) => formatName(name) === error.step.name);
+  return (
+    error instanceof StepError &&
+    resources.filter(isObject).some(({ name }) => formatName(name) === error.step.name)
+  );
 }
 
 function interrupted(): HeadwaterError {

@@ -18,7 +18,10 @@ export function invalid(problem: Problem): Diagnostic {
     typeof step === 'number' ? { elementKeyInt: step } : { attributeName: step },
   );
   // With an empty path Terraform would show no file and line.
-  return { ...error('Invalid configuration', formatProblem(problem)), attribute: steps.length > 0 ? { steps } : undefined };
+  return {
+    ...error('Invalid configuration', formatProblem(problem)),
+    attribute: steps.length > 0 ? { steps } : undefined,
+  };
 }
 
 export function diagnosticsOf(thrown: unknown): Diagnostic[] {

@@ -128,9 +128,6 @@ function present(block: Block, value: DynamicValue): Values {
   return decodeValues(block, value) ?? {};
 }
 
-function validate(
-  description: Description,
-  config: DynamicValue,
-): { diagnostics: Diagnostic[] } {
+function validate(description: Description, config: DynamicValue): { diagnostics: Diagnostic[] } {
   return { diagnostics: description.validate(present(description.block, config)).map(invalid) };
 }

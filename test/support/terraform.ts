@@ -175,7 +175,13 @@ export function cdktfProject(binary: Binary, projectEnv: Env = {}) {
   for (const name of ['cdktf', 'constructs', '@cdktf']) {
     symlinkSync(join(ROOT, 'node_modules', name), join(dir, 'node_modules', name));
   }
-  const env = { ...terraformEnv(binary), CI: '1', CDKTF_HOME: tempFolder(), TF_PLUGIN_CACHE_DIR: tempFolder(), ...projectEnv };
+  const env = {
+    ...terraformEnv(binary),
+    CI: '1',
+    CDKTF_HOME: tempFolder(),
+    TF_PLUGIN_CACHE_DIR: tempFolder(),
+    ...projectEnv,
+  };
   return {
     dir,
     write: (app: string) => writeFiles(dir, { 'main.js': app }),

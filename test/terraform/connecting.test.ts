@@ -9,7 +9,9 @@ describeWith(['terraform'], 'the provider block', () => {
   test('logs in with a password over TLS, which is verified as sslmode says', async () => {
     const { certificate, privateKey } = localhostCertificate();
     const folder = tempFolder({ cert: certificate.toString(), key: privateKey });
-    const sandbox = await startSandbox({ args: ['--tls-cert', join(folder, 'cert'), '--tls-key', join(folder, 'key')] });
+    const sandbox = await startSandbox({
+      args: ['--tls-cert', join(folder, 'cert'), '--tls-key', join(folder, 'key')],
+    });
     await sandbox.asSystem("CREATE ROLE deployer LOGIN PASSWORD 'open sesame'");
     const project = await terraformProject({
       env: { MZ_PORT: String(sandbox.port), MZ_PASSWORD: 'open sesame', MZ_USERNAME: 'overridden' },

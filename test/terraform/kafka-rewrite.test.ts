@@ -29,19 +29,25 @@ resource "materialize_source_table_kafka" "clicks" {
 }`;
 
 describeWith(['terraform'], 'a legacy Kafka source that is rewritten as a source and a table', () => {
-  test.each(['server', 'code'])('sends no DDL when the %s goes first, and is destroyed whole', async (first) => {
-    const sandbox = await startSandbox({ upstreams: fixtureUpstreams() });
-    const project = await terraformProject({ url: sandbox.url, hcl: source('clicks', 'format { json = true }') });
-    await project.apply();
+  test.each(['server', 'code'])(
+    'sends no DDL when the %s goes first, and is destroyed whole',
+    async (first) => {
+      const sandbox = await startSandbox({ upstreams: fixtureUpstreams() });
+      const project = await terraformProject({
+        url: sandbox.url,
+        hcl: source('clicks', 'format { json = true }'),
+      });
+      await project.apply();
 
-    if (first === 'server') await sandbox.migrate();
-    project.write(REWRITTEN);
-    expect(await ddlDuring(sandbox, () => project.apply())).toEqual([]);
-    if (first === 'code') await sandbox.migrate();
-    await project.expectEmptyPlan();
+      if (first === 'server') await sandbox.migrate();
+      project.write(REWRITTEN);
+      expect(await ddlDuring(sandbox, () => project.apply())).toEqual([]);
+      if (first === 'code') await sandbox.migrate();
+      await project.expectEmptyPlan();
 
-    await project.apply(['-destroy'], { HEADWATER_ALLOW: 'drops-source:*,drops-data:*' });
-    expect(await itemIds(sandbox)).toEqual({});
-    await sandbox.stop();
-  });
+      await project.apply(['-destroy'], { HEADWATER_ALLOW: 'drops-source:*,drops-data:*' });
+      expect(await itemIds(sandbox)).toEqual({});
+      await sandbox.stop();
+    },
+  );
 });

@@ -6,7 +6,14 @@ import { eventually } from '../support/eventually';
 import { tempFolder } from '../support/folders';
 import { startPostgres } from '../support/postgres';
 import { startSandbox } from '../support/sandbox';
-import { failed, REQUIRED_PROVIDERS, serverEnv, succeeded, terraformIn, terraformProject } from '../support/terraform';
+import {
+  failed,
+  REQUIRED_PROVIDERS,
+  serverEnv,
+  succeeded,
+  terraformIn,
+  terraformProject,
+} from '../support/terraform';
 import { describeWith, ROOT } from '../support/tools';
 import { ddlDuring, itemIds } from './catalog';
 import { nameOf, projectIn, source, table, view } from './shop';
@@ -100,28 +107,39 @@ describeWith(['terraform', 'postgres'], 'running Terraform in earnest', () => {
   });
 
   test('the next apply finishes a replacement that was killed', async () => {
-    const stack = (more: string) => source() + table('orders', more) + view('notes', `SELECT note FROM ${nameOf('orders')}`);
-    const env = { HEADWATER_ALLOW: 'drops-data:killed.public.orders,rebuilds-undeclared:killed.public.notes' };
+    const stack = (more: string) =>
+      source() + table('orders', more) + view('notes', `SELECT note FROM ${nameOf('orders')}`);
+    const env = {
+      HEADWATER_ALLOW: 'drops-data:killed.public.orders,rebuilds-undeclared:killed.public.notes',
+    };
     const project = await projectIn(sandbox, 'killed', stack(''), { env });
     await project.apply();
     const names = Object.keys(await itemIds(sandbox, 'killed')).sort();
 
     project.write(stack('exclude_columns = ["extra"]'));
     const apply = project.launch(['apply', '-auto-approve']);
-    await eventually(() => expect(sandbox.statements().join()).toContain('CREATE TABLE killed.public.orders__hw_next'));
+    await eventually(() =>
+      expect(sandbox.statements().join()).toContain('CREATE TABLE killed.public.orders__hw_next'),
+    );
     apply.signal('SIGKILL');
     await apply.done;
     await project.apply();
-    expect(await sandbox.query('SELECT * FROM killed.public.orders WHERE id = 1')).toEqual([{ id: 1, note: 'one' }]);
+    expect(await sandbox.query('SELECT * FROM killed.public.orders WHERE id = 1')).toEqual([
+      { id: 1, note: 'one' },
+    ]);
 
     // As a kill between the swap and the last drop leaves it: no attribute differs.
-    await sandbox.query('CREATE TABLE killed.public.orders__hw_old FROM SOURCE killed.public.shop (REFERENCE orders)');
+    await sandbox.query(
+      'CREATE TABLE killed.public.orders__hw_old FROM SOURCE killed.public.shop (REFERENCE orders)',
+    );
     expect((await project.apply()).text).toContain('in_sync = true -> (known after apply)');
     expect(Object.keys(await itemIds(sandbox, 'killed')).sort()).toEqual(names);
   });
 
   test("`sandbox = true` starts the project's sandbox, and every launch of the provider shares it", async () => {
-    const project = await terraformProject({ hcl: `provider "materialize" { sandbox = true }${view('one', 'SELECT 1')}` });
+    const project = await terraformProject({
+      hcl: `provider "materialize" { sandbox = true }${view('one', 'SELECT 1')}`,
+    });
     try {
       await project.apply();
       await project.expectEmptyPlan();

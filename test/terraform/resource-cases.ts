@@ -185,7 +185,11 @@ const OBJECTS: ResourceCase[] = [
 
 /** Made before the run, and left by it. */
 export const PREPARATION = [
-'ALTER SYSTEM SET max_aws_privatelink_connections = 5','CREATE ROLE ann', 'CREATE ROLE bob', 'CREATE CLUSTER unmanaged REPLICAS ()'];
+  'ALTER SYSTEM SET max_aws_privatelink_connections = 5',
+  'CREATE ROLE ann',
+  'CREATE ROLE bob',
+  'CREATE CLUSTER unmanaged REPLICAS ()',
+];
 
 const IN_PUBLIC = 'database_name = "materialize"\nschema_name = "public"';
 

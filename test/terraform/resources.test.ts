@@ -46,7 +46,8 @@ for (const binary of ['terraform', 'tofu'] satisfies Binary[]) {
 
     beforeAll(async () => {
       sandbox = await startSandbox({ upstreams: fixtureUpstreams() });
-      for (const sql of PREPARATION) await (sql.includes('SYSTEM') ? sandbox.asSystem(sql) : sandbox.query(sql));
+      for (const sql of PREPARATION)
+        await (sql.includes('SYSTEM') ? sandbox.asSystem(sql) : sandbox.query(sql));
       untouched = await userState();
       project = await terraformProject({ binary, url: sandbox.url, hcl: configuration(false) });
     });

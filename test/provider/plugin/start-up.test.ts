@@ -8,7 +8,9 @@ test('the plugin, which Terraform starts several times a run, loads neither cdkt
   const { stdout } = node('-p', "require('./dist/provider/plugin'), Object.keys(require.cache).join('\\n')");
   const loaded = stdout.split('\n');
   expect(loaded).toContain(join(ROOT, 'dist/provider/plugin/provider.js'));
-  expect(loaded.filter((path) => /node_modules\/(@?cdktf|constructs|@electric-sql)\/|dist\/sandbox\//.test(path))).toEqual([]);
+  expect(
+    loaded.filter((path) => /node_modules\/(@?cdktf|constructs|@electric-sql)\/|dist\/sandbox\//.test(path)),
+  ).toEqual([]);
 });
 
 test('started by hand, it says how it is meant to be used', () => {
