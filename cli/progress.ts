@@ -9,6 +9,7 @@ const DONE: Readonly<Record<Action, string>> = {
   retire: 'predecessor dropped',
   drop: 'dropped',
   wait: 'ready',
+  verify: 'verified',
   hook: 'hook run',
   deferred: 'planned',
 };

@@ -6,7 +6,7 @@ import { RefusedError } from '../core/errors';
 import { checkPermitted, missingConsent } from '../core/plan/consent';
 import { checkNotStale } from '../core/plan/fingerprint';
 import type { Hazard, Plan, Scope } from '../core/plan/plan-types';
-import { type Declared, type OpenProject, openProject, type ProjectOptions } from './project';
+import { type Declared, type OpenProject, openProject, projectKind, type ProjectOptions } from './project';
 import type { SavedPlan } from './saved-plan';
 import { type ChosenTarget, chooseTarget, type TargetFlags } from './target';
 
@@ -57,6 +57,19 @@ export async function withProject<T>(
     const scope = { ...declared.scope, prune: options.prune };
     return use({ opened, chosen, session, declared, scope, allow: [...given, ...declared.allow] });
   });
+}
+
+/** For commands that need only a server, and make use of a project if the folder holds one. */
+export async function withServer<T>(
+  options: PlanOptions,
+  use: (connected: Pick<Connected, 'chosen' | 'session' | 'allow'> & Partial<Connected>) => Promise<T>,
+): Promise<T> {
+  if (projectKind(options.projectDir)) return withProject(options, use);
+  const chosen = await chooseTarget(options, { projectDir: options.projectDir });
+  options.onTarget?.(chosen.announcement);
+  return withSession(chosen.target, (session) =>
+    use({ chosen, session, allow: [...chosen.allow, ...(options.allow ?? [])] }),
+  );
 }
 
 async function preview({ chosen, session, declared, scope, allow }: Connected): Promise<Preview> {

@@ -1,8 +1,9 @@
 import type { Argv, CommandModule } from 'yargs';
+import { cutoverCommand } from './migrate-cutover';
 
 export const migrateCommand: CommandModule = {
   command: 'migrate',
   describe: 'Move from subsources to tables',
-  builder: (yargs: Argv) => yargs.demandCommand(1, 'Name a migrate command.'),
+  builder: (yargs: Argv) => yargs.command(cutoverCommand).demandCommand(1, 'Name a migrate command.'),
   handler: () => undefined,
 };

@@ -38,17 +38,22 @@ export async function planLive(
 }
 
 /** Takes the server to the project. A refusal comes before any DDL, and a run that is killed can be run again. */
-export async function apply(
+export function apply(session: Session, project: Project, options: ApplyOptions = {}): Promise<ApplyResult> {
+  return converge(session, async (scope) => (await planLive(session, project, scope)).plan, options);
+}
+
+/** Runs what `planNow` plans, under the lease. It is asked again whenever the rest must be planned afresh. */
+export async function converge(
   session: Session,
-  project: Project,
+  planNow: (scope: Scope) => Promise<Plan>,
   options: ApplyOptions = {},
 ): Promise<ApplyResult> {
   const { allow = [], guarded, expect } = options;
-  const planChecked = async (scope: Scope | undefined, expected: ApplyOptions['expect']): Promise<Plan> => {
-    const { plan } = await planLive(session, project, scope);
-    if (expected) checkNotStale(expected, plan);
-    checkPermitted(plan, allow, guarded);
-    return plan;
+  const planChecked = async (scope: Scope = {}, expected?: EarlierPlan): Promise<Plan> => {
+    const planned = await planNow(scope);
+    if (expected) checkNotStale(expected, planned);
+    checkPermitted(planned, allow, guarded);
+    return planned;
   };
 
   // The lease is DDL too, so it is taken only for a plan that has steps and may run.
@@ -64,7 +69,7 @@ export async function apply(
     const first = await planChecked(options.scope, expect);
     const tried = new Set<string>();
     let scope = options.scope ?? {};
-    for (let current = first; ; current = await planChecked(scope, undefined)) {
+    for (let current = first; ; current = await planChecked(scope)) {
       const identity = JSON.stringify(current.steps);
       if (tried.has(identity))
         throw new HeadwaterError(
@@ -83,10 +88,13 @@ export async function apply(
   });
 }
 
-/** Two failures have a way round, and both come before any name has moved. The rest end the run. */
+/** Three failures have a way round, and all come before any name has moved. The rest end the run. */
 function scopeAfter(error: unknown, scope: Scope, done: readonly Step[]): Scope {
   if (!(error instanceof StepError)) throw error;
-  const { rebuilds, name } = error.step;
+  const { rebuilds, amends, name } = error.step;
+  if (amends && error.reason.includes('replacement schema differs')) {
+    return { ...scope, reshaped: [...(scope.reshaped ?? []), amends] };
+  }
   if (rebuilds && scope.leaveFailingReaders) return { ...scope, leave: [...(scope.leave ?? []), rebuilds] };
   const builtByThisRun = done.some(
     (step) => step.name === name && (step.action === 'replace' || step.action === 'create'),

@@ -6,6 +6,7 @@ import { tokenize } from '../sql';
 import type { RunOptions } from './events';
 import { backOff, checkNotStopped, poll } from './poll';
 import { readReadiness } from './readiness';
+import { findDiscrepancy } from './verify';
 
 /** A step failed. Those before it have run, and nothing that was serving has gone without a successor. */
 export class StepError extends HeadwaterError {
@@ -43,12 +44,18 @@ export async function runSteps(
     checkNotStopped(options.signal);
     if (batch[0]?.action === 'deferred') return 'deferred';
     for (const step of batch) options.onEvent?.({ type: 'started', step });
-    await (batch[0]?.action === 'wait'
-      ? awaitAll(session, batch, options)
-      : sendWithRetries(session, batch, options));
+    await run(session, batch, options);
     for (const step of batch) options.onEvent?.({ type: 'finished', step });
   }
   return 'done';
+}
+
+async function run(session: Session, batch: readonly Step[], options: RunOptions): Promise<void> {
+  const [first] = batch;
+  if (first?.action === 'wait') return awaitAll(session, batch, options);
+  if (!first?.compares) return sendWithRetries(session, batch, options);
+  const discrepancy = await findDiscrepancy(session, ...first.compares);
+  if (discrepancy !== undefined) throw new StepError(first, discrepancy);
 }
 
 /** The steps of one transaction go together, and so do waits that follow each other. */

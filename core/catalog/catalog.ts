@@ -73,6 +73,11 @@ export class Catalog {
     return this.#byAddress.get(addressKey(address));
   }
 
+  /** By `keyOf`. */
+  withKey(key: string): LiveObject | undefined {
+    return this.#byAddress.get(key);
+  }
+
   item(name: Name): LiveObject | undefined {
     return this.find(item(name));
   }

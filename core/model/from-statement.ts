@@ -47,7 +47,18 @@ export function resourcesOf(statement: CreateStatement, defaults: NameDefaults):
       return [{ kind: 'view', name, columnNames: statement.columnNames, query: statement.query }];
     case 'create-materialized-view': {
       const { columnNames, query, withOptions } = statement;
-      return [{ kind: 'materialized-view', name, columnNames, query, withOptions, ...placed(statement) }];
+      const replaces = statement.replacementFor && { replaces: statement.replacementFor.parts };
+      return [
+        {
+          kind: 'materialized-view',
+          name,
+          columnNames,
+          query,
+          withOptions,
+          ...placed(statement),
+          ...replaces,
+        },
+      ];
     }
     case 'create-index': {
       const { keys, withOptions } = statement;

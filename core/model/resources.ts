@@ -146,6 +146,8 @@ export interface MaterializedView extends Described<'materialized-view'> {
   readonly columnNames: readonly string[];
   readonly query: string;
   readonly withOptions: readonly Option[];
+  /** Never declared: this is a replacement view, waiting to be applied to that one. */
+  readonly replaces?: Name;
 }
 
 /** An index lives in the schema of its relation. */

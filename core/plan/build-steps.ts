@@ -1,5 +1,6 @@
 import { groupBy } from '../collections';
 import { inputsOf, keyOf, type Source } from '../model';
+import { type Amendment, amendmentSteps } from './amendments';
 import type { Attacher } from './attacher';
 import { type Kept, shown } from './changes';
 import type { Build, Context } from './context';
@@ -19,6 +20,7 @@ import { step, type Transactions } from './step';
 export interface Workshop {
   readonly builds: readonly Build[];
   readonly kept: readonly Kept[];
+  readonly amendments: readonly Amendment[];
   readonly staging: Staging;
   /** Keys of the objects that cannot move by renaming, with the reason. */
   readonly interrupted: ReadonlyMap<string, string>;
@@ -29,9 +31,9 @@ export interface Workshop {
 
 /** Everything that is created, staged or altered while the old objects still serve. */
 export function buildSteps(workshop: Workshop): Step[] {
-  const { builds, kept, attacher } = workshop;
-  const work = inDependencyOrder<Build | Kept>(
-    [...builds, ...kept],
+  const { builds, kept, amendments, attacher } = workshop;
+  const work = inDependencyOrder<Build | Kept | Amendment>(
+    [...builds, ...kept, ...amendments],
     ({ object }) => object,
     ({ object }) => inputsOf(object),
   );
@@ -40,7 +42,8 @@ export function buildSteps(workshop: Workshop): Step[] {
     builds.flatMap((build) => (build.object.kind === 'source' ? [[keyOf(build.object), build]] : [])),
   );
 
-  const stepsFor = (entry: Build | Kept): Step[] => {
+  const stepsFor = (entry: Build | Kept | Amendment): Step[] => {
+    if ('replacement' in entry) return amendmentSteps(entry, attacher);
     if ('mismatches' in entry) return alterSteps(entry, workshop);
     const [sourceKey] = sourceKeyOf(entry);
     if (sourceKey === undefined)

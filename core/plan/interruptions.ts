@@ -11,8 +11,12 @@ export interface Rename {
   readonly to: Name;
 }
 
-export function retiredName(live: LiveObject, { catalog }: Context): Name {
-  return scratchName(live.name, 'old', (name) => catalog.find({ ...addressOf(live), name }) !== undefined);
+export function retiredName(live: LiveObject, { catalog, scope }: Context): Name {
+  return scratchName(
+    live.name,
+    scope.predecessors === 'keep' ? 'kept' : 'old',
+    (name) => catalog.find({ ...addressOf(live), name }) !== undefined,
+  );
 }
 
 /**

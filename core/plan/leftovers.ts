@@ -9,6 +9,7 @@ import { baseName, isScratch, scratchRole } from './scratch';
 export interface Leftovers {
   readonly staged: readonly LiveObject[];
   readonly retired: readonly LiveObject[];
+  readonly held: readonly LiveObject[];
 }
 
 // Terraform plans each resource by itself against one catalog.
@@ -39,5 +40,5 @@ export function findLeftovers(
     ...live.reads.filter((name) => scratchRole(name) === 'old').flatMap((name) => catalog.item(name) ?? []),
   ]);
   const withRole = (role: string): LiveObject[] => [...tied].filter(({ name }) => scratchRole(name) === role);
-  return { staged: withRole('next'), retired: withRole('old') };
+  return { staged: withRole('next'), retired: withRole('old'), held: withRole('kept') };
 }

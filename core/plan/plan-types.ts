@@ -38,6 +38,7 @@ export type NoteCode =
   | 'stray'
   | 'unreadable'
   | 'terraform-only'
+  | 'cutover'
   | 'deprecated';
 
 export interface Note {
@@ -58,7 +59,7 @@ export interface Difference {
  * What follows a `deferred` step is planned again when the steps before it have run.
  */
 export type Action =
-  'create' | 'alter' | 'replace' | 'swap' | 'retire' | 'drop' | 'wait' | 'hook' | 'deferred';
+  'create' | 'alter' | 'replace' | 'swap' | 'retire' | 'drop' | 'wait' | 'verify' | 'hook' | 'deferred';
 
 export interface Step {
   readonly action: Action;
@@ -75,6 +76,10 @@ export interface Step {
   readonly reason?: string;
   /** The item whose snapshot or hydration a wait is for. */
   readonly awaits?: Name;
+  /** The export and its successor, whose columns and row counts must agree. */
+  readonly compares?: readonly [Name, Name];
+  /** The materialized view that this step builds a replacement view for. */
+  readonly amends?: Name;
   /** The reader that this step rebuilds as it stands on the server. */
   readonly rebuilds?: Name;
   /** The column that a comment is carried over to, if the successor still has it. */
@@ -113,6 +118,13 @@ export interface Scope {
   readonly leave?: readonly Name[];
   /** While applying, add to `leave` each declared reader that cannot be rebuilt as it stands. */
   readonly leaveFailingReaders?: boolean;
+  /** Materialized views to rebuild beside the old ones, although a replacement view seems to fit. */
+  readonly reshaped?: readonly Name[];
+  /**
+   * `keep` stops a replacement before it retires anything, and holds the predecessors so that it can be undone.
+   * `retire` drops those that were held.
+   */
+  readonly predecessors?: 'keep' | 'retire';
   /** Build again what an earlier run left under a staging name. */
   readonly discardStaged?: boolean;
 }

@@ -10,7 +10,7 @@ import { Context, type Declaration, declaresObject, declaresSetting, type Desire
 import { fingerprint } from './fingerprint';
 import { checkInputs } from './inputs';
 import { inDependencyOrder } from './order';
-import { type Plan, PLAN_FORMAT_VERSION, type Scope } from './plan-types';
+import { type Plan, PLAN_FORMAT_VERSION, type Scope, type Step } from './plan-types';
 import { notePrivileges } from './privileges';
 import { findDrops, type Removal, removalSteps, withoutBlocked, withParts } from './removals';
 import { planRenames } from './renames';
@@ -21,12 +21,29 @@ import { Transactions } from './step';
 import { findStrays } from './strays';
 import { gatherWork } from './work';
 
+/** A project in the server's names and forms, with what it took to get it there. */
+export interface Aligned {
+  readonly declarations: readonly Declaration[];
+  /** Renames that come before all else. The context's catalog is as it is after them. */
+  readonly renames: readonly Step[];
+  /** Live objects that go without a successor. */
+  readonly obsolete: readonly LiveObject[];
+}
+
 /** The steps that take the live catalog to the project. Pure: the same inputs give the same plan. */
 export function plan(project: Project, catalog: Catalog, scope: Scope = {}): Plan {
   const context = new Context(catalog, scope);
+  return planAligned(alignProject(project, context), context);
+}
+
+export function alignProject(project: Project, context: Context): Aligned {
   const resolved = resolve(project, context);
-  const renaming = planRenames(resolved, context);
+  const { steps, abandoned } = planRenames(resolved, context);
   const { declarations, obsolete } = align(resolved, context);
+  return { declarations, renames: steps, obsolete: [...abandoned, ...obsolete] };
+}
+
+export function planAligned({ declarations, renames, obsolete }: Aligned, context: Context): Plan {
   const objects = declarations.filter(declaresObject);
   const settings = declarations
     .filter(declaresSetting)
@@ -45,7 +62,7 @@ export function plan(project: Project, catalog: Catalog, scope: Scope = {}): Pla
     declarations,
     context,
   );
-  const doomed = findDoomed([...findDrops(context), ...renaming.abandoned, ...obsolete], objects, context);
+  const doomed = findDoomed([...findDrops(context), ...obsolete], objects, context);
   const work = gatherWork(changes, objects, doomed, context);
   const { builds, staging, interrupted } = work;
   const attacher = new Attacher(settings, work.remembered, context);
@@ -55,29 +72,28 @@ export function plan(project: Project, catalog: Catalog, scope: Scope = {}): Pla
     staging,
     interrupted,
     attacher,
-    transactions: new Transactions(),
+    transactions: new Transactions(renames.at(-1)?.transaction),
+    amendments: work.amendments,
     context,
   };
 
   const building = buildSteps(workshop);
-  const sinks = findRepointed(
-    workshop,
-    work.retired.map(({ live }) => live),
-  );
+  const sinks = findRepointed(workshop, [...work.retired.map(({ live }) => live), ...work.held]);
   const leaving = [...doomed, ...work.retired];
   const replacement = replacementSteps(workshop, leaving, sinks);
   const letsGo = (live: LiveObject): boolean =>
     interrupted.has(keyOf(live)) ||
     work.stale.some((removal) => removal.live === live) ||
     sinks.some((sink) => sink === live) ||
-    (changes.kept.get(keyOf(live))?.mismatches.length ?? 0) > 0;
+    (changes.kept.get(keyOf(live))?.mismatches.length ?? 0) > 0 ||
+    work.amendments.some(({ old }) => old === live);
   const removals = withoutBlocked(
     [...leaving.filter(({ live }) => !interrupted.has(keyOf(live))), ...replacement.removals],
     letsGo,
     context,
   );
   const steps = [
-    ...renaming.steps,
+    ...renames,
     ...removalSteps(withoutBlocked(work.stale, () => false, context)),
     ...attacher.revocations(),
     ...building,
@@ -92,12 +108,12 @@ export function plan(project: Project, catalog: Catalog, scope: Scope = {}): Pla
     steps.filter(({ action, kind }) => action === 'alter' || kind === 'grant').map(({ name }) => name),
   );
   const touched = [
-    ...builds.flatMap(({ old }) => old ?? []),
+    ...[...builds, ...work.amendments].flatMap(({ old }) => old ?? []),
     ...removals.map(({ live }) => live),
     ...sinks,
     ...workshop.kept.map(({ live }) => live).filter(({ name }) => altered.has(formatName(name))),
   ];
-  notePrivileges(builds, touched, settings, context);
+  notePrivileges([...builds, ...work.amendments], touched, settings, context);
   noteTwins(settings, workshop);
   const notes = sortedBy(
     uniqueBy(context.notes, (note) => JSON.stringify(note)),

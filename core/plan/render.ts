@@ -17,6 +17,7 @@ const ACTIONS: Readonly<
   retire: ['-', 'red', 'will have its predecessor dropped'],
   drop: ['-', 'red', 'will be dropped'],
   wait: ['.', 'cyan', 'will be awaited'],
+  verify: ['=', 'cyan', 'will be compared with its successor'],
   hook: ['>', 'cyan', 'runs a hook'],
   deferred: ['?', 'cyan', 'has tables that are known after apply'],
 };
@@ -25,11 +26,17 @@ const MAX_SQL_SHOWN = 4000;
 const MAX_OBJECTS_SHOWN = 8;
 
 /** The plan as people read it, in Terraform's idiom. */
-export function renderPlan(plan: Plan, { color = false }: { readonly color?: boolean } = {}): string {
+export function renderPlan(
+  plan: Plan,
+  {
+    color = false,
+    whenEmpty = 'The server matches the project.',
+  }: { readonly color?: boolean; readonly whenEmpty?: string } = {},
+): string {
   const colors = createColors(color);
   const blocks =
     plan.steps.length === 0
-      ? [`${colors.bold(colors.green('No changes.'))} The server matches the project.`]
+      ? [`${colors.bold(colors.green('No changes.'))} ${whenEmpty}`]
       : [
           'headwater will perform the following actions:',
           ...renderSteps(plan.steps, colors),
@@ -127,7 +134,7 @@ export function renderSql({ steps }: Plan): string {
     .flatMap((step, index) => {
       const inTransactionWith = (other: Step | undefined): boolean => other?.transaction === step.transaction;
       const alone = step.transaction === undefined;
-      const isPause = step.action === 'wait' || step.action === 'deferred';
+      const isPause = step.action === 'wait' || step.action === 'verify' || step.action === 'deferred';
       return [
         ...(alone || inTransactionWith(steps[index - 1]) ? [] : ['BEGIN;']),
         ...(isPause ? [`${step.action} ${step.name}: ${step.reason ?? ''}`.replace(/^/gm, '-- ')] : []),

@@ -1,6 +1,6 @@
 import type { LiveObject } from '../catalog/live';
 import { reachable } from '../collections';
-import { formatName, inputsOf, itemKey, keyOf, type Sink } from '../model';
+import { formatName, inputsOf, itemKey, keyOf, sameName, type Sink } from '../model';
 import { inheritance } from './attachments';
 import type { Workshop } from './build-steps';
 import { shown } from './changes';
@@ -39,12 +39,14 @@ export function replacementSteps(
   const swapped = builds.filter((build) => staging.has(build.object) && !isInterrupted(build));
   const recreated = builds.filter(isInterrupted);
   const clearing = clearingSteps(recreated, doomed, workshop);
-  const retired = swapped.flatMap(({ object, old }): Removal[] =>
+  const keeps = context.scope.predecessors === 'keep';
+  const retired = (keeps ? [] : swapped).flatMap(({ object, old }): Removal[] =>
     old ? [{ live: old, why: 'retire', as: retiredName(old, context), isSeed: isSeed(object) }] : [],
   );
   return {
     steps: [
       ...awaitSteps(swapped, builds, workshop),
+      ...(keeps ? swapped.flatMap(verifySteps) : []),
       ...clearing.steps,
       ...swapSteps(swapped, workshop),
       ...swapped.flatMap((build) => hookSteps(build, 'after')),
@@ -79,6 +81,17 @@ function awaitSteps(swapped: readonly Build[], builds: readonly Build[], { inter
         reason: ingests ? 'until its snapshot is complete' : 'until it is hydrated',
       });
     });
+}
+
+/** Two exports of one source advance together, so at any one time they must hold as many rows. */
+function verifySteps({ object, old }: Build): Step[] {
+  if (object.kind !== 'export' || old?.kind !== 'export' || !sameName(object.source, old.source)) return [];
+  return [
+    step('verify', old, [], {
+      compares: [old.name, scratchName(object.name, 'next')],
+      reason: 'columns and row counts',
+    }),
+  ];
 }
 
 function clearingSteps(

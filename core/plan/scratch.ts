@@ -3,11 +3,14 @@ import { lastPart, type Name, sibling } from '../model';
 
 /**
  * Objects in transit are known by their names alone, which is what lets a killed run resume with no state:
- * `next` is a successor being built, `old` a predecessor about to go, and `memo` a record of what must come back.
+ * `next` is a successor being built, `old` a predecessor about to go, `kept` one that is held for going back,
+ * and `memo` a record of what must come back.
  */
-export type ScratchRole = 'next' | 'old' | 'memo';
+export const SCRATCH_ROLES = ['next', 'old', 'kept', 'memo'] as const;
 
-const SCRATCH = /^(.*)__hw_(next|old|memo)\d*$/s;
+export type ScratchRole = (typeof SCRATCH_ROLES)[number];
+
+const SCRATCH = new RegExp(`^(.*)__hw_(${SCRATCH_ROLES.join('|')})\\d*$`, 's');
 const MAX_STEM_BYTES = 240;
 
 export function scratchName(

@@ -34,11 +34,11 @@ export function hazard(type: HazardType, name: Name): Hazard {
 
 /** Numbers the transactions of one plan. */
 export class Transactions {
-  #count = 0;
+  constructor(private count = 0) {}
 
   together(steps: readonly Step[]): Step[] {
     if (steps.length === 0) return [];
-    const transaction = ++this.#count;
+    const transaction = ++this.count;
     return steps.map((member) => ({ ...member, transaction }));
   }
 }

@@ -1,4 +1,6 @@
+import type { LiveObject } from '../catalog/live';
 import { addressOf, formatName, inputsOf, isObject, itemKey, keyOf } from '../model';
+import { type Amendment, takeAmendments } from './amendments';
 import type { Changes } from './changes';
 import type { Build, Context, Declaration, Desired } from './context';
 import { findInterruptions } from './interruptions';
@@ -8,7 +10,7 @@ import { inDependencyOrder } from './order';
 import { rebuildReaders, rebuildSinks, type Roster } from './readers';
 import type { Removal } from './removals';
 import { isSeed } from './replacement';
-import { baseName } from './scratch';
+import { baseName, scratchRole } from './scratch';
 import { Staging } from './staging';
 
 /** All that the changes entail, and all that an earlier run left to finish. */
@@ -22,7 +24,10 @@ export interface Work {
   readonly stale: readonly Removal[];
   /** Predecessors whose names have already moved. */
   readonly retired: readonly Removal[];
+  /** Predecessors that stay, and that this plan moves the sinks away from. */
+  readonly held: readonly LiveObject[];
   readonly memos: readonly Removal[];
+  readonly amendments: readonly Amendment[];
 }
 
 export function gatherWork(
@@ -66,6 +71,7 @@ export function gatherWork(
       });
   }
 
+  const amendments = takeAmendments(changes, context);
   rebuildReaders(changes, roster, context);
   context.check();
   const ordered = (): Build[] =>
@@ -86,10 +92,13 @@ export function gatherWork(
     .map(({ live }) => live);
   const leftovers = findLeftovers(
     (key) => ours.has(key) || changes.builds.has(key),
-    [...leaving, ...repointed],
+    [...leaving, ...repointed, ...amendments.map(({ old }) => old)],
     catalog,
   );
-  const stale = leftovers.staged.filter((live) => !staging.isReused(live));
+  const stale = leftovers.staged.filter(
+    (live) => !staging.isReused(live) && !amendments.some(({ reused }) => reused === live),
+  );
+  checkNotHeld(leaving, context);
   for (const live of stale) interrupted.delete(keyOf(live));
   for (const name of scope.leave ?? []) {
     const reason = interrupted.get(itemKey(name));
@@ -107,11 +116,28 @@ export function gatherWork(
     interrupted,
     remembered,
     stale: stale.map((live) => ({ live, why: 'discard' })),
-    retired: leftovers.retired.map((live) => ({
-      live,
-      why: 'retire',
-      isSeed: isSeed(declared.get(itemKey(baseName(live.name)))),
-    })),
+    retired: [...leftovers.retired, ...(scope.predecessors === 'retire' ? leftovers.held : [])].map(
+      (live) => ({
+        live,
+        why: 'retire',
+        isSeed: isSeed(declared.get(itemKey(baseName(live.name)))),
+      }),
+    ),
+    held: scope.predecessors === 'keep' ? leftovers.held : [],
+    amendments,
     memos: memos.map(({ view }) => ({ live: view, why: 'discard' })),
   };
+}
+
+/** What a held predecessor reads cannot go, or there would be no way back. */
+function checkNotHeld(leaving: readonly LiveObject[], context: Context): void {
+  for (const { name } of context.scope.predecessors === 'retire' ? [] : leaving) {
+    const held = context.catalog.readersOf(name).find((reader) => scratchRole(reader.name) === 'kept');
+    if (!held) continue;
+    const advice = 'End the cutover first, with `headwater migrate cutover --finish` or `--abort`.';
+    context.problem(
+      {},
+      `${formatName(name)} cannot be replaced or dropped while ${formatName(held.name)} reads it. ${advice}`,
+    );
+  }
 }

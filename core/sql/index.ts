@@ -19,6 +19,7 @@ export { type Rewrite, termsOf } from './print/render';
 export { printOption, printRoleAttribute, printStatement } from './print/statement';
 export { printDataType, printName, type Style } from './print/terms';
 export { canonicalExpression, canonicalQuery } from './query/canonical';
+export { guessOutputNames } from './query/outputs';
 export { postgresExpression, type PostgresNames, postgresQuery } from './query/postgres';
 export {
   type Dependencies,

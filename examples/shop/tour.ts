@@ -33,16 +33,24 @@ function headwater(app: string, ...args: string[]): void {
   console.log(dim(`$ headwater ${args.join(' ')}   # examples/shop/${app}.ts`));
   writeFileSync(join(project, 'cdktf.json'), JSON.stringify({ app: `node "$SHOP/${app}.js"` }));
   const env = { ...process.env, SHOP: __dirname };
-  execFileSync(process.execPath, [join(DIST, 'cli', 'main.js'), ...args], { cwd: project, env, stdio: 'inherit' });
+  execFileSync(process.execPath, [join(DIST, 'cli', 'main.js'), ...args], {
+    cwd: project,
+    env,
+    stdio: 'inherit',
+  });
 }
 
 async function sql(statement: string, user = 'materialize'): Promise<void> {
   const url = await sharedSandboxUrl(project, { 'db.shop.example': UPSTREAM });
-  const { columns, rows } = await withSession({ ...parseTargetUrl(url), user }, (session) => session.queryText(statement));
+  const { columns, rows } = await withSession({ ...parseTargetUrl(url), user }, (session) =>
+    session.queryText(statement),
+  );
   if (columns.length === 0) return;
   const lines = [columns.map(({ name }) => name), ...rows.map((row) => row.map((cell) => cell ?? ''))];
   const widths = columns.map((_, index) => Math.max(...lines.map((line) => line[index]?.length ?? 0)));
-  const [header = '', ...body] = lines.map((line) => `  ${line.map((cell, index) => cell.padEnd(widths[index] ?? 0)).join('  ')}`.trimEnd());
+  const [header = '', ...body] = lines.map((line) =>
+    `  ${line.map((cell, index) => cell.padEnd(widths[index] ?? 0)).join('  ')}`.trimEnd(),
+  );
   console.log(['', dim(header), ...body].join('\n'));
 }
 

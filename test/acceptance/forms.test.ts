@@ -1,15 +1,44 @@
 import { acceptance } from './runner';
-import { AUCTION_OUTPUTS, auctionTables, LEGACY, LEGACY_AUCTION, LEGACY_COUNTER, legacyClicks, REVENUE, source, table, TABLE_COUNTER, tableClicks, TABLES } from './shop';
+import {
+  AUCTION_OUTPUTS,
+  auctionTables,
+  LEGACY,
+  LEGACY_AUCTION,
+  LEGACY_COUNTER,
+  legacyClicks,
+  REVENUE,
+  source,
+  table,
+  TABLE_COUNTER,
+  tableClicks,
+  TABLES,
+} from './shop';
 
 acceptance('forms, before the server migrates', [
-  { title: 'a legacy project is built with subsources', after: LEGACY + REVENUE, types: { orders: 'subsource', shop_progress: 'progress' } },
+  {
+    title: 'a legacy project is built with subsources',
+    after: LEGACY + REVENUE,
+    types: { orders: 'subsource', shop_progress: 'progress' },
+  },
   {
     title: 'a project with tables is built with a bare source, and its tables in one transaction',
     after: TABLES + REVENUE,
     types: { shop: 'postgres', orders: 'table', shop_progress: undefined },
   },
-  { title: 'the same legacy project twice sends nothing', before: LEGACY + REVENUE, after: LEGACY + REVENUE, sql: [], notes: [] },
-  { title: 'the same project with tables twice sends nothing', before: TABLES + REVENUE, after: TABLES + REVENUE, sql: [], notes: [] },
+  {
+    title: 'the same legacy project twice sends nothing',
+    before: LEGACY + REVENUE,
+    after: LEGACY + REVENUE,
+    sql: [],
+    notes: [],
+  },
+  {
+    title: 'the same project with tables twice sends nothing',
+    before: TABLES + REVENUE,
+    after: TABLES + REVENUE,
+    sql: [],
+    notes: [],
+  },
   {
     title: 'subsources redeclared as tables stay as they are',
     before: LEGACY + REVENUE,
@@ -17,7 +46,13 @@ acceptance('forms, before the server migrates', [
     sql: [],
     notes: ['still-subsource:items', 'still-subsource:orders'],
   },
-  { title: 'tables redeclared as subsources stay as they are', before: TABLES, after: LEGACY, sql: [], notes: ['server-migrated:shop'] },
+  {
+    title: 'tables redeclared as subsources stay as they are',
+    before: TABLES,
+    after: LEGACY,
+    sql: [],
+    notes: ['server-migrated:shop'],
+  },
   {
     title: 'what was made by hand is adopted',
     byHand: `${LEGACY} ${REVENUE} GRANT SELECT ON totals TO bi;`,
@@ -29,7 +64,9 @@ acceptance('forms, before the server migrates', [
     title: 'a table on an old source is made as a subsource',
     before: LEGACY,
     after: TABLES + table('refunds', 'WITH (TEXT COLUMNS (amount))'),
-    sql: [/^ALTER SOURCE shop ADD SUBSOURCE public.refunds AS refunds WITH \(TEXT COLUMNS.*public.refunds.amount/],
+    sql: [
+      /^ALTER SOURCE shop ADD SUBSOURCE public.refunds AS refunds WITH \(TEXT COLUMNS.*public.refunds.amount/,
+    ],
     notes: ['created-as-subsource:refunds', 'still-subsource:items', 'still-subsource:orders'],
   },
   {
@@ -52,8 +89,19 @@ acceptance('forms, before the server migrates', [
     sql: [],
     notes: ['stray:items', 'stray:orders'],
   },
-  { title: 'all tables are left to the server to list', after: source('FOR ALL TABLES') + REVENUE, types: { refunds: 'subsource' } },
-  { title: 'all tables means as at creation', before: LEGACY, after: source('FOR ALL TABLES'), direct: LEGACY, sql: [], notes: ['new-upstream-table:shop'] },
+  {
+    title: 'all tables are left to the server to list',
+    after: source('FOR ALL TABLES') + REVENUE,
+    types: { refunds: 'subsource' },
+  },
+  {
+    title: 'all tables means as at creation',
+    before: LEGACY,
+    after: source('FOR ALL TABLES'),
+    direct: LEGACY,
+    sql: [],
+    notes: ['new-upstream-table:shop'],
+  },
   {
     title: 'a reader of the progress is the same as a reader of a new source',
     before: `${LEGACY} CREATE VIEW lag AS SELECT lsn FROM shop_progress;`,
@@ -66,7 +114,12 @@ acceptance('forms, before the server migrates', [
     after: `${LEGACY} CREATE VIEW lag AS SELECT lsn FROM shop_progress;`,
     types: { shop_progress: 'view' },
   },
-  { title: 'a generator with all its tables is the same as one with each', before: LEGACY_AUCTION, after: auctionTables(...AUCTION_OUTPUTS), sql: [] },
+  {
+    title: 'a generator with all its tables is the same as one with each',
+    before: LEGACY_AUCTION,
+    after: auctionTables(...AUCTION_OUTPUTS),
+    sql: [],
+  },
   {
     title: 'a table on an old generator mixes the forms',
     before: LEGACY_AUCTION.replace('ALL TABLES', 'TABLES (bids)'),

@@ -11,8 +11,19 @@ acceptance('changes in place, and what is no change', [
     after: LEGACY.replace('db.test', 'db2.test') + REVENUE,
     sql: [/^ALTER CONNECTION pg SET \(HOST (= )?'db2.test'\)$/],
   },
-  { title: 'a default that is spelt out is no change', before: PG, after: PG.replace('HOST', "PORT 5432, SSL MODE 'disable', HOST"), sql: [] },
-  { title: 'a connection that was dropped by hand is created again', before: PG, byHand: 'DROP CONNECTION pg', after: PG, sql: [/^CREATE CONNECTION pg/] },
+  {
+    title: 'a default that is spelt out is no change',
+    before: PG,
+    after: PG.replace('HOST', "PORT 5432, SSL MODE 'disable', HOST"),
+    sql: [],
+  },
+  {
+    title: 'a connection that was dropped by hand is created again',
+    before: PG,
+    byHand: 'DROP CONNECTION pg',
+    after: PG,
+    sql: [/^CREATE CONNECTION pg/],
+  },
   {
     title: 'destroy succeeds where a connection was dropped by hand',
     before: PG,
@@ -85,13 +96,22 @@ acceptance('changes in place, and what is no change', [
   },
   {
     title: 'a schema that was swapped with an equal twin is no change',
-    before: 'CREATE SCHEMA serving; CREATE VIEW serving.v AS SELECT 1 AS n; GRANT USAGE ON SCHEMA serving TO bi; GRANT SELECT ON serving.v TO bi;',
+    before:
+      'CREATE SCHEMA serving; CREATE VIEW serving.v AS SELECT 1 AS n; GRANT USAGE ON SCHEMA serving TO bi; GRANT SELECT ON serving.v TO bi;',
     byHand: `CREATE SCHEMA twin; CREATE VIEW twin.v AS SELECT 1 AS n; GRANT USAGE ON SCHEMA twin TO bi; GRANT SELECT ON twin.v TO bi;
       ALTER SCHEMA serving SWAP WITH twin; DROP SCHEMA twin CASCADE`,
-    after: 'CREATE SCHEMA serving; CREATE VIEW serving.v AS SELECT 1 AS n; GRANT USAGE ON SCHEMA serving TO bi; GRANT SELECT ON serving.v TO bi;',
+    after:
+      'CREATE SCHEMA serving; CREATE VIEW serving.v AS SELECT 1 AS n; GRANT USAGE ON SCHEMA serving TO bi; GRANT SELECT ON serving.v TO bi;',
     sql: [],
   },
-  { title: 'a stray is a note', before: TABLES + REVENUE, after: TABLES, direct: TABLES + REVENUE, sql: [], notes: ['stray:spend', 'stray:totals'] },
+  {
+    title: 'a stray is a note',
+    before: TABLES + REVENUE,
+    after: TABLES,
+    direct: TABLES + REVENUE,
+    sql: [],
+    notes: ['stray:spend', 'stray:totals'],
+  },
   {
     title: 'strays are pruned readers first',
     before: TABLES + REVENUE,
@@ -106,7 +126,8 @@ acceptance('changes in place, and what is no change', [
     before: 'CREATE VIEW kept AS SELECT 1 AS n; CREATE VIEW old AS SELECT 2 AS n',
     byHand: 'CREATE SCHEMA theirs; CREATE VIEW theirs.v AS SELECT n FROM old',
     after: 'CREATE VIEW kept AS SELECT 1 AS n',
-    direct: 'CREATE VIEW kept AS SELECT 1 AS n; CREATE VIEW old AS SELECT 2 AS n; CREATE SCHEMA theirs; CREATE VIEW theirs.v AS SELECT n FROM old',
+    direct:
+      'CREATE VIEW kept AS SELECT 1 AS n; CREATE VIEW old AS SELECT 2 AS n; CREATE SCHEMA theirs; CREATE VIEW theirs.v AS SELECT n FROM old',
     prune: true,
     sql: [],
   },

@@ -34,12 +34,18 @@ export async function contentsOf(session: Session) {
   const generated = [...objects.values()].some(({ type }) => type === 'load-generator');
   const contents = {};
   for (const [name, object] of objects) {
-    const shape = columns.filter(({ id }) => id === object.id).map((column) => `${column.name} ${column.type}`);
-    const isProgress = shape.length > 0 && shape.every((column) => /^(lsn|offset|partition|source_id_\w+|transaction_id) /.test(column));
+    const shape = columns
+      .filter(({ id }) => id === object.id)
+      .map((column) => `${column.name} ${column.type}`);
+    const isProgress =
+      shape.length > 0 &&
+      shape.every((column) => /^(lsn|offset|partition|source_id_\w+|transaction_id) /.test(column));
     const isSource = /postgres|mysql|sql-server|kafka|load-generator/.test(object.type);
     if (isProgress || (isSource && shape.length === 0)) continue;
     const hasRows = !generated && shape.length > 0 && !/index|sink|type/.test(object.type);
-    const rows = hasRows ? await session.query(`SELECT * FROM ${quoteName([object.schema, object.name])}`) : [];
+    const rows = hasRows
+      ? await session.query(`SELECT * FROM ${quoteName([object.schema, object.name])}`)
+      : [];
     contents[name] = {
       shape,
       rows: rows.map((row) => JSON.stringify(row)).sort(),

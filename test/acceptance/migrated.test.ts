@@ -1,5 +1,18 @@
 import { acceptance } from './runner';
-import { AUCTION_OUTPUTS, auctionTables, LEGACY, LEGACY_AUCTION, LEGACY_COUNTER, legacyClicks, PG, REVENUE, source, TABLE_COUNTER, tableClicks, TABLES } from './shop';
+import {
+  AUCTION_OUTPUTS,
+  auctionTables,
+  LEGACY,
+  LEGACY_AUCTION,
+  LEGACY_COUNTER,
+  legacyClicks,
+  PG,
+  REVENUE,
+  source,
+  TABLE_COUNTER,
+  tableClicks,
+  TABLES,
+} from './shop';
 
 const LAG = 'CREATE VIEW lag AS SELECT shop_progress.lsn FROM shop_progress;';
 const DESCRIBED = `${LEGACY} COMMENT ON SOURCE shop IS 'the shop'; GRANT SELECT ON shop TO bi;`;
@@ -16,7 +29,13 @@ acceptance(
       notes: ['server-migrated:shop'],
       types: { orders: 'table', shop: 'postgres', shop_progress: 'view' },
     },
-    { title: 'the rewritten project sends nothing', before: LEGACY + REVENUE, after: TABLES + REVENUE, sql: [], notes: [] },
+    {
+      title: 'the rewritten project sends nothing',
+      before: LEGACY + REVENUE,
+      after: TABLES + REVENUE,
+      sql: [],
+      notes: [],
+    },
     {
       title: "a source's comment and grant count where the migration left them",
       before: DESCRIBED,
@@ -56,7 +75,8 @@ acceptance(
     {
       title: 'a legacy project changes the columns of one table',
       before: LEGACY + REVENUE,
-      after: source('FOR TABLES (orders, items)', "PUBLICATION 'shop', EXCLUDE COLUMNS (orders.note)") + REVENUE,
+      after:
+        source('FOR TABLES (orders, items)', "PUBLICATION 'shop', EXCLUDE COLUMNS (orders.note)") + REVENUE,
       hazards: ['drops-data:orders'],
       replaced: ['orders', 'spend', 'totals', 'totals_by_customer'],
     },
@@ -76,12 +96,30 @@ acceptance(
     {
       title: 'all tables of a new source are listed once it exists',
       before: PG,
-      after: source('FOR ALL TABLES', "PUBLICATION 'shop', TEXT COLUMNS (orders.total)") + 'CREATE VIEW ids AS SELECT id FROM orders;',
+      after:
+        source('FOR ALL TABLES', "PUBLICATION 'shop', TEXT COLUMNS (orders.total)") +
+        'CREATE VIEW ids AS SELECT id FROM orders;',
       types: { orders: 'table', refunds: 'table', shop: 'postgres', shop_progress: 'view' },
     },
-    { title: 'an unchanged generator sends nothing', before: LEGACY_AUCTION, after: LEGACY_AUCTION, sql: [], types: { bids: 'table' } },
-    { title: 'a rewritten generator sends nothing', before: LEGACY_AUCTION, after: auctionTables(...AUCTION_OUTPUTS), sql: [], notes: [] },
-    { title: 'a new legacy generator gets tables', after: LEGACY_AUCTION, types: { bids: 'table', auction_progress: 'view' } },
+    {
+      title: 'an unchanged generator sends nothing',
+      before: LEGACY_AUCTION,
+      after: LEGACY_AUCTION,
+      sql: [],
+      types: { bids: 'table' },
+    },
+    {
+      title: 'a rewritten generator sends nothing',
+      before: LEGACY_AUCTION,
+      after: auctionTables(...AUCTION_OUTPUTS),
+      sql: [],
+      notes: [],
+    },
+    {
+      title: 'a new legacy generator gets tables',
+      after: LEGACY_AUCTION,
+      types: { bids: 'table', auction_progress: 'view' },
+    },
     {
       title: 'an unchanged counter is found under the name of its progress',
       before: LEGACY_COUNTER,
@@ -90,11 +128,37 @@ acceptance(
       notes: ['other-source-name:ticks', 'server-migrated:ticks'],
       types: { ticks: 'table', ticks_progress: 'load-generator' },
     },
-    { title: 'a rewritten counter is found through its table', before: LEGACY_COUNTER, after: TABLE_COUNTER, sql: [] },
-    { title: 'a new legacy counter becomes a table', after: LEGACY_COUNTER, types: { ticks: 'table', ticks_progress: 'load-generator' } },
-    { title: 'an unchanged Kafka source sends nothing', fixtures: true, before: CLICKS_DESCRIBED, after: CLICKS_DESCRIBED, sql: [] },
-    { title: 'a rewritten Kafka source sends nothing', fixtures: true, before: legacyClicks(), after: tableClicks(), sql: [] },
-    { title: 'a new legacy Kafka source becomes a table', fixtures: true, after: CLICKS_DESCRIBED, types: { clicks: 'table', clicks_progress: 'kafka' } },
+    {
+      title: 'a rewritten counter is found through its table',
+      before: LEGACY_COUNTER,
+      after: TABLE_COUNTER,
+      sql: [],
+    },
+    {
+      title: 'a new legacy counter becomes a table',
+      after: LEGACY_COUNTER,
+      types: { ticks: 'table', ticks_progress: 'load-generator' },
+    },
+    {
+      title: 'an unchanged Kafka source sends nothing',
+      fixtures: true,
+      before: CLICKS_DESCRIBED,
+      after: CLICKS_DESCRIBED,
+      sql: [],
+    },
+    {
+      title: 'a rewritten Kafka source sends nothing',
+      fixtures: true,
+      before: legacyClicks(),
+      after: tableClicks(),
+      sql: [],
+    },
+    {
+      title: 'a new legacy Kafka source becomes a table',
+      fixtures: true,
+      after: CLICKS_DESCRIBED,
+      types: { clicks: 'table', clicks_progress: 'kafka' },
+    },
     {
       title: 'a legacy Kafka source changes its format, and only the table is replaced',
       fixtures: true,

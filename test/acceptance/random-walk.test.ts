@@ -14,7 +14,11 @@ const UPSTREAM = { orders: ['note', 'total'], items: ['sku', 'order_id'] };
 const VIEWS = ['v0', 'v1', 'v2'];
 
 const exportOf = (name: string) =>
-  fc.record({ name: fc.constant(name), excluded: fc.subarray(UPSTREAM[name].slice(0, 1)), text: fc.subarray(UPSTREAM[name].slice(1)) });
+  fc.record({
+    name: fc.constant(name),
+    excluded: fc.subarray(UPSTREAM[name].slice(0, 1)),
+    text: fc.subarray(UPSTREAM[name].slice(1)),
+  });
 const anyExport = fc.oneof(exportOf('orders'), exportOf('items'));
 const anyView = fc.record({
   name: fc.constantFrom(...VIEWS),
@@ -65,7 +69,8 @@ function sqlOf({ legacy, publication, tables, views, grants, comment }) {
       const columns = owners.flatMap((owner) => owner[key].map((column) => prefix(owner) + column));
       return columns.length > 0 ? [`${option} (${columns})`] : [];
     });
-  const from = (options) => `CREATE SOURCE shop FROM POSTGRES CONNECTION pg (${[`PUBLICATION '${publication}'`, ...options]})`;
+  const from = (options) =>
+    `CREATE SOURCE shop FROM POSTGRES CONNECTION pg (${[`PUBLICATION '${publication}'`, ...options]})`;
   const counter = 'FROM LOAD GENERATOR COUNTER (UP TO 1)';
   const sources = legacy
     ? [
@@ -81,7 +86,9 @@ function sqlOf({ legacy, publication, tables, views, grants, comment }) {
         `CREATE SOURCE ticks_progress ${counter}; CREATE TABLE ticks FROM SOURCE ticks_progress`,
       ];
   const readers = views.map(({ name, input, limit, materialized, indexed, style }) => {
-    const inputs = [...tables, ...views.filter((other) => other.name < name)].map((other) => other.name).sort();
+    const inputs = [...tables, ...views.filter((other) => other.name < name)]
+      .map((other) => other.name)
+      .sort();
     const read = inputs[input % inputs.length];
     const query = {
       plain: `SELECT id FROM ${read} WHERE id > ${limit}`,
@@ -90,7 +97,10 @@ function sqlOf({ legacy, publication, tables, views, grants, comment }) {
     }[style];
     return `CREATE ${materialized ? 'MATERIALIZED' : ''} VIEW ${name} AS ${query} ${indexed ? `; CREATE INDEX ${name}_id ON ${name} (id)` : ''}`;
   });
-  const attached = [...grants.map((on) => `GRANT SELECT ON ${on} TO bi`), ...(comment ? [`COMMENT ON SOURCE shop IS '${comment}'`] : [])];
+  const attached = [
+    ...grants.map((on) => `GRANT SELECT ON ${on} TO bi`),
+    ...(comment ? [`COMMENT ON SOURCE shop IS '${comment}'`] : []),
+  ];
   return [PG, ...sources, ...readers, ...attached].join(';');
 }
 
@@ -100,7 +110,9 @@ async function step(session: Session, database: string, shop, onlySyntaxChanged:
   const before = await objectsIn(session);
   const client = watched(session);
   const { plan } = await planLive(client, project, scope);
-  const allow = plan.steps.flatMap(({ hazards }) => hazards.filter(({ type }) => GUARDED.includes(type)).map(consentFor));
+  const allow = plan.steps.flatMap(({ hazards }) =>
+    hazards.filter(({ type }) => GUARDED.includes(type)).map(consentFor),
+  );
 
   // Syntax never costs data.
   if (onlySyntaxChanged) expect(plan.steps).toEqual([]);
@@ -111,7 +123,9 @@ async function step(session: Session, database: string, shop, onlySyntaxChanged:
   // A plan is exact, and the next one is empty.
   await apply(client, project, { scope, allow });
   const sent = client.ddl().filter((sql) => !/^(BEGIN|COMMIT|CREATE SECRET)/.test(sql));
-  expect(sent).toEqual(plan.steps.flatMap(({ sql }) => sql).filter((sql) => !sql.startsWith('CREATE SECRET')));
+  expect(sent).toEqual(
+    plan.steps.flatMap(({ sql }) => sql).filter((sql) => !sql.startsWith('CREATE SECRET')),
+  );
   expect((await planLive(session, project, scope)).plan.steps).toEqual([]);
 
   // Nothing is lost without consent by name.
@@ -119,13 +133,21 @@ async function step(session: Session, database: string, shop, onlySyntaxChanged:
   const ids = await idsIn(session);
   for (const [name, { id, type }] of before) {
     if (ids.get(name) === id || name.endsWith('_progress') || type === 'index') continue;
-    const hazard = { postgres: 'drops-source', 'load-generator': 'drops-source', table: 'drops-data', subsource: 'drops-data' }[type];
-    if (hazard ?? !ids.has(name)) expect(allow).toContain(`${hazard ?? 'drops-stray'}:${database}.public.${name}`);
+    const hazard = {
+      postgres: 'drops-source',
+      'load-generator': 'drops-source',
+      table: 'drops-data',
+      subsource: 'drops-data',
+    }[type];
+    if (hazard ?? !ids.has(name))
+      expect(allow).toContain(`${hazard ?? 'drops-stray'}:${database}.public.${name}`);
   }
 }
 
 (CAN.migrate ? describe : describe.skip)(`random walks, from seed ${SEED}`, () => {
-  const walks = fc.sample(anyWalk, { seed: SEED, numRuns: WALKS }).map((walk, number) => ({ ...walk, number, shop: walk.start }));
+  const walks = fc
+    .sample(anyWalk, { seed: SEED, numRuns: WALKS })
+    .map((walk, number) => ({ ...walk, number, shop: walk.start }));
   let server: Server;
   beforeAll(async () => (server = await startServer()));
   afterAll(() => server.stop());

@@ -10,8 +10,10 @@ const ATTACHED = `
   COMMENT ON COLUMN orders.total IS 'in cents';
   ALTER TABLE orders OWNER TO steward;
   CREATE INDEX by_id ON orders (id);`;
-const SHADOWING = 'CREATE VIEW big AS WITH orders AS (SELECT id, total FROM public.orders) SELECT id FROM orders WHERE total > 10;';
-const CHAIN = (a: string) => `CREATE VIEW a AS SELECT ${a} AS n; CREATE VIEW b AS SELECT n FROM a; CREATE MATERIALIZED VIEW c AS SELECT n FROM b;`;
+const SHADOWING =
+  'CREATE VIEW big AS WITH orders AS (SELECT id, total FROM public.orders) SELECT id FROM orders WHERE total > 10;';
+const CHAIN = (a: string) =>
+  `CREATE VIEW a AS SELECT ${a} AS n; CREATE VIEW b AS SELECT n FROM a; CREATE MATERIALIZED VIEW c AS SELECT n FROM b;`;
 const SOURCE_GOES = ['drops-data:items', 'drops-data:orders', 'drops-source:shop'];
 
 acceptance('replacement', [
@@ -101,7 +103,8 @@ acceptance('replacement', [
   {
     title: 'what is interrupted comes back with all that was added by hand',
     before: TABLES + SHADOWING,
-    byHand: 'GRANT SELECT ON big TO bi; CREATE INDEX big_id ON big (id); CREATE VIEW top AS SELECT max(id) AS id FROM big;',
+    byHand:
+      'GRANT SELECT ON big TO bi; CREATE INDEX big_id ON big (id); CREATE VIEW top AS SELECT max(id) AS id FROM big;',
     after: NARROW + SHADOWING,
     direct: `${NARROW} ${SHADOWING} GRANT SELECT ON big TO bi; CREATE INDEX big_id ON big (id); CREATE VIEW top AS SELECT max(id) AS id FROM big;`,
     hazards: ['drops-data:orders', 'interrupts:big', 'interrupts:top', 'rebuilds-undeclared:top'],
@@ -116,8 +119,10 @@ acceptance('replacement', [
   },
   {
     title: 'a view of two replaced inputs with one name is interrupted',
-    before: 'CREATE SCHEMA s; CREATE VIEW x AS SELECT 1 AS a; CREATE VIEW s.x AS SELECT 1 AS b; CREATE VIEW v AS SELECT a, b FROM x AS l, s.x AS r',
-    after: 'CREATE SCHEMA s; CREATE VIEW x AS SELECT 2 AS a; CREATE VIEW s.x AS SELECT 2 AS b; CREATE VIEW v AS SELECT a, b FROM x AS l, s.x AS r',
+    before:
+      'CREATE SCHEMA s; CREATE VIEW x AS SELECT 1 AS a; CREATE VIEW s.x AS SELECT 1 AS b; CREATE VIEW v AS SELECT a, b FROM x AS l, s.x AS r',
+    after:
+      'CREATE SCHEMA s; CREATE VIEW x AS SELECT 2 AS a; CREATE VIEW s.x AS SELECT 2 AS b; CREATE VIEW v AS SELECT a, b FROM x AS l, s.x AS r',
     hazards: ['interrupts:v'],
     replaced: ['s.x', 'v', 'x'],
   },
@@ -180,7 +185,8 @@ acceptance('replacement', [
     title: 'a sink follows its replaced input, with consent',
     fixtures: true,
     before: KAFKA + TABLES + sink('items'),
-    after: KAFKA + source() + table('orders') + table('items', 'WITH (TEXT COLUMNS (order_id))') + sink('items'),
+    after:
+      KAFKA + source() + table('orders') + table('items', 'WITH (TEXT COLUMNS (order_id))') + sink('items'),
     hazards: ['drops-data:items', 'sink-diverges:out'],
     replaced: ['items'],
   },
@@ -202,8 +208,35 @@ acceptance('replacement', [
     hazards: ['sink-diverges:out'],
     replaced: ['out'],
   },
-  { title: 'a view becomes a materialized view', before: 'CREATE VIEW v AS SELECT 1 AS n', after: 'CREATE MATERIALIZED VIEW v AS SELECT 1 AS n', replaced: ['v'] },
-  { title: 'force replaces what does not differ', before: CHAIN('1'), after: CHAIN('1'), force: ['b'], replaced: ['b', 'c'] },
+  {
+    title: 'a materialized view that gains a filter keeps its id, its index and its sink',
+    fixtures: true,
+    before: KAFKA + TABLES + REVENUE + sink('totals'),
+    after: KAFKA + TABLES + REVENUE.replace('FROM spend', 'FROM spend WHERE total > 10') + sink('totals'),
+    sql: [
+      /^CREATE REPLACEMENT MATERIALIZED VIEW totals__hw_next FOR totals /,
+      'ALTER MATERIALIZED VIEW totals APPLY REPLACEMENT totals__hw_next',
+    ],
+  },
+  {
+    title: 'a materialized view that gains a column is rebuilt beside',
+    before: TABLES + REVENUE,
+    after: TABLES + REVENUE.replace('AS amount', 'AS amount, count(*)'),
+    replaced: ['totals', 'totals_by_customer'],
+  },
+  {
+    title: 'a view becomes a materialized view',
+    before: 'CREATE VIEW v AS SELECT 1 AS n',
+    after: 'CREATE MATERIALIZED VIEW v AS SELECT 1 AS n',
+    replaced: ['v'],
+  },
+  {
+    title: 'force replaces what does not differ',
+    before: CHAIN('1'),
+    after: CHAIN('1'),
+    force: ['b'],
+    replaced: ['b', 'c'],
+  },
   {
     title: 'a type cannot be renamed, so it is dropped and created with its readers',
     before: 'CREATE TYPE ids AS LIST (ELEMENT TYPE int4); CREATE TABLE t (xs ids)',

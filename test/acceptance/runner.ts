@@ -1,4 +1,13 @@
-import { apply, consentFor, GUARDED, type Plan, planLive, RefusedError, type Scope, type Session } from '../../core';
+import {
+  apply,
+  consentFor,
+  GUARDED,
+  type Plan,
+  planLive,
+  RefusedError,
+  type Scope,
+  type Session,
+} from '../../core';
 import { eventually } from '../support/eventually';
 import { sqlProject } from '../support/sql-project';
 import { FULL } from '../support/tools';
@@ -47,48 +56,54 @@ function killPoints(title: string, statements: number) {
  */
 export function acceptance(title: string, cases: Case[], { migrated = false } = {}) {
   const suite = migrated && !CAN.migrate ? describe.skip : describe;
-  suite(suite === describe ? title : `${title} (needs HEADWATER_TEST_SYSTEM_URL and HEADWATER_TEST_RESTART)`, () => {
-    const runnable = cases.filter(({ fixtures }) => CAN.fixtures || !fixtures);
-    const prepared = new Map<Case, { expected: object; databases: string[] }>();
-    let server: Server;
+  suite(
+    suite === describe ? title : `${title} (needs HEADWATER_TEST_SYSTEM_URL and HEADWATER_TEST_RESTART)`,
+    () => {
+      const runnable = cases.filter(({ fixtures }) => CAN.fixtures || !fixtures);
+      const prepared = new Map<Case, { expected: object; databases: string[] }>();
+      let server: Server;
 
-    const prepare = async (each: Case) => ({ expected: await buildDirectly(server, each), databases: [await deploy(server, each)] });
-    beforeAll(async () => {
-      server = await startServer();
-      if (!migrated) return;
-      // One restart serves all cases, and their first kill.
-      for (const each of runnable) {
-        prepared.set(each, await prepare(each));
-        if (each.sql?.length !== 0) prepared.get(each).databases.push(await deploy(server, each));
-      }
-      await server.migrate();
-    }, 600_000);
-    afterAll(() => server.stop());
-
-    async function nextDatabase(each: Case) {
-      const ready = prepared.get(each)?.databases.pop();
-      if (ready || !migrated) return ready ?? deploy(server, each);
-      await server.forceTables(false);
-      const database = await deploy(server, each);
-      await server.migrate();
-      return database;
-    }
-
-    test.each(runnable)(
-      '$title',
-      async (each) => {
-        const expected = prepared.get(each)?.expected ?? (await buildDirectly(server, each));
-        const statements = await run(server, await nextDatabase(each), each, expected);
-        for (const limit of statements > 0 ? killPoints(each.title, statements) : []) {
-          await run(server, await nextDatabase(each), each, expected, limit).catch((error) => {
-            error.message = `When killed after statement ${limit}: ${error.message}`;
-            throw error;
-          });
+      const prepare = async (each: Case) => ({
+        expected: await buildDirectly(server, each),
+        databases: [await deploy(server, each)],
+      });
+      beforeAll(async () => {
+        server = await startServer();
+        if (!migrated) return;
+        // One restart serves all cases, and their first kill.
+        for (const each of runnable) {
+          prepared.set(each, await prepare(each));
+          if (each.sql?.length !== 0) prepared.get(each).databases.push(await deploy(server, each));
         }
-      },
-      FULL ? 1_200_000 : 120_000,
-    );
-  });
+        await server.migrate();
+      }, 600_000);
+      afterAll(() => server.stop());
+
+      async function nextDatabase(each: Case) {
+        const ready = prepared.get(each)?.databases.pop();
+        if (ready || !migrated) return ready ?? deploy(server, each);
+        await server.forceTables(false);
+        const database = await deploy(server, each);
+        await server.migrate();
+        return database;
+      }
+
+      test.each(runnable)(
+        '$title',
+        async (each) => {
+          const expected = prepared.get(each)?.expected ?? (await buildDirectly(server, each));
+          const statements = await run(server, await nextDatabase(each), each, expected);
+          for (const limit of statements > 0 ? killPoints(each.title, statements) : []) {
+            await run(server, await nextDatabase(each), each, expected, limit).catch((error) => {
+              error.message = `When killed after statement ${limit}: ${error.message}`;
+              throw error;
+            });
+          }
+        },
+        FULL ? 1_200_000 : 120_000,
+      );
+    },
+  );
 }
 
 async function deploy(server: Server, { before = '', byHand = '' }: Case) {
@@ -128,26 +143,35 @@ async function run(server: Server, database: string, each: Case, expected: objec
   const statements = await server.use(database, async (session) => {
     const before = await idsIn(session);
     const { plan } = await planLive(session, project, scope);
-    const allow = plan.steps.flatMap(({ hazards }) => hazards.filter(({ type }) => GUARDED.includes(type)).map(consentFor));
+    const allow = plan.steps.flatMap(({ hazards }) =>
+      hazards.filter(({ type }) => GUARDED.includes(type)).map(consentFor),
+    );
     const client = watched(session);
     if (killAfter === undefined) {
       checkPlan(plan, each, short);
       for (const missing of new Set(allow)) {
-        const partial = apply(client, project, { scope, allow: allow.filter((consent) => consent !== missing) });
+        const partial = apply(client, project, {
+          scope,
+          allow: allow.filter((consent) => consent !== missing),
+        });
         await expect(partial).rejects.toThrow(RefusedError);
         await expect(partial).rejects.toThrow(`--allow ${missing}`);
       }
       expect(client.sent.filter((sql) => !/^\s*(SELECT|SHOW)/.test(sql))).toEqual([]);
     } else {
       // One more, for the lease.
-      const killed = server.use(database, (doomed) => apply(watched(doomed, killAfter + 1), project, { scope, allow }));
+      const killed = server.use(database, (doomed) =>
+        apply(watched(doomed, killAfter + 1), project, { scope, allow }),
+      );
       await killed.catch((error) => expect(error).toBeInstanceOf(Killed));
     }
 
     await apply(client, project, { scope, allow });
     const sent = client.ddl();
     if (killAfter === undefined && !plan.steps.some(({ action }) => action === 'deferred')) {
-      expect(sent.filter((sql) => sql !== 'BEGIN' && sql !== 'COMMIT').map(redact)).toEqual(plan.steps.flatMap(({ sql }) => sql));
+      expect(sent.filter((sql) => sql !== 'BEGIN' && sql !== 'COMMIT').map(redact)).toEqual(
+        plan.steps.flatMap(({ sql }) => sql),
+      );
     }
     expect(sent.filter((sql) => /CASCADE/.test(sql))).toEqual([]);
     expect((await planLive(session, project, { ...scope, force: undefined })).plan.steps).toEqual([]);
@@ -161,16 +185,26 @@ async function run(server: Server, database: string, each: Case, expected: objec
 const redact = (sql: string) => sql.replace(/^((?:CREATE|ALTER) SECRET .* AS )'.*'$/, "$1'<sensitive>'");
 
 function checkPlan(plan: Plan, { hazards = [], sql, notes }: Case, short: (text: string) => string) {
-  const found = plan.steps.flatMap((step) => step.hazards).filter(({ type }) => GUARDED.includes(type) || type === 'interrupts');
+  const found = plan.steps
+    .flatMap((step) => step.hazards)
+    .filter(({ type }) => GUARDED.includes(type) || type === 'interrupts');
   expect([...new Set(found.map(consentFor).map(short))].sort()).toEqual(hazards.toSorted());
   if (sql) {
-    const patterns = sql.map((statement) => (typeof statement === 'string' ? statement : expect.stringMatching(statement)));
+    const patterns = sql.map((statement) =>
+      typeof statement === 'string' ? statement : expect.stringMatching(statement),
+    );
     expect(plan.steps.flatMap((step) => step.sql).map(short)).toEqual(patterns);
   }
-  if (notes) expect(plan.notes.map(({ code, object }) => short(`${code}:${object}`)).sort()).toEqual(notes.toSorted());
+  if (notes)
+    expect(plan.notes.map(({ code, object }) => short(`${code}:${object}`)).sort()).toEqual(notes.toSorted());
 }
 
-async function checkResult(session: Session, { replaced = [], dropped = [], types = {} }: Case, before: Map<string, string>, expected: object) {
+async function checkResult(
+  session: Session,
+  { replaced = [], dropped = [], types = {} }: Case,
+  before: Map<string, string>,
+  expected: object,
+) {
   const after = await objectsIn(session);
   expect([...after.keys()].filter((name) => name.includes('__hw_'))).toEqual([]);
   expect([...before.keys()].filter((name) => !after.has(name)).sort()).toEqual(dropped.toSorted());

@@ -33,13 +33,19 @@ export async function startServer() {
   let count = 0;
 
   if (systemUrl) {
-    for (const flag of ['enable_load_generator_counter', 'enable_logical_compaction_window', 'enable_refresh_every_mvs']) {
+    for (const flag of [
+      'enable_load_generator_counter',
+      'enable_logical_compaction_window',
+      'enable_refresh_every_mvs',
+    ]) {
       await asSystem(`ALTER SYSTEM SET ${flag} = true`);
     }
-    for (const limit of ['max_tables', 'max_sources', 'max_secrets', 'max_objects_per_schema']) await asSystem(`ALTER SYSTEM SET ${limit} = 5000`);
+    for (const limit of ['max_tables', 'max_sources', 'max_secrets', 'max_objects_per_schema'])
+      await asSystem(`ALTER SYSTEM SET ${limit} = 5000`);
   }
   for (const role of ['bi', 'steward']) {
-    if ((await asUser(`SELECT 1 FROM mz_roles WHERE name = '${role}'`)).length === 0) await asUser(`CREATE ROLE ${role}`);
+    if ((await asUser(`SELECT 1 FROM mz_roles WHERE name = '${role}'`)).length === 0)
+      await asUser(`CREATE ROLE ${role}`);
   }
   await asUser(`GRANT steward TO ${target.user}`);
 
@@ -47,7 +53,8 @@ export async function startServer() {
     asSystem,
     forceTables,
     connect: (database: string) => connect({ ...target, database }),
-    use: <T>(database: string, work: (session: Session) => Promise<T>) => withSession({ ...target, database }, work),
+    use: <T>(database: string, work: (session: Session) => Promise<T>) =>
+      withSession({ ...target, database }, work),
     async createDatabase() {
       const name = `${prefix}_${++count}`;
       await asUser(`CREATE DATABASE ${name}`);
@@ -81,5 +88,10 @@ export function watched(session: Session, limit = Infinity) {
     sent.push(sql);
     return session.query(sql, params);
   };
-  return { ...session, query, sent, ddl: () => sent.filter((sql) => isDdl(sql) && !sql.includes('headwater_lease')) };
+  return {
+    ...session,
+    query,
+    sent,
+    ddl: () => sent.filter((sql) => isDdl(sql) && !sql.includes('headwater_lease')),
+  };
 }

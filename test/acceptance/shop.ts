@@ -7,7 +7,8 @@ export const PG = `
 export const source = (clause = '', options = "PUBLICATION 'shop'") =>
   `${PG} CREATE SOURCE shop FROM POSTGRES CONNECTION pg (${options}) ${clause};`;
 
-export const table = (name: string, options = '') => `CREATE TABLE ${name} FROM SOURCE shop (REFERENCE public.${name}) ${options};`;
+export const table = (name: string, options = '') =>
+  `CREATE TABLE ${name} FROM SOURCE shop (REFERENCE public.${name}) ${options};`;
 
 export const LEGACY = source('FOR TABLES (orders, items)');
 export const TABLES = source('FOR TABLES ()') + table('orders') + table('items');
@@ -37,6 +38,7 @@ export const auctionTables = (...names: string[]) =>
   `${AUCTION}; ${names.map((name) => `CREATE TABLE ${name} FROM SOURCE auction (REFERENCE ${name});`).join('')}`;
 export const AUCTION_OUTPUTS = ['accounts', 'auctions', 'bids', 'organizations', 'users'];
 
-const counter = (name: string) => `CREATE SOURCE ${name} FROM LOAD GENERATOR COUNTER (TICK INTERVAL '1ms', UP TO 3)`;
+const counter = (name: string) =>
+  `CREATE SOURCE ${name} FROM LOAD GENERATOR COUNTER (TICK INTERVAL '1ms', UP TO 3)`;
 export const LEGACY_COUNTER = `${counter('ticks')} EXPOSE PROGRESS AS ticks_progress;`;
 export const TABLE_COUNTER = `${counter('clock')}; CREATE TABLE ticks FROM SOURCE clock;`;

@@ -29,36 +29,64 @@ symlinkSync(ROOT, join(dir, 'node_modules', 'headwater'));
 symlinkSync(join(ROOT, 'node_modules', 'cdktf'), join(dir, 'node_modules', 'cdktf'));
 
 let sandbox: Sandbox;
-beforeAll(async () => (sandbox = await startSandbox({ upstreams: { 'db.test': join(ROOT, 'test/fixtures/acceptance') } })));
+beforeAll(
+  async () =>
+    (sandbox = await startSandbox({ upstreams: { 'db.test': join(ROOT, 'test/fixtures/acceptance') } })),
+);
 afterAll(() => sandbox.stop());
 
 /** Also gives the DDL that the server received meanwhile. */
 async function run(main: string, args: string[], options = {}) {
   writeFiles(dir, { 'main.js': main });
   const sent = sandbox.statements().length;
-  const result = await headwater(dir, args, { ...options, env: { HEADWATER_URL: sandbox.url, ...options.env } });
-  return { ...result, ddl: sandbox.statements().slice(sent).filter((sql) => !/^\s*(SELECT|SHOW)/.test(sql)) };
+  const result = await headwater(dir, args, {
+    ...options,
+    env: { HEADWATER_URL: sandbox.url, ...options.env },
+  });
+  return {
+    ...result,
+    ddl: sandbox
+      .statements()
+      .slice(sent)
+      .filter((sql) => !/^\s*(SELECT|SHOW)/.test(sql)),
+  };
 }
 
 describe('a cdktf app, with no Terraform', () => {
   test('plan shows the SQL, names the target, and sends no DDL', async () => {
-    const { code, stdout, stderr, ddl } = await run(shop(), ['plan', '--detailed-exitcode', '--out', 'first.json']);
+    const { code, stdout, stderr, ddl } = await run(shop(), [
+      'plan',
+      '--detailed-exitcode',
+      '--out',
+      'first.json',
+    ]);
     expect({ code, ddl }).toEqual({ code: 2, ddl: [] });
     expect(stderr).toContain(`Target: ${sandbox.url} (from HEADWATER_URL)`);
-    expect(stdout).toContain("  + secret materialize.public.password will be created\n      CREATE SECRET materialize.public.password AS '<sensitive>';");
+    expect(stdout).toContain(
+      "  + secret materialize.public.password will be created\n      CREATE SECRET materialize.public.password AS '<sensitive>';",
+    );
     expect(stdout).toContain('Plan: 5 to add, 0 to change, 0 to replace, 0 to destroy.');
     expect(stdout + readFileSync(join(dir, 'first.json'))).not.toMatch(/hunter2|\[\d+m/);
   });
 
   test('apply does nothing until it hears yes', async () => {
-    expect(await run(shop(), ['apply'], { input: 'y\n' })).toMatchObject({ code: 1, ddl: [], stderr: expect.stringContaining('--auto-approve') });
+    expect(await run(shop(), ['apply'], { input: 'y\n' })).toMatchObject({
+      code: 1,
+      ddl: [],
+      stderr: expect.stringContaining('--auto-approve'),
+    });
   });
 
   test('a saved plan applies, and the next plan is empty', async () => {
     expect((await run(shop(), ['apply', 'first.json'])).stdout).toContain('Apply complete! 5 added');
     expect(await sandbox.query('SELECT count(*) FROM big')).toEqual([{ count: '2' }]);
     const { code, stdout } = await run(shop(), ['plan', '--json', '--detailed-exitcode']);
-    expect({ code, ...JSON.parse(stdout) }).toMatchObject({ code: 0, formatVersion: 1, steps: [], notes: [] });
+    expect({ code, ...JSON.parse(stdout) }).toMatchObject({
+      code: 0,
+      formatVersion: 1,
+      steps: [],
+      notes: [],
+    });
   });
 
   test('a saved plan that no longer holds is refused', async () => {
@@ -70,7 +98,9 @@ describe('a cdktf app, with no Terraform', () => {
   test('another publication is refused before any DDL, with the flags to add', async () => {
     const { code, stderr, ddl } = await run(shop({ publication: 'small' }), ['apply', '--auto-approve']);
     expect({ code, ddl }).toEqual({ code: 3, ddl: [] });
-    expect(stderr).toContain('--allow drops-data:materialize.public.orders --allow drops-source:materialize.public.shop');
+    expect(stderr).toContain(
+      '--allow drops-data:materialize.public.orders --allow drops-source:materialize.public.shop',
+    );
   });
 
   test('--sql prints a script, with its waits as comments', async () => {
@@ -94,7 +124,10 @@ describe('a cdktf app, with no Terraform', () => {
     const env = { HEADWATER_ALLOW: 'drops-data:*.orders', FORCE_COLOR: '1' };
     await sandbox.asSystem("ALTER SYSTEM SET sandbox_snapshot_delay = 'forever'");
     const first = await run(narrow, ['apply', '--auto-approve', '--timeout', '0'], { env });
-    expect(first).toMatchObject({ code: 1, stderr: expect.stringContaining('waiting for materialize.public.orders') });
+    expect(first).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining('waiting for materialize.public.orders'),
+    });
     expect(first.stdout).toContain('\u001b[33m+/-');
     expect(await sandbox.query('SELECT note FROM orders')).toHaveLength(3);
 
@@ -116,14 +149,30 @@ describe('bad input', () => {
 
   test.each([
     ['an invalid property', view('v', "statment: 'SELECT 1'"), /main\/v: .*statment/],
-    ['a cycle', view('a', "statement: 'TABLE b'") + view('b', "statement: 'TABLE a'"), /cycle.*\.a -> .*\.b -> .*\.a/s],
-    ['two objects of one name', view('a', "name: 'v', statement: 'SELECT 1'") + view('b', "name: 'v', statement: 'SELECT 2'"), /main\/b.*main\/a/s],
-    ['a misspelt input', view('v', "statement: 'TABLE ordrs'"), /main\/v: .*ordrs.*Did you mean 'materialize.public.orders'/],
+    [
+      'a cycle',
+      view('a', "statement: 'TABLE b'") + view('b', "statement: 'TABLE a'"),
+      /cycle.*\.a -> .*\.b -> .*\.a/s,
+    ],
+    [
+      'two objects of one name',
+      view('a', "name: 'v', statement: 'SELECT 1'") + view('b', "name: 'v', statement: 'SELECT 2'"),
+      /main\/b.*main\/a/s,
+    ],
+    [
+      'a misspelt input',
+      view('v', "statement: 'TABLE ordrs'"),
+      /main\/v: .*ordrs.*Did you mean 'materialize.public.orders'/,
+    ],
     ['SQL that does not parse', view('v', "statement: 'SELECT FROM WHERE'"), /main\/v: /],
   ])('%s', (_, body, message) => fails(app(body), [], message));
 
   test.each([
-    ['an unreachable server', ['--url', 'postgres://me:hunter2@127.0.0.1:1/db'], /Cannot connect to postgres:\/\/me@127.0.0.1:1\/db: .*Check the host/],
+    [
+      'an unreachable server',
+      ['--url', 'postgres://me:hunter2@127.0.0.1:1/db'],
+      /Cannot connect to postgres:\/\/me@127.0.0.1:1\/db: .*Check the host/,
+    ],
     ['a malformed URL', ['--url', 'me:hunter2@host'], /URL is malformed. Write it as/],
     ['consent without a name', ['--allow', 'drops-data'], /Write HAZARD:NAME/],
     ['a folder with no project', ['--project-dir', 'node_modules'], /holds no cdktf.json/],
@@ -131,12 +180,15 @@ describe('bad input', () => {
     ['an unknown flag', ['--alow', 'x'], /Unknown argument: alow/],
   ])('%s', (_, args, message) => fails(app(''), args, message));
 
-  test('no server is an error, and not the sandbox', () => fails(app(''), [], /No server is named/, { HEADWATER_URL: '' }));
+  test('no server is an error, and not the sandbox', () =>
+    fails(app(''), [], /No server is named/, { HEADWATER_URL: '' }));
 
   describeWith(['postgres'], 'a server that is not Materialize', () => {
     test('is told from one that is', async () => {
       const postgres = await startPostgres();
-      await fails(app(''), ['--url', postgres.url], /is not Materialize. Check the host and port/).finally(() => postgres.stop());
+      await fails(app(''), ['--url', postgres.url], /is not Materialize. Check the host and port/).finally(
+        () => postgres.stop(),
+      );
     });
   });
 });

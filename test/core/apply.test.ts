@@ -1,5 +1,16 @@
 import { connect as tcp, createServer } from 'node:net';
-import { apply, connect, ConnectionError, planLive, type Project, readCatalog, RefusedError, type Session, StepError, withSession } from '../../core';
+import {
+  apply,
+  connect,
+  ConnectionError,
+  planLive,
+  type Project,
+  readCatalog,
+  RefusedError,
+  type Session,
+  StepError,
+  withSession,
+} from '../../core';
 import { Sensitive } from '../../core/sql';
 import { idsIn } from '../acceptance/inspect';
 import { isDdl, runScript, type Server, startServer, watched } from '../acceptance/server';
@@ -41,7 +52,10 @@ function before(pattern: RegExp, act: () => Promise<unknown>): Session {
 
 describe('reading', () => {
   test.each([10, 1000])('a plan with no changes takes two queries at %i objects', async (count) => {
-    const views = Array.from({ length: count - 5 }, (_, n) => `CREATE VIEW v${n} AS SELECT id + ${n} AS id FROM orders;`);
+    const views = Array.from(
+      { length: count - 5 },
+      (_, n) => `CREATE VIEW v${n} AS SELECT id + ${n} AS id FROM orders;`,
+    );
     const large = project(TABLES + views.join(''));
     await apply(session, large);
     const client = watched(session);
@@ -56,7 +70,9 @@ describe('reading', () => {
       let reading = false;
       client.on('data', (bytes) => ((reading ||= bytes.includes('mz_databases')), upstream.write(bytes)));
       // Part of the answer arrives, which must not pass for the whole.
-      upstream.on('data', (bytes) => (reading ? (client.end(bytes.subarray(0, 300)), upstream.destroy()) : client.write(bytes)));
+      upstream.on('data', (bytes) =>
+        reading ? (client.end(bytes.subarray(0, 300)), upstream.destroy()) : client.write(bytes),
+      );
     });
     await new Promise((resolve) => proxy.listen(0, '127.0.0.1', resolve));
     const cut = await connect({ ...session.target, port: proxy.address().port });
@@ -75,8 +91,15 @@ describe('failures', () => {
     await apply(session, project(TABLES));
     const misspelt = project(TABLES + table('refnds'));
     const { plan } = await planLive(session, misspelt);
-    expect(plan.notes).toEqual([expect.objectContaining({ code: 'unknown-upstream-table', message: expect.stringContaining("'refunds'") })]);
-    await expect(apply(session, misspelt)).rejects.toThrow(/Could not create table .*refnds: .*not found in source/);
+    expect(plan.notes).toEqual([
+      expect.objectContaining({
+        code: 'unknown-upstream-table',
+        message: expect.stringContaining("'refunds'"),
+      }),
+    ]);
+    await expect(apply(session, misspelt)).rejects.toThrow(
+      /Could not create table .*refnds: .*not found in source/,
+    );
     expect((await planLive(session, project(TABLES))).plan.steps).toEqual([]);
   });
 
@@ -84,7 +107,9 @@ describe('failures', () => {
     const reader = 'CREATE VIEW notes AS SELECT note FROM orders';
     await apply(session, project(TABLES + reader));
     const ids = await idsIn(session);
-    await expect(apply(session, project(NARROW + reader), { allow: ['drops-data:*'] })).rejects.toThrow(StepError);
+    await expect(apply(session, project(NARROW + reader), { allow: ['drops-data:*'] })).rejects.toThrow(
+      StepError,
+    );
     expect(await session.query('SELECT * FROM notes')).toHaveLength(3);
     const { steps } = await apply(session, project(TABLES + reader));
     expect(steps.flatMap(({ sql }) => sql)).toEqual([`DROP TABLE ${database}.public.orders__hw_next`]);
@@ -94,19 +119,33 @@ describe('failures', () => {
   test('a reader that cannot be rebuilt as it stands can stay on the retired table until its own update', async () => {
     await apply(session, project(`${TABLES} CREATE VIEW notes AS SELECT note FROM orders`));
     const next = project(`${NARROW} CREATE VIEW notes AS SELECT id FROM orders`);
-    const only = (kind: string) => ({ allow: ['drops-data:*'], scope: { select: (resource) => resource.kind === kind, leaveFailingReaders: true } });
+    const only = (kind: string) => ({
+      allow: ['drops-data:*'],
+      scope: { select: (resource) => resource.kind === kind, leaveFailingReaders: true },
+    });
     await apply(session, next, only('export'));
     expect(await session.query('SELECT note FROM notes')).toHaveLength(3);
     await apply(session, next, only('view'));
-    expect([...(await idsIn(session)).keys()].sort()).toEqual(['items', 'notes', 'orders', 'password', 'pg', 'shop']);
+    expect([...(await idsIn(session)).keys()].sort()).toEqual([
+      'items',
+      'notes',
+      'orders',
+      'password',
+      'pg',
+      'shop',
+    ]);
     expect((await planLive(session, next)).plan.steps).toEqual([]);
   });
 
   test('a secret is in no plan and no error', async () => {
-    const secret: Project = { resources: [{ kind: 'secret', name: named('key'), value: new Sensitive("hunter'2") }] };
+    const secret: Project = {
+      resources: [{ kind: 'secret', name: named('key'), value: new Sensitive("hunter'2") }],
+    };
     const { plan } = await planLive(session, secret);
     expect(JSON.stringify(plan)).not.toContain('hunter');
-    const racing = before(/CREATE SECRET/, () => server.use(database, (other) => other.query('CREATE VIEW key AS SELECT 1')));
+    const racing = before(/CREATE SECRET/, () =>
+      server.use(database, (other) => other.query('CREATE VIEW key AS SELECT 1')),
+    );
     const error = await apply(racing, secret).catch((failure) => failure);
     expect(error.message).toMatch(/already exists[^]*AS '<sensitive>'/);
     expect(JSON.stringify([error, error.message])).not.toContain('hunter');
@@ -115,19 +154,28 @@ describe('failures', () => {
   test('a drop that would take a reader along is an error that names it', async () => {
     const legacy = source('FOR TABLES (orders)');
     await runScript(session, `${legacy} CREATE VIEW lag AS SELECT lsn FROM shop_progress`);
-    const dropping = apply(session, project(''), { scope: { drop: project(legacy).resources }, allow: ['drops-data:*', 'drops-source:*'] });
+    const dropping = apply(session, project(''), {
+      scope: { drop: project(legacy).resources },
+      allow: ['drops-data:*', 'drops-source:*'],
+    });
     await expect(dropping).rejects.toThrow(/shop_progress cannot be dropped: it is still needed by .*lag/);
   });
 
   test('a database is dropped with RESTRICT, and only when it is empty', async () => {
     const name = `${database}_2`;
-    const resources = [{ kind: 'database', name: [name] }, { kind: 'schema', name: [name, 'public'], comment: 'made with it' }] as const;
+    const resources = [
+      { kind: 'database', name: [name] },
+      { kind: 'schema', name: [name, 'public'], comment: 'made with it' },
+    ] as const;
     await apply(session, { resources });
     await session.query(`CREATE VIEW ${name}.public.v AS SELECT 1`);
     const drop = () => apply(session, project(''), { scope: { drop: resources.slice(0, 1) } });
     await expect(drop()).rejects.toThrow(`still needed by ${name}.public.v`);
     await session.query(`DROP VIEW ${name}.public.v`);
-    expect((await drop()).steps.flatMap(({ sql }) => sql)).toEqual([`DROP SCHEMA ${name}.public`, `DROP DATABASE ${name} RESTRICT`]);
+    expect((await drop()).steps.flatMap(({ sql }) => sql)).toEqual([
+      `DROP SCHEMA ${name}.public`,
+      `DROP DATABASE ${name} RESTRICT`,
+    ]);
   });
 });
 
@@ -135,7 +183,9 @@ describe('other sessions', () => {
   test('DDL that lands during a swap costs a retry', async () => {
     await apply(session, view(1));
     const events = [];
-    const racing = before(/^COMMIT/, () => server.use(database, (other) => other.query('CREATE SCHEMA unrelated')));
+    const racing = before(/^COMMIT/, () =>
+      server.use(database, (other) => other.query('CREATE SCHEMA unrelated')),
+    );
     await apply(racing, view(2), { onEvent: ({ type }) => events.push(type) });
     expect(events).toContain('retrying');
     expect(await session.query('SELECT n FROM v')).toEqual([{ n: 2 }]);
@@ -145,7 +195,9 @@ describe('other sessions', () => {
     const holders = [];
     let second;
     const first = before(/^CREATE VIEW/, async () => {
-      second = server.use(database, (other) => apply(other, view(1), { onEvent: (event) => event.holder && holders.push(event.holder) }));
+      second = server.use(database, (other) =>
+        apply(other, view(1), { onEvent: (event) => event.holder && holders.push(event.holder) }),
+      );
       await eventually(() => expect(holders).toHaveLength(1));
     });
     await apply(first, view(1));
@@ -165,7 +217,11 @@ describe('renames', () => {
   test('a renamed source keeps its id, and its exports are untouched', async () => {
     await apply(session, project(TABLES));
     const { resources } = project(TABLES.replaceAll('SOURCE shop', 'SOURCE store'));
-    const renamed = { resources: resources.map((each) => (each.kind === 'source' ? { ...each, renamedFrom: named('shop') } : each)) };
+    const renamed = {
+      resources: resources.map((each) =>
+        each.kind === 'source' ? { ...each, renamedFrom: named('shop') } : each,
+      ),
+    };
     const { steps } = await apply(session, renamed);
     expect(steps.flatMap(({ sql }) => sql)).toEqual([`ALTER SOURCE ${database}.public.shop RENAME TO store`]);
     expect((await planLive(session, renamed)).plan.steps).toEqual([]);

@@ -23,7 +23,9 @@ test('a star inside quotes is part of a name', () => {
 
 test('the flags of a refusal survive the shell and the environment, whatever the name', () => {
   const hazard = dropping('db', 'a b,c', 'it\'s "$(x)"\n[1]');
-  const [, consent] = execFileSync('sh', ['-c', `printf '%s\\0' ${consentFlags([hazard])}`], { encoding: 'utf8' }).split('\0');
+  const [, consent] = execFileSync('sh', ['-c', `printf '%s\\0' ${consentFlags([hazard])}`], {
+    encoding: 'utf8',
+  }).split('\0');
   expect(isAllowed([consent], hazard)).toBe(true);
   expect(splitConsent(`${consent}, drops-source:*`)).toEqual([consent, 'drops-source:*']);
 });

@@ -7,10 +7,16 @@ import { CLI } from './sandbox';
 export async function headwater(cwd: string, args: string[], { env = {}, input = '' } = {}) {
   const child = spawn(process.execPath, [CLI, ...args], {
     cwd,
-    env: { PATH: dirname(process.execPath), HOME: process.env.HOME, HEADWATER_SANDBOX_IDLE_SECONDS: '10', ...env },
+    env: {
+      PATH: dirname(process.execPath),
+      HOME: process.env.HOME,
+      HEADWATER_SANDBOX_IDLE_SECONDS: '10',
+      ...env,
+    },
   });
   const streams = { stdout: '', stderr: '' };
-  for (const name of ['stdout', 'stderr']) child[name].setEncoding('utf8').on('data', (text) => (streams[name] += text));
+  for (const name of ['stdout', 'stderr'])
+    child[name].setEncoding('utf8').on('data', (text) => (streams[name] += text));
   child.stdin.on('error', () => undefined).end(input);
   const [code] = await once(child, 'close');
   return { code, ...streams };

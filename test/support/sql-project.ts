@@ -23,19 +23,33 @@ export function sqlProject(sql: string, database = 'materialize'): Project {
         objects.push({ kind: 'cluster', name: statement.name, options: statement.options });
         break;
       case 'create-secret':
-        objects.push({ kind: 'secret', name: whole(statement.name), value: new Sensitive(statement.value.value) });
+        objects.push({
+          kind: 'secret',
+          name: whole(statement.name),
+          value: new Sensitive(statement.value.value),
+        });
         break;
       case 'alter':
         amend(statement.name, { owner: statement.action.role });
         break;
       case 'comment':
         if (statement.column === undefined) amend(statement.name, { comment: statement.comment ?? null });
-        else settings.push({ kind: 'column-comment', on: whole(statement.name), column: statement.column, text: statement.comment });
+        else
+          settings.push({
+            kind: 'column-comment',
+            on: whole(statement.name),
+            column: statement.column,
+            text: statement.comment,
+          });
         break;
       case 'grant': {
         const { kind, names } = statement.target;
-        const on = kind === 'schema' ? { namespace: kind, name: [database, ...names[0]] } : { namespace: 'item', name: whole(names[0]) };
-        for (const privilege of statement.privileges) settings.push({ kind: 'grant', on, role: statement.roles[0], privilege });
+        const on =
+          kind === 'schema'
+            ? { namespace: kind, name: [database, ...names[0]] }
+            : { namespace: 'item', name: whole(names[0]) };
+        for (const privilege of statement.privileges)
+          settings.push({ kind: 'grant', on, role: statement.roles[0], privilege });
         break;
       }
       default:

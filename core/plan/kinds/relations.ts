@@ -37,8 +37,9 @@ export const view: KindRules<View> = {
 };
 
 export const materializedView: KindRules<MaterializedView> = {
-  create: ({ name, columnNames, query, withOptions, cluster }) => ({
+  create: ({ name, columnNames, query, withOptions, cluster, replaces }) => ({
     type: 'create-materialized-view',
+    replacementFor: replaces && itemName(replaces),
     name,
     columnNames,
     query,
@@ -46,6 +47,11 @@ export const materializedView: KindRules<MaterializedView> = {
     ...inCluster({ cluster }),
   }),
   compare: (declared, live, sameData) => [
+    ...mismatch(
+      'replaces',
+      declared.replaces && formatName(declared.replaces),
+      live.replaces && formatName(live.replaces),
+    ),
     ...compareQuery(declared, live, sameData),
     ...compareCluster(declared, live),
     ...compareRetaining(sqlTarget(live), declared.withOptions, thaw(live.withOptions, declared.withOptions)),

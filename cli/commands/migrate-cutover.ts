@@ -1,0 +1,77 @@
+import type { Argv, CommandModule, InferredOptionTypes } from 'yargs';
+import { ALLOW_OPTION, JSON_OPTION, PROJECT_OPTIONS, TARGET_OPTIONS, TIMEOUT_OPTION } from '../options';
+import { showProgress } from '../progress';
+import { printJson, stopOnSignal, usesColor } from '../terminal';
+
+const OPTIONS = {
+  ...PROJECT_OPTIONS,
+  ...TARGET_OPTIONS,
+  ...ALLOW_OPTION,
+  ...TIMEOUT_OPTION,
+  ...JSON_OPTION,
+  finish: {
+    type: 'boolean',
+    conflicts: 'abort',
+    describe: 'Drop the subsources that a cutover has replaced',
+  },
+  abort: { type: 'boolean', describe: 'Go back to them' },
+  'dry-run': { type: 'boolean', describe: 'Print the plan, and send no DDL' },
+} as const;
+
+const WAITING_IS_FREE =
+  "Waiting for the server's own migration costs nothing: it makes tables of subsources with no new snapshot.\n" +
+  'A cutover reads the upstream again, and leaves tables on an old-syntax source, which that migration cannot handle.';
+
+const NEXT_STEP = {
+  start:
+    'The names are now tables. What they replaced goes on ingesting until `migrate cutover --finish`; `--abort` goes back.',
+  finish: 'The cutover is finished.',
+  abort: 'The cutover is undone.',
+};
+
+export const cutoverCommand: CommandModule<
+  object,
+  InferredOptionTypes<typeof OPTIONS> & { sources: string[] }
+> = {
+  command: 'cutover [sources..]',
+  describe: 'Make real tables of subsources now, on the same source',
+  builder: (yargs: Argv) =>
+    yargs
+      .positional('sources', {
+        type: 'string',
+        array: true,
+        default: [],
+        describe: 'By default, every source with subsources',
+      })
+      .options(OPTIONS),
+  async handler(flags) {
+    const { cutover } = await import('../../workflows/cutover.js');
+    const { consentFlags, renderPlan } = await import('../../core/index.js');
+    const phase = flags.finish ? 'finish' : flags.abort ? 'abort' : 'start';
+    const say = flags.json ? console.error : console.log;
+    if (phase === 'start') say(`${WAITING_IS_FREE}\n`);
+
+    const progress = showProgress(flags.json ? process.stderr : process.stdout);
+    const stop = new AbortController();
+    const { plan, steps } = await cutover({
+      ...flags,
+      phase,
+      timeoutSeconds: flags.timeout,
+      signal: stop.signal,
+      onTarget: console.error,
+      onEvent: progress.onEvent,
+      onPlan(planned, missing) {
+        stopOnSignal(stop);
+        if (flags.json) return;
+        say(
+          `\n${renderPlan(planned, { color: usesColor(), whenEmpty: `There is nothing to ${phase === 'start' ? 'cut over' : phase}.` })}`,
+        );
+        if (flags.dryRun && missing.length > 0)
+          say(`Running this needs consent:\n  ${consentFlags(missing)}`);
+      },
+    }).finally(progress.stop);
+
+    if (flags.json) printJson(flags.dryRun ? plan : { ...plan, steps });
+    else if (steps.length > 0) say(`\n${NEXT_STEP[phase]}`);
+  },
+};
