@@ -34,7 +34,8 @@ function nestedBlockOf(field: z.core.$ZodType): NestedBlock | undefined {
 }
 
 function attributeOf(field: z.core.$ZodType): Attribute {
-  const { traits, required } = unwrap(field);
+  const { core, traits, required } = unwrap(field);
+  const omissible = !required && traits.fallback === undefined;
   return {
     type: typeOf(field),
     description: traits.description ?? '',
@@ -47,6 +48,7 @@ function attributeOf(field: z.core.$ZodType): Attribute {
     default: traits.fallback,
     env: traits.env,
     choices: traits.choices,
+    blankIsUnset: omissible && core instanceof z.ZodString && core.minLength === 1,
     extra: traits.extra ?? false,
   };
 }

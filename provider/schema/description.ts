@@ -38,6 +38,8 @@ export interface Attribute {
   /** An environment variable that comes before the default. */
   readonly env?: string;
   readonly choices?: readonly string[];
+  /** `""` cannot be its value, and so means what it does in the official provider: not set. */
+  readonly blankIsUnset?: boolean;
   /** The official provider does not have it. */
   readonly extra: boolean;
 }

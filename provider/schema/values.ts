@@ -29,6 +29,7 @@ export function toPlain(block: Block, values: Plain): Plain {
   const entries = Object.entries(values).map(([name, value]): [string, unknown] => {
     const attribute = block.attributes[name];
     const nested = block.blocks[name];
+    if (attribute?.blankIsUnset && value === '') return [name, undefined];
     if (attribute) return [name, convert(attribute.type, value)];
     if (!nested || !(Array.isArray(value) || isPlain(value))) return [name, value];
     const items = [value].flat().map((item: unknown) => (isPlain(item) ? toPlain(nested, item) : item));

@@ -224,7 +224,7 @@ function defaults(kind: string, privilege: string, inSchema = false): ResourceCa
         `grantee_name = "${v('ann', 'bob')}"`,
         'target_role_name = materialize_role.it.name',
         `privilege = "${privilege}"`,
-        inSchema ? IN_PUBLIC : '',
+        inSchema ? IN_PUBLIC : kind === 'secret' ? 'database_name = ""\nschema_name = ""' : '',
       ),
     drift: [
       `ALTER DEFAULT PRIVILEGES FOR ROLE my_role ${inSchema ? 'IN SCHEMA public' : ''} REVOKE ${privilege} ON ${kind}s FROM bob`,
