@@ -55,12 +55,15 @@ describeWith(['postgres'], 'kill -9 during DDL and ingestion', () => {
           `CREATE SOURCE shop FROM POSTGRES CONNECTION pg (PUBLICATION 'orders')`,
           'CREATE TABLE orders FROM SOURCE shop (REFERENCE orders)',
         );
-        for (const delay of fc.sample(fc.integer({ min: 0, max: 1200 }), {
+        for (const delay of fc.sample(fc.integer({ min: 0, max: 600 }), {
           seed: 5,
           numRuns: KILLS,
           unbiased: true,
         })) {
+          const first = `o${turn}`;
           const churning = churn().catch((error: unknown) => error);
+          // However slow the machine, each kill has a fresh acknowledgement to lose.
+          await eventually(() => expect(acknowledged.has(first)).toBe(true));
           await sleep(delay);
           await sandbox.kill();
           expect(await churning).not.toBeInstanceOf(DatabaseError);
@@ -70,7 +73,6 @@ describeWith(['postgres'], 'kill -9 during DDL and ingestion', () => {
         }
         await writer.stop();
 
-        expect(acknowledged.size).toBeGreaterThan(0);
         const readers = (await objects()).filter(({ type }) => type !== 'source').map(({ name }) => name);
         for (const name of ['orders', ...readers]) await matches(sandbox, name, postgres, 'orders');
         const slots = await values(sandbox, 'SELECT replication_slot FROM mz_internal.mz_postgres_sources');
