@@ -49,6 +49,11 @@ export function showProgress(stream: NodeJS.WriteStream): Progress {
       line(`Waiting for another apply to end: ${event.holder}`);
       return;
     }
+    if (event.type === 'reconnecting') {
+      running.clear();
+      line('The connection broke. Connecting again, to go on from what the catalog shows.');
+      return;
+    }
     const { step } = event;
     const { since } = running.get(step) ?? { since: Date.now() };
     if (event.type === 'retrying') {

@@ -1,5 +1,5 @@
 import { type Catalog, readCatalog } from '../catalog/catalog';
-import type { Session } from '../client/session';
+import { ConnectionError, type Session } from '../client/session';
 import { HeadwaterError } from '../errors';
 import type { Project } from '../model';
 import { checkPermitted } from '../plan/consent';
@@ -7,8 +7,12 @@ import { checkNotStale, type EarlierPlan } from '../plan/fingerprint';
 import { plan } from '../plan/plan';
 import type { HazardType, Plan, Scope, Step } from '../plan/plan-types';
 import type { RunOptions } from './events';
+import { Journal } from './journal';
 import { withLease } from './lease';
+import { isResumable, reconnect } from './resume';
 import { runSteps, StepError } from './run-steps';
+
+const MAX_BREAKS = 10;
 
 export interface ApplyOptions extends RunOptions {
   readonly scope?: Scope;
@@ -42,14 +46,18 @@ export function apply(session: Session, project: Project, options: ApplyOptions 
   return converge(session, async (scope) => (await planLive(session, project, scope)).plan, options);
 }
 
-/** Runs what `planNow` plans, under the lease. It is asked again whenever the rest must be planned afresh. */
+/**
+ * Runs what `planNow` plans, under the lease. It is asked again whenever the rest must be planned afresh, as after a
+ * broken connection: so a statement that got no answer is looked for in the catalog, and never just sent again.
+ */
 export async function converge(
   session: Session,
   planNow: (scope: Scope) => Promise<Plan>,
   options: ApplyOptions = {},
 ): Promise<ApplyResult> {
   const { allow = [], guarded, expect } = options;
-  const planChecked = async (scope: Scope = {}, expected?: EarlierPlan): Promise<Plan> => {
+  let scope = options.scope ?? {};
+  const planChecked = async (expected?: EarlierPlan): Promise<Plan> => {
     const planned = await planNow(scope);
     if (expected) checkNotStale(expected, planned);
     checkPermitted(planned, allow, guarded);
@@ -57,35 +65,41 @@ export async function converge(
   };
 
   // The lease is DDL too, so it is taken only for a plan that has steps and may run.
-  const preview = await planChecked(options.scope, expect);
+  const preview = await planChecked(expect);
   if (preview.steps.length === 0) return { plan: preview, steps: [] };
 
-  return withLease(session, options, async () => {
-    const steps: Step[] = [];
-    const onEvent: RunOptions['onEvent'] = (event) => {
-      if (event.type === 'finished') steps.push(event.step);
-      options.onEvent?.(event);
-    };
-    const first = await planChecked(options.scope, expect);
+  const journal = new Journal(options.onEvent);
+  const underLease = async (): Promise<ApplyResult> => {
     const tried = new Set<string>();
-    let scope = options.scope ?? {};
-    for (let current = first; ; current = await planChecked(scope)) {
+    for (;;) {
+      const current = await planChecked(journal.plans.length === 0 ? expect : undefined);
       const identity = JSON.stringify(current.steps);
       if (tried.has(identity))
         throw new HeadwaterError(
           'The server keeps calling for the same steps. Run `headwater plan` to see them.',
         );
       tried.add(identity);
-      onEvent({ type: 'planned', plan: current });
+      journal.record({ type: 'planned', plan: current });
       try {
-        if ((await runSteps(session, current.steps, { ...options, onEvent })) === 'done')
-          return { plan: first, steps };
+        if ((await runSteps(session, current.steps, { ...options, onEvent: journal.record })) === 'done')
+          return { plan: journal.plans[0] ?? current, steps: journal.finished };
         scope = { ...scope, discardStaged: false };
       } catch (error) {
-        scope = scopeAfter(error, scope, steps);
+        scope = scopeAfter(error, scope, journal.finished);
       }
     }
-  });
+  };
+
+  for (let breaks = 0; ; breaks++) {
+    try {
+      return await withLease(session, options, underLease);
+    } catch (error) {
+      const resumable = breaks < MAX_BREAKS && journal.plans.every((begun) => isResumable(begun, scope));
+      if (!(error instanceof ConnectionError && resumable)) throw error;
+      journal.record({ type: 'reconnecting' });
+      await reconnect(session, error, options);
+    }
+  }
 }
 
 /** Three failures have a way round, and all come before any name has moved. The rest end the run. */

@@ -3,6 +3,7 @@ import type { Plan, Step } from '../plan/plan-types';
 /** What an apply tells its caller as it goes. */
 export type ApplyEvent =
   | { readonly type: 'lease-held'; readonly holder: string }
+  | { readonly type: 'reconnecting' }
   | { readonly type: 'planned'; readonly plan: Plan }
   | { readonly type: 'started' | 'finished'; readonly step: Step }
   | { readonly type: 'waiting'; readonly step: Step; readonly progress: string }

@@ -1,8 +1,11 @@
 import { hostname } from 'node:os';
 import type { Session } from '../client/session';
+import { describeTarget } from '../client/target';
+import { HeadwaterError } from '../errors';
 import { quoteString } from '../sql';
 import type { RunOptions } from './events';
 import { poll } from './poll';
+import { isReadOnly, withRetries } from './retry';
 
 const LEASE = 'headwater_lease';
 
@@ -12,7 +15,7 @@ const LEASE = 'headwater_lease';
  */
 export async function withLease<T>(session: Session, options: RunOptions, use: () => Promise<T>): Promise<T> {
   const us = `${session.target.user} on ${hostname()}, process ${process.pid}, since ${new Date().toISOString()}`;
-  const release = (): Promise<unknown> => session.query(`DROP VIEW mz_temp.${LEASE}`);
+  const release = (): Promise<void> => withRetries(() => session.query(`DROP VIEW mz_temp.${LEASE}`));
   let announced: string | undefined;
 
   await poll(async () => {
@@ -23,7 +26,7 @@ export async function withLease<T>(session: Session, options: RunOptions, use: (
       announced = holder;
       return `the lease, which is held by ${holder}`;
     }
-    await session.query(`CREATE TEMPORARY VIEW ${LEASE} AS SELECT ${quoteString(us)} AS holder`);
+    await claim(session, us, options.signal);
     if ((await holders(session)).length === 1) return undefined;
     await release();
     return 'the lease';
@@ -34,6 +37,21 @@ export async function withLease<T>(session: Session, options: RunOptions, use: (
   } finally {
     // If the connection is gone, so is the lease.
     await release().catch(() => undefined);
+  }
+}
+
+async function claim(session: Session, us: string, signal: AbortSignal | undefined): Promise<void> {
+  try {
+    await withRetries(
+      () => session.query(`CREATE TEMPORARY VIEW ${LEASE} AS SELECT ${quoteString(us)} AS holder`),
+      signal,
+    );
+  } catch (error) {
+    if (!isReadOnly(error)) throw error;
+    throw new HeadwaterError(
+      `${describeTarget(session.target)} is read-only, as a server is until its upgrade is promoted. ` +
+        'Run the command again after the promotion, or against the server that takes writes.',
+    );
   }
 }
 

@@ -1,11 +1,12 @@
 import { ServerError, type Session } from '../client/session';
-import { HeadwaterError, messageOf } from '../errors';
+import { HeadwaterError } from '../errors';
 import { formatName } from '../model';
 import type { Step } from '../plan/plan-types';
 import { tokenize } from '../sql';
 import type { RunOptions } from './events';
-import { backOff, checkNotStopped, poll } from './poll';
+import { checkNotStopped, poll } from './poll';
 import { readReadiness } from './readiness';
+import { withRetries } from './retry';
 import { findDiscrepancy } from './verify';
 
 /** A step failed. Those before it have run, and nothing that was serving has gone without a successor. */
@@ -30,7 +31,6 @@ export class StepError extends HeadwaterError {
   }
 }
 
-const MAX_ATTEMPTS = 12;
 /** A source reports a passing fault as a stall too, and then recovers. */
 const STUCK_POLLS = 12;
 
@@ -85,30 +85,29 @@ async function sendWithRetries(session: Session, batch: readonly Step[], options
     ? [{ ...first, sql: 'BEGIN' }, ...statements, { ...first, sql: 'COMMIT' }]
     : statements;
 
-  for (let attempt = 1, sent = 0; ; attempt++) {
+  let sent = 0;
+  let { step } = first;
+  const send = async (): Promise<void> => {
     try {
-      for (const { sql } of queue.slice(sent)) {
-        await session.query(sql);
+      for (const next of queue.slice(atomic ? 0 : sent)) {
+        step = next.step;
+        await session.query(next.sql);
         sent++;
       }
-      return;
     } catch (error) {
-      if (!(error instanceof ServerError)) throw error;
-      const { step } = queue[sent] ?? first;
-      if (atomic) await session.query('ROLLBACK');
-      if (step.ifColumn !== undefined && /column .* does not exist/.test(error.message)) return;
-      if (!isPassing(error) || attempt === MAX_ATTEMPTS)
-        throw new StepError(step, redact(messageOf(error), step));
-      options.onEvent?.({ type: 'retrying', step, reason: error.message });
-      if (atomic) sent = 0;
-      await backOff(attempt, options.signal);
+      if (atomic && error instanceof ServerError) await session.query('ROLLBACK');
+      throw error;
     }
+  };
+  try {
+    await withRetries(send, options.signal, (reason) =>
+      options.onEvent?.({ type: 'retrying', step, reason }),
+    );
+  } catch (error) {
+    if (!(error instanceof ServerError)) throw error;
+    if (step.ifColumn !== undefined && /column .* does not exist/.test(error.message)) return;
+    throw new StepError(step, redact(error.message, step));
   }
-}
-
-/** Other DDL aborted our transaction, or the server is a follower that is about to be promoted. */
-function isPassing({ sqlState, message }: ServerError): boolean {
-  return sqlState === '40001' || (sqlState === '25006' && message.includes('cannot write in read-only mode'));
 }
 
 /** The server may quote the statement, or a value of it, in its answer. */

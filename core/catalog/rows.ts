@@ -16,6 +16,28 @@ const DEFINING_RELATIONS = [
   'mz_views',
 ];
 
+const LIMITS = [
+  'max_aws_privatelink_connections',
+  'max_clusters',
+  'max_databases',
+  'max_kafka_connections',
+  'max_materialized_views',
+  'max_mysql_connections',
+  'max_network_policies',
+  'max_objects_per_schema',
+  'max_postgres_connections',
+  'max_replicas_per_cluster',
+  'max_roles',
+  'max_schemas_per_database',
+  'max_secrets',
+  'max_sinks',
+  'max_sources',
+  'max_sql_server_connections',
+  'max_tables',
+] as const;
+
+export type Limit = (typeof LIMITS)[number];
+
 /** What is read of each relation. A column is named by the last word of its expression. */
 const READS = {
   session: {
@@ -27,6 +49,10 @@ const READS = {
       '(mz_catalog.mz_is_superuser() OR NOT mz_internal.is_rbac_enabled()) AS unrestricted',
     ],
     from: '(SELECT 1) AS one',
+  },
+  limits: {
+    columns: ['name', 'current_setting(name, true) AS value'],
+    from: `(VALUES ${LIMITS.map((name) => `('${name}')`).join(', ')}) AS l (name)`,
   },
   databases: { columns: ['id', 'name', 'owner_id', 'privileges'], from: 'mz_catalog.mz_databases' },
   schemas: {

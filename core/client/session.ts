@@ -36,6 +36,8 @@ export interface Session {
   query<Row = Record<string, unknown>>(sql: string, params?: readonly unknown[]): Promise<Row[]>;
   /** For one statement whose columns are not known beforehand. */
   queryText(sql: string): Promise<TextResult>;
+  /** Replaces a broken connection, with its cluster, database and search path as they were. */
+  reconnect(): Promise<void>;
   close(): Promise<void>;
 }
 
@@ -47,17 +49,15 @@ const SESSION_DEFAULTS = {
   transaction_isolation: 'strict serializable',
 };
 
+/** Its catalog relations are the oldest that the reader knows. */
+const OLDEST_VERSION = 2600000;
+
+/** What a `SET` may have changed that decides where things are built. The server reports each change. */
+const CARRIED_OVER = ['cluster', 'search_path', 'database'];
+
 export async function connect(target: Target): Promise<Session> {
-  const { client, mzVersion } = await open(target, tlsAttempts(target.ssl));
-  const close = (): Promise<void> => client.end().catch(() => undefined);
-  const [, major, minor, patch] = /^v(\d+)\.(\d+)\.(\d+)/.exec(mzVersion ?? '') ?? [];
-  if (major === undefined) {
-    await close();
-    throw new HeadwaterError(
-      `${describeTarget(target)} speaks the Postgres protocol but is not Materialize. ` +
-        'Check the host and port: Materialize listens on 6875, and an upstream database belongs in a connection.',
-    );
-  }
+  let link = await identify(target);
+  const close = (): Promise<void> => link.client.end().catch(() => undefined);
   const explain = (error: unknown): never => {
     if (error instanceof DatabaseError && error.severity !== 'FATAL') throw serverError(error);
     throw new ConnectionError(
@@ -66,17 +66,50 @@ export async function connect(target: Target): Promise<Session> {
   };
   return {
     target,
-    version: Number(major) * 100_000 + Number(minor) * 100 + Number(patch),
+    get version() {
+      return link.version;
+    },
     query: async <Row>(sql: string, params?: readonly unknown[]) =>
-      (await client.query(sql, params && [...params]).catch(explain)).rows as Row[],
+      (await link.client.query(sql, params && [...params]).catch(explain)).rows as Row[],
     async queryText(sql) {
       const query = { text: sql, rowMode: 'array', types: { getTypeParser: () => String } } as const;
-      const { fields, rows, command, rowCount } = await client.query<(string | null)[]>(query).catch(explain);
+      const { fields, rows, command, rowCount } = await link.client
+        .query<(string | null)[]>(query)
+        .catch(explain);
       const columns = fields.map(({ name, dataTypeID }) => ({ name, typeOid: dataTypeID }));
       return { columns, rows, command, rowCount: rowCount ?? 0 };
     },
+    async reconnect() {
+      await close();
+      const { database = target.database, ...settings } = Object.fromEntries(
+        [...link.reported].filter(([name]) => CARRIED_OVER.includes(name)),
+      );
+      link = await identify({ ...target, database, options: { ...target.options, ...settings } });
+    },
     close,
   };
+}
+
+interface Link {
+  readonly client: Client;
+  /** The variables that the server reports, as they are now. */
+  readonly reported: ReadonlyMap<string, string>;
+}
+
+/** Connects, and makes sure that the server is a Materialize that we can work with. */
+async function identify(target: Target): Promise<Link & { readonly version: number }> {
+  const link = await open(target, tlsAttempts(target.ssl));
+  const [name, major, minor, patch] =
+    /^v(\d+)\.(\d+)\.(\d+)/.exec(link.reported.get('mz_version') ?? '') ?? [];
+  const version = Number(major) * 100_000 + Number(minor) * 100 + Number(patch);
+  if (version >= OLDEST_VERSION) return { ...link, version };
+  await link.client.end().catch(() => undefined);
+  throw new HeadwaterError(
+    name === undefined
+      ? `${describeTarget(target)} speaks the Postgres protocol but is not Materialize. ` +
+          'Check the host and port: Materialize listens on 6875, and an upstream database belongs in a connection.'
+      : `${describeTarget(target)} runs Materialize ${name}, and headwater needs v26 or later. Upgrade the server first.`,
+  );
 }
 
 export async function withSession<T>(target: Target, use: (session: Session) => Promise<T>): Promise<T> {
@@ -91,7 +124,7 @@ export async function withSession<T>(target: Target, use: (session: Session) => 
 async function open(
   target: Target,
   [ssl, ...fallbacks]: readonly (ConnectionOptions | false)[],
-): Promise<{ client: Client; mzVersion?: string }> {
+): Promise<Link> {
   const { host, port, user, database } = target;
   const client = new Client({
     ...{ host, port, user, database, ssl },
@@ -102,20 +135,20 @@ async function open(
     connectionTimeoutMillis: (target.connectTimeoutSeconds ?? 10) * 1000,
     keepAlive: true,
   });
-  let mzVersion: string | undefined;
+  const reported = new Map<string, string>();
   client.connection.on('parameterStatus', (status: { parameterName: string; parameterValue: string }) => {
-    if (status.parameterName === 'mz_version') mzVersion = status.parameterValue;
+    reported.set(status.parameterName, status.parameterValue);
   });
   // A broken connection also fails the next query, which is where it is reported.
   client.on('error', () => undefined);
   try {
     await client.connect();
-    return { client, mzVersion };
+    return { client, reported };
   } catch (error) {
     if (fallbacks.length > 0 && messageOf(error).includes('does not support SSL'))
       return open(target, fallbacks);
     // Materialize answers a setting that it does not know with a notice. Only other servers refuse one.
-    if (error instanceof DatabaseError && error.code === '42704') return { client };
+    if (error instanceof DatabaseError && error.code === '42704') return { client, reported };
     throw new ConnectionError(
       `Cannot connect to ${describeTarget(target)}: ${causeOf(error)}. ${adviceFor(error)}`,
     );

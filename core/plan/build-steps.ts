@@ -12,6 +12,7 @@ import {
   sourceKeyOf,
   subsourceBatches,
 } from './create-steps';
+import { isProvable } from './interruptions';
 import { inDependencyOrder, rankOf } from './order';
 import type { Step } from './plan-types';
 import type { Staging } from './staging';
@@ -80,8 +81,9 @@ function objectSteps(build: Build, exports: readonly Build[], workshop: Workshop
   const reused = staging.reused(object);
   if (interrupted.has(keyOf(object))) {
     // The copy only proves the definition, before the old object is dropped to make room.
-    const provable = object.kind !== 'sink' && object.kind !== 'index';
-    return provable && !reused ? [...hookSteps(build, 'before'), createStep(placement, [], context)] : [];
+    return isProvable(object) && !reused
+      ? [...hookSteps(build, 'before'), createStep(placement, [], context)]
+      : [];
   }
 
   const [subsources = []] = bornWith(build, staging)

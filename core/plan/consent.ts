@@ -1,7 +1,7 @@
 import { uniqueBy } from '../collections';
 import { HeadwaterError, RefusedError } from '../errors';
 import { didYouMean } from '../suggest';
-import type { Hazard, HazardType, Plan } from './plan-types';
+import type { Hazard, HazardType, NoteCode, Plan } from './plan-types';
 
 export const HAZARD_MEANINGS: Readonly<Record<HazardType, string>> = {
   'drops-source': 'the source goes, with its replication slot or offsets',
@@ -102,13 +102,19 @@ function shellWord(text: string): string {
   return /^[\w.:-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
 }
 
-/** Refuses a plan that may not run: for a privilege that our role lacks, or for consent. */
+const OBSTACLES: Partial<Record<NoteCode, string>> = {
+  'missing-privilege': 'needs privileges',
+  'over-limit': "would pass the server's limits",
+};
+
+/** Refuses a plan that may not run: for a privilege that our role lacks, a limit of the server, or consent. */
 export function checkPermitted(plan: Plan, allow: readonly string[], guarded = GUARDED): void {
   const missing = missingConsent(plan, allow, guarded);
-  const lacking = plan.notes.filter(({ code }) => code === 'missing-privilege');
-  if (lacking.length > 0) {
-    const lines = lacking.map(({ object, message }) => `  ${object}: ${message}`);
-    throw new RefusedError(['This plan needs privileges, so it was not applied.', ...lines].join('\n'));
+  const obstacles = plan.notes.filter(({ code }) => code in OBSTACLES);
+  if (obstacles.length > 0) {
+    const causes = [...new Set(obstacles.map(({ code }) => OBSTACLES[code]))].join(' and ');
+    const lines = obstacles.map(({ object, message }) => `  ${object}: ${message}`);
+    throw new RefusedError([`This plan ${causes}, so it was not applied.`, ...lines].join('\n'));
   }
   if (missing.length > 0) throw new ConsentError(missing);
 }

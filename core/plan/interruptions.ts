@@ -90,3 +90,8 @@ function conflictIn(query: string, renames: readonly Rename[]): string | undefin
   }
   return undefined;
 }
+
+/** Whether an interrupted object is first built under its staging name. A sink's copy would write, and an index proves nothing. */
+export function isProvable({ kind }: Build['object']): boolean {
+  return kind !== 'sink' && kind !== 'index';
+}

@@ -35,6 +35,7 @@ export type NoteCode =
   | 'reads-retired'
   | 'in-progress'
   | 'missing-privilege'
+  | 'over-limit'
   | 'stray'
   | 'unreadable'
   | 'terraform-only'

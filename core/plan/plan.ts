@@ -9,6 +9,8 @@ import { findChanges } from './changes';
 import { Context, type Declaration, declaresObject, declaresSetting, type Desired } from './context';
 import { fingerprint } from './fingerprint';
 import { checkInputs } from './inputs';
+import { isProvable } from './interruptions';
+import { noteLimits } from './limits';
 import { inDependencyOrder } from './order';
 import { type Plan, PLAN_FORMAT_VERSION, type Scope, type Step } from './plan-types';
 import { notePrivileges } from './privileges';
@@ -114,6 +116,15 @@ export function planAligned({ declarations, renames, obsolete }: Aligned, contex
     ...workshop.kept.map(({ live }) => live).filter(({ name }) => altered.has(formatName(name))),
   ];
   notePrivileges([...builds, ...work.amendments], touched, settings, context);
+  const created = builds
+    .map(({ object }) => object)
+    .filter((object) => !staging.reused(object) && !(interrupted.has(keyOf(object)) && !isProvable(object)));
+  noteLimits(
+    created,
+    work.stale.map(({ live }) => live),
+    settings,
+    context,
+  );
   noteTwins(settings, workshop);
   const notes = sortedBy(
     uniqueBy(context.notes, (note) => JSON.stringify(note)),

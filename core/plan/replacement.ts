@@ -6,7 +6,7 @@ import type { Workshop } from './build-steps';
 import { shown } from './changes';
 import type { Build } from './context';
 import { createStep, hookSteps } from './create-steps';
-import { retiredName } from './interruptions';
+import { isProvable, retiredName } from './interruptions';
 import { createSql } from './kinds';
 import { repointSink } from './kinds/sink';
 import { memoView } from './memo';
@@ -102,7 +102,7 @@ function clearingSteps(
   const { builds, staging, interrupted, context } = workshop;
   const { catalog } = context;
   const proofs = recreated
-    .filter(({ object }) => staging.reused(object) ?? (object.kind !== 'sink' && object.kind !== 'index'))
+    .filter(({ object }) => staging.reused(object) ?? isProvable(object))
     .toReversed()
     .map(({ object }) =>
       step('drop', staging.place(object), [`DROP ${sqlTarget(staging.place(object))}`], {
@@ -154,7 +154,7 @@ function swapSteps(swapped: readonly Build[], { staging, transactions, context }
 
 function restoreSteps(build: Build, { attacher, context }: Workshop): Step[] {
   const { object } = build;
-  const unproved = object.kind === 'sink' || object.kind === 'index';
+  const unproved = !isProvable(object);
   const { rebuilds, differences, hazards, ...created } = createStep({ build, placed: object }, [], context);
   return [
     ...(unproved ? hookSteps(build, 'before') : []),

@@ -4,7 +4,8 @@ import { apply, consentFor, GUARDED, planLive, RefusedError, type Session } from
 import { sqlProject } from '../support/sql-project';
 import { FULL } from '../support/tools';
 import { idsIn, objectsIn } from './inspect';
-import { CAN, isDdl, type Server, startServer, watched } from './server';
+import { isDdl } from '../support/statements';
+import { CAN, type Server, startServer, watched } from './server';
 import { PG } from './shop';
 
 const SEED = Number(process.env.HEADWATER_TEST_SEED ?? 20260);

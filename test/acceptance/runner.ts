@@ -10,9 +10,11 @@ import {
 } from '../../core';
 import { eventually } from '../support/eventually';
 import { sqlProject } from '../support/sql-project';
+import { isDdl } from '../support/statements';
 import { FULL } from '../support/tools';
 import { contentsOf, idsIn, objectsIn } from './inspect';
-import { CAN, Killed, runScript, type Server, startServer, watched } from './server';
+import { type Mishap, mishapsFor, suffer } from './mishaps';
+import { CAN, runScript, type Server, startServer, watched } from './server';
 
 /** Projects are written as SQL, in a database of their own. Names here are short: `orders`, or `schema.orders`. */
 export interface Case {
@@ -44,15 +46,9 @@ export interface Case {
   fixtures?: boolean;
 }
 
-/** Every statement for `npm run test:full`, and otherwise one that the title picks. */
-function killPoints(title: string, statements: number) {
-  const seed = [...title].reduce((hash, letter) => (hash * 31 + letter.codePointAt(0)) % 9973, 7);
-  return FULL ? Array.from({ length: statements }, (_, index) => index + 1) : [1 + (seed % statements)];
-}
-
 /**
  * Runs each case: plans it, applies it, compares the result with a direct build, and demands an empty second plan.
- * Then again, killed part of the way. With `migrated`, the server migrates between `before` and `after`.
+ * Then again, with a mishap part of the way. With `migrated`, the server migrates between `before` and `after`.
  */
 export function acceptance(title: string, cases: Case[], { migrated = false } = {}) {
   const suite = migrated && !CAN.migrate ? describe.skip : describe;
@@ -70,7 +66,7 @@ export function acceptance(title: string, cases: Case[], { migrated = false } = 
       beforeAll(async () => {
         server = await startServer();
         if (!migrated) return;
-        // One restart serves all cases, and their first kill.
+        // One restart serves all cases, and their first mishap.
         for (const each of runnable) {
           prepared.set(each, await prepare(each));
           if (each.sql?.length !== 0) prepared.get(each).databases.push(await deploy(server, each));
@@ -79,28 +75,30 @@ export function acceptance(title: string, cases: Case[], { migrated = false } = 
       }, 600_000);
       afterAll(() => server.stop());
 
-      async function nextDatabase(each: Case) {
-        const ready = prepared.get(each)?.databases.pop();
-        if (ready || !migrated) return ready ?? deploy(server, each);
-        await server.forceTables(false);
-        const database = await deploy(server, each);
-        await server.migrate();
-        return database;
+      async function databasesFor(each: Case, count: number) {
+        const ready = prepared.get(each)?.databases.splice(0, count) ?? [];
+        if (ready.length === count) return ready;
+        if (migrated) await server.forceTables(false);
+        while (ready.length < count) ready.push(await deploy(server, each));
+        if (migrated) await server.migrate();
+        return ready;
       }
 
       test.each(runnable)(
         '$title',
         async (each) => {
           const expected = prepared.get(each)?.expected ?? (await buildDirectly(server, each));
-          const statements = await run(server, await nextDatabase(each), each, expected);
-          for (const limit of statements > 0 ? killPoints(each.title, statements) : []) {
-            await run(server, await nextDatabase(each), each, expected, limit).catch((error) => {
-              error.message = `When killed after statement ${limit}: ${error.message}`;
+          const [database] = await databasesFor(each, 1);
+          const mishaps = mishapsFor(each.title, await run(server, database, each, expected));
+          const databases = await databasesFor(each, mishaps.length);
+          for (const mishap of mishaps) {
+            await run(server, databases.pop(), each, expected, mishap).catch((error) => {
+              error.message = `With "${mishap.what}" at statement ${mishap.at}: ${error.message}`;
               throw error;
             });
           }
         },
-        FULL ? 1_200_000 : 120_000,
+        FULL ? 3_600_000 : 120_000,
       );
     },
   );
@@ -135,7 +133,7 @@ function scopeOf({ select, drop, prune, force }: Case, database: string): Scope 
 }
 
 /** Gives the number of statements that the apply took. */
-async function run(server: Server, database: string, each: Case, expected: object, killAfter?: number) {
+async function run(server: Server, database: string, each: Case, expected: object, mishap?: Mishap) {
   const project = sqlProject(each.after, database);
   const scope = scopeOf(each, database);
   const short = (text: string) => text.replaceAll(`${database}.public.`, '').replaceAll(`${database}.`, '');
@@ -147,7 +145,7 @@ async function run(server: Server, database: string, each: Case, expected: objec
       hazards.filter(({ type }) => GUARDED.includes(type)).map(consentFor),
     );
     const client = watched(session);
-    if (killAfter === undefined) {
+    if (!mishap) {
       checkPlan(plan, each, short);
       for (const missing of new Set(allow)) {
         const partial = apply(client, project, {
@@ -157,18 +155,22 @@ async function run(server: Server, database: string, each: Case, expected: objec
         await expect(partial).rejects.toThrow(RefusedError);
         await expect(partial).rejects.toThrow(`--allow ${missing}`);
       }
-      expect(client.sent.filter((sql) => !/^\s*(SELECT|SHOW)/.test(sql))).toEqual([]);
+      expect(client.sent.filter(isDdl)).toEqual([]);
     } else {
-      // One more, for the lease.
-      const killed = server.use(database, (doomed) =>
-        apply(watched(doomed, killAfter + 1), project, { scope, allow }),
+      const ended = await suffer(mishap, server, database, (troubled) =>
+        apply(troubled, project, { scope, allow }),
       );
-      await killed.catch((error) => expect(error).toBeInstanceOf(Killed));
+      // The catalog cannot show whether a forced rebuild has happened, so that alone is left to the next run.
+      if (!each.force && mishap.what !== 'killed') expect(ended).toBe('finished');
+      if (ended === 'finished') {
+        scope.force = undefined;
+        expect((await planLive(session, project, scope)).plan.steps).toEqual([]);
+      }
     }
 
     await apply(client, project, { scope, allow });
     const sent = client.ddl();
-    if (killAfter === undefined && !plan.steps.some(({ action }) => action === 'deferred')) {
+    if (!mishap && !plan.steps.some(({ action }) => action === 'deferred')) {
       expect(sent.filter((sql) => sql !== 'BEGIN' && sql !== 'COMMIT').map(redact)).toEqual(
         plan.steps.flatMap(({ sql }) => sql),
       );

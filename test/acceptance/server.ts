@@ -5,6 +5,7 @@ import { splitStatements } from '../../core/sql';
 import { eventually } from '../support/eventually';
 import { officialParserError } from '../support/official-parser';
 import { startSandbox } from '../support/sandbox';
+import { isDdl } from '../support/statements';
 import { ROOT } from '../support/tools';
 
 const { HEADWATER_TEST_URL, HEADWATER_TEST_SYSTEM_URL, HEADWATER_TEST_RESTART } = process.env;
@@ -35,6 +36,7 @@ export async function startServer() {
   if (systemUrl) {
     for (const flag of [
       'enable_load_generator_counter',
+      'enable_load_generator_key_value',
       'enable_logical_compaction_window',
       'enable_refresh_every_mvs',
     ]) {
@@ -50,6 +52,7 @@ export async function startServer() {
   await asUser(`GRANT steward TO ${target.user}`);
 
   return {
+    target,
     asSystem,
     forceTables,
     connect: (database: string) => connect({ ...target, database }),
@@ -74,8 +77,6 @@ export async function startServer() {
 export async function runScript(session: Session, sql: string) {
   for (const statement of splitStatements(sql)) await session.query(statement);
 }
-
-export const isDdl = (sql: string) => !/^\s*(SELECT|SHOW)\b/.test(sql);
 
 export class Killed extends Error {}
 

@@ -105,7 +105,8 @@ describe('a cdktf app, with no Terraform', () => {
 
   test('--sql prints a script, with its waits as comments', async () => {
     const { stdout } = await run(shop({ orders: "excludeColumns: ['note']" }), ['plan', '--sql']);
-    expect(stdout.replaceAll('materialize.public.', '').split('\n').slice(2)).toEqual([
+    expect(stdout.replaceAll('materialize.public.', '').split('\n').slice(3)).toEqual([
+      'CREATE VIEW big__hw_next AS SELECT id FROM orders__hw_next WHERE total > 10;',
       '-- wait orders: until its snapshot is complete',
       'BEGIN;',
       'ALTER TABLE orders RENAME TO orders__hw_old;',
@@ -152,7 +153,7 @@ describe('bad input', () => {
     [
       'a cycle',
       view('a', "statement: 'TABLE b'") + view('b', "statement: 'TABLE a'"),
-      /cycle.*\.a -> .*\.b -> .*\.a/s,
+      /cycle: main\/a -> main\/b -> main\/a/,
     ],
     [
       'two objects of one name',

@@ -13,10 +13,11 @@ import {
 } from '../../core';
 import { Sensitive } from '../../core/sql';
 import { idsIn } from '../acceptance/inspect';
-import { isDdl, runScript, type Server, startServer, watched } from '../acceptance/server';
+import { runScript, type Server, startServer, watched } from '../acceptance/server';
 import { source, table, TABLES } from '../acceptance/shop';
 import { eventually } from '../support/eventually';
 import { sqlProject } from '../support/sql-project';
+import { isDdl } from '../support/statements';
 
 let server: Server;
 let database: string;

@@ -1,0 +1,1 @@
+export const isDdl = (sql: string) => !/^\s*(SELECT|SHOW)\b/.test(sql);
