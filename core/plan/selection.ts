@@ -67,7 +67,9 @@ export function expandSelection(
     ),
   });
   const outputs = generatorOutputs(source.ingestion);
-  if (outputs) return listed(outputs.map((output) => [output]));
+  // Under its own name and with no tables yet, a source would pass for one that selected none, so it is staged.
+  const listing = source.syntax === 'tables' ? 'known' : undefined;
+  if (outputs) return { ...listed(outputs.map((output) => [output])), listing };
   if (!live && source.syntax === 'legacy') return { exports: [], obsolete: [], direct: true };
 
   // Only the server can ask the upstream for its tables, so the list comes from the source, once that is staged.
