@@ -1,3 +1,8 @@
+import process from 'node:process';
+
+// Nothing here leaves the machine, and reading these would double the start-up of every Node that a test starts.
+delete process.env.NODE_EXTRA_CA_CERTS;
+
 export default {
   roots: ['<rootDir>/test'],
   testMatch: ['**/*.test.ts'],

@@ -1,43 +1,46 @@
 #!/usr/bin/env node
-import yargs from 'yargs';
-import { HeadwaterError } from '../core/errors';
-import { applyCommand } from './commands/apply';
-import { dbtRunCommands } from './commands/dbt-run';
-import { dbtToolCommands } from './commands/dbt-tools';
-import { migrateCommand } from './commands/migrate';
-import { planCommand } from './commands/plan';
-import { providerCommand } from './commands/provider';
-import { sandboxCommand } from './commands/sandbox';
-import { reportFailure } from './failure';
+// Starts program.ts from its bundle. Loading its hundreds of modules one by one takes longer than most commands
+// do, and Terraform starts the provider several times in each of its own.
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { homedir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { Script } from 'node:vm';
 
-// A reader that has seen enough, such as `head`, closes the pipe.
-process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-  if (error.code !== 'EPIPE') throw error;
-});
+const runsNoCommand = process.argv.some((word) => word === '--help' || word === '--get-yargs-completions');
+const BUNDLE = join(__dirname, runsNoCommand ? 'flags.bundle.js' : 'all.bundle.js');
+const WEEK_MS = 7 * 24 * 60 * 60 * 1000;
 
-async function main(): Promise<void> {
-  await yargs(process.argv.slice(2))
-    .scriptName('headwater')
-    .usage('$0 <command>\n\nDeploys sources and models to Materialize, by planning against its live catalog.')
-    .command(planCommand)
-    .command(applyCommand)
-    .command([...dbtRunCommands, ...dbtToolCommands])
-    .command(migrateCommand)
-    .command(providerCommand)
-    .command(sandboxCommand)
-    .demandCommand(1, 'Name a command.')
-    .recommendCommands()
-    .strict()
-    .detectLocale(false)
-    .epilogue(
-      'Exit codes: 0 done, 1 failed, 2 changes pending (with --detailed-exitcode), 3 refused or stale.',
-    )
-    .fail((message: string | null, error: Error | undefined) => {
-      throw message === null && error
-        ? error
-        : new HeadwaterError(`${message ?? ''}\nSee \`headwater --help\`.`);
-    })
-    .parseAsync();
+/** V8's compiled code for one command. V8 checks its own version, and the bundle starts with its hash. */
+function cacheFile(source: string): string {
+  const command = process.argv[2]?.replace(/\W/g, '').slice(0, 20) ?? '';
+  const name = `${source.slice('// '.length, source.indexOf('\n'))}-${command}`;
+  return join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'headwater', 'code', name);
 }
 
-main().catch(reportFailure);
+function saveCache(file: string, script: Script): void {
+  const folder = dirname(file);
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  writeFileSync(`${file}.${process.pid}`, script.createCachedData());
+  renameSync(`${file}.${process.pid}`, file);
+  for (const other of readdirSync(folder).map((name) => join(folder, name)))
+    if (Date.now() - statSync(other).mtimeMs > WEEK_MS) rmSync(other);
+}
+
+/** The cache is only a short cut, so nothing about it may stop a command. */
+function attempt<Result>(work: () => Result): Result | undefined {
+  try {
+    return work();
+  } catch {
+    return undefined;
+  }
+}
+
+const source = readFileSync(BUNDLE, 'latin1');
+const cachedData = attempt(() => readFileSync(cacheFile(source)));
+const script = new Script(source, { filename: BUNDLE, cachedData });
+// At the end, so that it has the functions that ran.
+if (script.cachedDataRejected !== false)
+  process.once('exit', (code) => code === 0 && attempt(() => saveCache(cacheFile(source), script)));
+const start = script.runInThisContext() as (require: NodeJS.Require, folder: string) => void;
+start(createRequire(BUNDLE), __dirname);

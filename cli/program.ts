@@ -1,0 +1,46 @@
+import yargs from 'yargs';
+import { HeadwaterError } from '../core/errors';
+import { applyCommand } from './commands/apply';
+import { dbtRunCommands } from './commands/dbt-run';
+import { dbtToolCommands } from './commands/dbt-tools';
+import { migrateCommand } from './commands/migrate';
+import { planCommand } from './commands/plan';
+import { providerCommand } from './commands/provider';
+import { sandboxCommand } from './commands/sandbox';
+import { reportFailure } from './failure';
+
+// A reader that has seen enough, such as `head`, closes the pipe.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') throw error;
+});
+
+// Without this, which Node has from version 21, pg loads all of `fetch` to see whether it runs on Cloudflare.
+if (!('navigator' in globalThis)) Object.assign(globalThis, { navigator: { userAgent: 'Node.js' } });
+
+async function main(): Promise<void> {
+  await yargs(process.argv.slice(2))
+    .scriptName('headwater')
+    .usage('$0 <command>\n\nDeploys sources and models to Materialize, by planning against its live catalog.')
+    .command(planCommand)
+    .command(applyCommand)
+    .command([...dbtRunCommands, ...dbtToolCommands])
+    .command(migrateCommand)
+    .command(providerCommand)
+    .command(sandboxCommand)
+    .completion('completion', 'Print a script that completes commands and flags in bash or zsh')
+    .demandCommand(1, 'Name a command.')
+    .recommendCommands()
+    .strict()
+    .detectLocale(false)
+    .epilogue(
+      'Exit codes: 0 done, 1 failed, 2 changes pending (with --detailed-exitcode), 3 refused or stale.',
+    )
+    .fail((message: string | null, error: Error | undefined) => {
+      throw message === null && error
+        ? error
+        : new HeadwaterError(`${message ?? ''}\nSee \`headwater --help\`.`);
+    })
+    .parseAsync();
+}
+
+main().catch(reportFailure);
