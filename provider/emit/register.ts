@@ -1,4 +1,5 @@
-// `node -r headwater/register main.ts` runs a TypeScript app with no build. It strips types, and checks none.
-import { registerTS } from 'sucrase/dist/register';
+// `node -r headwater/register` runs a TypeScript app with no build. It strips types, and checks none.
+import { createRequire } from 'node:module';
 
-registerTS();
+// This entry point has no type declarations.
+createRequire(__filename)('sucrase/register/ts');
