@@ -97,6 +97,8 @@ export class Compiler {
   ): Context {
     const { project } = this;
     const { graph, profile } = project;
+    // The hooks of `on-run-start` share a session, and so do those of `on-run-end`.
+    database.handTo?.(node?.resourceType === 'operation' ? node.when : (node?.id ?? ''));
     const pkg = project.packages.get(node?.packageName ?? '') ?? project.root;
     const { ref, source } = referenceFunctions((reference) => relationOf(graph.find(reference, pkg.name)));
     return new Context(project, pkg, {

@@ -4,7 +4,7 @@ import type { MessagePort } from 'node:worker_threads';
 import { ConnectionError, ServerError } from '../../core/client/session';
 import type { TextResult } from '../../core/client/session';
 import type { Target } from '../../core/client/target';
-import type { Database } from './database';
+import { type Database, verbOf } from './database';
 
 export interface WorkerSetup {
   readonly target: Target;
@@ -13,22 +13,41 @@ export interface WorkerSetup {
   readonly answered: Int32Array;
 }
 
+export interface Question {
+  readonly sql: string;
+  /** Whether to ask on a new connection. */
+  readonly afresh: boolean;
+}
+
 export type Answer =
   { readonly result: TextResult } | { readonly message: string; readonly sqlState?: string };
 
 const START_TIMEOUT_MS = 60_000;
 
+/** These leave nothing behind in a session, so the next template can have it as it is. */
+const STATELESS = new Set(['SELECT', 'WITH', 'VALUES', 'TABLE', 'SHOW', 'EXPLAIN']);
+
 /** Holds a connection in a worker thread, and blocks this one for each answer. It connects on the first query. */
 export class BlockingClient implements Database {
   readonly #answered = new Int32Array(new SharedArrayBuffer(4));
   #started: { worker: Worker; port: MessagePort } | undefined;
+  #owner = '';
+  /** Whose transaction, settings or temporary objects the session may hold. */
+  #changedBy: string | undefined;
 
   constructor(private readonly target: Target) {}
 
+  handTo(owner: string): void {
+    this.#owner = owner;
+  }
+
   query(sql: string): TextResult {
     const { port } = (this.#started ??= this.#start());
+    const afresh = this.#changedBy !== undefined && this.#changedBy !== this.#owner;
+    if (afresh) this.#changedBy = undefined;
+    if (!STATELESS.has(verbOf(sql))) this.#changedBy = this.#owner;
     Atomics.store(this.#answered, 0, 0);
-    port.postMessage(sql);
+    port.postMessage({ sql, afresh } satisfies Question);
     // A wake-up that was meant for the query before may arrive late.
     while (Atomics.load(this.#answered, 0) === 0) Atomics.wait(this.#answered, 0, 0);
     const answer = receiveMessageOnPort(port)?.message as Answer;

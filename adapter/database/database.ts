@@ -5,6 +5,8 @@ import { splitStatements, tokenize } from '../../core/sql';
 /** The server as templates see it. They cannot wait, so it answers at once. */
 export interface Database {
   query(sql: string): TextResult;
+  /** Says whose queries follow. As in dbt, they see no transaction or setting that another has left. */
+  handTo?(owner: string): void;
 }
 
 const NO_ROWS: TextResult = { columns: [], rows: [], command: 'OK', rowCount: 0 };
@@ -15,7 +17,7 @@ const READING = new Set(
   ),
 );
 
-function verbOf(statement: string): string {
+export function verbOf(statement: string): string {
   return (
     tokenize(statement)
       .find(({ value }) => value !== '(')
@@ -26,6 +28,7 @@ function verbOf(statement: string): string {
 /** Several statements in one text would be one transaction, in which Materialize refuses most DDL. */
 export function oneAtATime(database: Database): Database {
   return {
+    handTo: (owner) => database.handTo?.(owner),
     query: (sql) =>
       splitStatements(sql)
         .map((statement) => database.query(statement))
@@ -36,6 +39,7 @@ export function oneAtATime(database: Database): Database {
 /** Passes on the statements that only read, and hands each of the others to `onWrite` unsent. */
 export function divertingWrites(database: Database, onWrite: (statement: string) => void): Database {
   return oneAtATime({
+    handTo: (owner) => database.handTo?.(owner),
     query: (statement) => {
       if (READING.has(verbOf(statement))) return database.query(statement);
       onWrite(statement);

@@ -2,13 +2,17 @@ import { workerData } from 'node:worker_threads';
 import { ServerError, connect } from '../../core/client/session';
 import type { Session } from '../../core/client/session';
 import { messageOf } from '../../core/errors';
-import type { Answer, WorkerSetup } from './blocking-client';
+import type { Answer, Question, WorkerSetup } from './blocking-client';
 
 const { target, port, answered } = workerData as WorkerSetup;
 let session: Promise<Session> | undefined;
 
-async function answer(sql: string): Promise<Answer> {
+async function answer({ sql, afresh }: Question): Promise<Answer> {
   try {
+    if (afresh) {
+      await (await session)?.close();
+      session = undefined;
+    }
     return { result: await (await (session ??= connect(target))).queryText(sql) };
   } catch (error) {
     return { message: messageOf(error), sqlState: error instanceof ServerError ? error.sqlState : undefined };
@@ -20,8 +24,8 @@ function wakeCaller(): void {
   Atomics.notify(answered, 0);
 }
 
-port.on('message', (sql: string) => {
-  void answer(sql).then((reply) => {
+port.on('message', (question: Question) => {
+  void answer(question).then((reply) => {
     port.postMessage(reply);
     wakeCaller();
   });

@@ -190,6 +190,7 @@ export class Rollout {
     };
     let isSettled: boolean | undefined;
     const declaration = this.declare(node, {
+      handTo: (owner) => this.setting.database.handTo?.(owner),
       query: (sql) =>
         ((isSettled ??= !inputs.some(willChange)) ? this.setting.database : UNREACHABLE).query(sql),
     });

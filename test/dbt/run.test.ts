@@ -198,6 +198,18 @@ select {% for kind in (rows.columns[0].values() if execute else []) %}1 as {{ ki
     expect((await project.attempt(['plan', '--detailed-exitcode'])).code).toBe(0);
   });
 
+  test("see neither another's failed transaction nor its settings", async () => {
+    const asking = (sql: string) => `{% if execute %}{% do run_query("${sql}") %}{% endif %}`;
+    const project = projectOf({
+      'models/a.sql': `${asking('begin; select * from missing')} select 1 as n`,
+      'models/b.sql': `${asking('set cluster = elsewhere')} select 1 as n`,
+      'models/c.sql': `-- {{ ref('b') }}
+        select '{{ run_query('show cluster').rows[0][0] if execute }}' as cluster`,
+    });
+    expect((await project.attempt(['run'])).output).toContain('PASS=2 WARN=0 ERROR=1');
+    expect(await sandbox.query(`TABLE ${project.schema}.c`)).toEqual([{ cluster: 'quickstart' }]);
+  });
+
   test('may only read, unless they are run as an operation', async () => {
     const project = projectOf({
       'macros/m.sql':
