@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { DEFAULT_VERSION } from './catalog/parameters';
+import { startClusterController } from './cluster-controller';
 import { boot } from './ddl/boot';
 import { RowEngine } from './engine/row-engine';
 import { startIngestion } from './ingest';
@@ -63,7 +64,9 @@ export async function startGeneration(resources: Resources, options: SandboxOpti
       startedAt: new Date(),
     };
     engine.publish('mz_sessions', () => sessionRows(environment));
+    const stopController = await startClusterController(store, environment.ddl, report);
     const stop = async (): Promise<void> => {
+      stopController();
       try {
         await ingestion?.stop();
       } finally {

@@ -52,10 +52,7 @@ function clusterOptions(row: Row<'clusters'>, rows: CatalogRows): Option[] {
     ...flag('DISK', row.disk),
     ...flag('INTROSPECTION DEBUGGING', row.introspection_debugging),
     ...text('INTROSPECTION INTERVAL', row.introspection_interval),
-    {
-      name: 'AVAILABILITY ZONES',
-      value: { type: 'list', values: zones.map((value) => ({ type: 'string', value })) },
-    },
+    zonesOption(zones),
   ];
   if (schedule?.type !== 'on-refresh')
     return [...options, { name: 'SCHEDULE', value: { type: 'schedule', on: 'manual' } }];
@@ -66,12 +63,33 @@ function clusterOptions(row: Row<'clusters'>, rows: CatalogRows): Option[] {
   ];
 }
 
+interface ResizeTarget {
+  readonly size?: string;
+  readonly replication_factor?: number;
+  readonly availability_zones?: readonly string[];
+  readonly logging?: { log_logging: boolean; interval: { secs: number; nanos: number } | null };
+}
+
 function resizeOptions(target: string): Option[] {
-  const { size = '', replication_factor = '' } = JSON.parse(target) as {
-    size?: string;
-    replication_factor?: number;
-  };
-  return [...text('SIZE', size), ...count('REPLICATION FACTOR', String(replication_factor))];
+  const {
+    size = '',
+    replication_factor = '',
+    availability_zones,
+    logging,
+  } = JSON.parse(target) as ResizeTarget;
+  const { secs = 0, nanos = 0 } = logging?.interval ?? {};
+  return [
+    ...text('SIZE', size),
+    ...count('REPLICATION FACTOR', String(replication_factor)),
+    ...(availability_zones ? [zonesOption(availability_zones)] : []),
+    ...flag('INTROSPECTION DEBUGGING', String(logging?.log_logging ?? '')),
+    ...text('INTROSPECTION INTERVAL', logging ? `${secs * 1000 + nanos / 1e6}ms` : ''),
+  ];
+}
+
+function zonesOption(zones: readonly string[]): Option {
+  const values = zones.map((value) => ({ type: 'string' as const, value }));
+  return { name: 'AVAILABILITY ZONES', value: { type: 'list', values } };
 }
 
 function text(name: string, value: string): Option[] {

@@ -4,6 +4,7 @@ import { quoteString } from '../sql';
 import type { Build, Context, Declaration, Desired } from './context';
 import { runsInCluster } from './inputs';
 import { compare, needsReplacing } from './kinds';
+import { FIXED_WHILE_RESIZING } from './kinds/containers';
 import type { Mismatch } from './kinds/kind';
 import type { Difference } from './plan-types';
 import { isProgressSubsource, sqlTarget } from './server-kind';
@@ -57,8 +58,7 @@ export function findChanges(declarations: readonly Declaration<Desired>[], conte
       continue;
     }
     changes.kept.set(keyOf(object), { object, live, mismatches });
-    if (live.resizingTo)
-      context.note('in-progress', live.name, 'This cluster is being resized in the background.');
+    if (live.resizingTo) reportResize(object, mismatches, context);
   }
 
   for (const { object, old } of changes.builds.values()) {
@@ -70,6 +70,17 @@ export function findChanges(declarations: readonly Declaration<Desired>[], conte
     }
   }
   return changes;
+}
+
+function reportResize(cluster: Desired, mismatches: readonly Mismatch[], context: Context): void {
+  context.note('in-progress', cluster.name, 'This cluster is being resized in the background.');
+  const fixed = mismatches.find(({ property }) => FIXED_WHILE_RESIZING.includes(property.toUpperCase()));
+  if (!fixed) return;
+  context.problem(
+    cluster,
+    `The ${fixed.property} of cluster ${formatName(cluster.name)} cannot change while it is being resized. ` +
+      'Plan again once mz_internal.mz_cluster_reconfigurations shows that the resize has ended.',
+  );
 }
 
 /** An object that names no cluster stays in the one that it is in. */

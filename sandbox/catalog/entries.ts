@@ -87,8 +87,19 @@ export interface ManagedCluster extends ReplicaConfig {
   readonly hydrationTimeEstimateMs?: number;
 }
 
+/** Times are milliseconds since 1970. */
+export interface Resize {
+  readonly status: 'in-progress' | 'finalized' | 'timed-out' | 'cancelled';
+  readonly target: ManagedCluster;
+  readonly startedAt: number;
+  readonly deadline: number;
+  readonly onTimeout: 'commit' | 'rollback';
+}
+
 export interface ClusterEntry extends Owned<'cluster'> {
   readonly managed?: ManagedCluster;
+  /** The latest one, kept after it ends. */
+  readonly resize?: Resize;
 }
 
 export interface ReplicaEntry extends Owned<'replica'>, ReplicaConfig {

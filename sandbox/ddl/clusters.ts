@@ -24,6 +24,7 @@ import type { Draft } from './context';
 import { requireControl } from './lookup';
 import { skipExisting } from './new-item';
 import { removeWithDependents } from './remove';
+import { headFor, requireNoResize, resizeInProgress, settled } from './resizes';
 
 export const DEFAULT_CONFIG: ManagedCluster = {
   size: '',
@@ -105,23 +106,31 @@ export function alterCluster(
   action: Extract<AlterAction, { type: 'set-options' | 'reset-options' }>,
 ): void {
   const { catalog } = draft;
-  if (action.type === 'reset-options') {
-    if (action.names.includes('SIZE')) fail('SIZE has no default value');
-    const managed =
-      cluster.managed &&
-      action.names.reduce((config, name) => ({ ...config, ...RESETS[name] }), cluster.managed);
-    putCluster(catalog, { ...cluster, managed });
-    return;
-  }
-  const { options, withOptions = [] } = action;
+  const { options = [], withOptions = [] } = action.type === 'set-options' ? action : {};
+  const resets = action.type === 'reset-options' ? action.names : [];
+  if (resets.includes('SIZE')) fail('SIZE has no default value');
   const isManaged = optionFlag(options, 'MANAGED') ?? cluster.managed !== undefined;
   checkOptions(draft, options, isManaged);
   if (withOptions.length > 0) {
     if (!isManaged) fail('ALTER... WITH not supported for unmanaged clusters');
     requireFeature(catalog, 'enable_zero_downtime_cluster_reconfiguration');
   }
-  const current = isManaged ? (cluster.managed ?? adoptReplicas(catalog, cluster, options)) : undefined;
-  putCluster(catalog, { ...cluster, managed: current && managedConfig(catalog, current, options) });
+  const names = [...resets, ...options.map(({ name }) => name)];
+  requireNoResize(cluster, names, isManaged);
+  if (!isManaged) {
+    putCluster(catalog, { ...cluster, managed: undefined, resize: undefined });
+    return;
+  }
+  const current =
+    resizeInProgress(cluster)?.target ?? cluster.managed ?? adoptReplicas(catalog, cluster, options);
+  const reset = resets.reduce((config, name) => ({ ...config, ...RESETS[name] }), current);
+  const target = managedConfig(catalog, reset, options);
+  putCluster(
+    catalog,
+    draft.version < SINCE.backgroundResizes
+      ? { ...cluster, managed: target }
+      : settled(catalog, headFor(cluster, target, names, withOptions)),
+  );
 }
 
 function checkOptions({ scope }: Draft, options: readonly Option[], isManaged: boolean): void {
@@ -219,7 +228,7 @@ function replicaConfig(catalog: Catalog, current: ReplicaConfig, options: readon
 }
 
 /** Gives a managed cluster the replicas that it should have. A new size means new replicas. */
-function putCluster(catalog: Catalog, cluster: ClusterEntry): void {
+export function putCluster(catalog: Catalog, cluster: ClusterEntry): void {
   catalog.put(cluster);
   if (!cluster.managed) return;
   const { size, introspectionDebugging, introspectionIntervalMs, replicationFactor } = cluster.managed;

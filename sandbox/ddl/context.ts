@@ -34,6 +34,7 @@ export const SINCE = {
   dropsMayDependOnEachOther: 2_602_800,
   threePartSqlServerReferences: 2_603_000,
   replayableShowCreateTable: 2_603_000,
+  backgroundResizes: 2_603_500,
   createClusterIfNotExists: 2_603_700,
   tableNeedsSelectOnSource: 2_604_000,
   excludeConstraints: 2_604_200,

@@ -28,6 +28,12 @@ export const schema: KindRules<Schema> = {
 /** The server sets `DISK` by the size, and the catalog shows none of the others. */
 const UNSEEN = ['DISK', 'MANAGED', 'REPLICAS', 'WORKLOAD CLASS', 'AUTO SCALING STRATEGY'];
 
+/**
+ * Any other option starts a resize, during which the server refuses to change these. So they go first, and in
+ * this order, since a replication factor cannot be set while there is a schedule.
+ */
+export const FIXED_WHILE_RESIZING = ['SCHEDULE', 'REPLICATION FACTOR'];
+
 export const cluster: KindRules<Cluster> = {
   create({ name, options }) {
     const noReplicas: Option = { name: 'REPLICAS', value: { type: 'list', values: [] } };
@@ -49,9 +55,8 @@ export const cluster: KindRules<Cluster> = {
     const waiting = (declared.alterOptions ?? []).map((option) => printOption(option)).join(', ');
     const set = alterOptions(target, () => true);
     const resize = alterOptions(target, () => true, waiting && ` WITH (${waiting})`);
-    // The schedule goes first, since a replication factor cannot be set while there is one.
     const ordered = sortedBy(scheduled ? withoutOptions(wanted, 'REPLICATION FACTOR') : wanted, ({ name }) =>
-      String(name !== 'SCHEDULE'),
+      String(FIXED_WHILE_RESIZING.includes(name) ? FIXED_WHILE_RESIZING.indexOf(name) : 9),
     );
     return compareOptions(ordered, going, {
       declaredOnly: true,
