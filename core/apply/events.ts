@@ -15,4 +15,8 @@ export interface RunOptions {
   readonly signal?: AbortSignal;
   /** How long one wait may last: for the lease, or for snapshots and hydration. By default, as long as it takes. */
   readonly timeoutSeconds?: number;
+  /** With this, a wait also asks for a healthy replica, and for a lag no greater. */
+  readonly maxLagSeconds?: number;
+  /** Has the last word on each attempt at a transaction: if it throws, the transaction is rolled back. */
+  readonly beforeCommit?: () => Promise<void>;
 }

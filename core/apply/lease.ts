@@ -9,11 +9,17 @@ import { isReadOnly, withRetries } from './retry';
 
 const LEASE = 'headwater_lease';
 
+/** How each session last signed the lease. */
+const signatures = new WeakMap<Session, string>();
+
 /**
  * Keeps two applies from interleaving. Materialize has no advisory locks, but every session sees every temporary
  * view, and one ends with its connection, so a killed run holds nothing.
  */
 export async function withLease<T>(session: Session, options: RunOptions, use: () => Promise<T>): Promise<T> {
+  // A caller may hold it across several applies, unless the connection broke in between.
+  const signed = signatures.get(session);
+  if (signed !== undefined && (await holders(session)).includes(signed)) return use();
   const us = `${session.target.user} on ${hostname()}, process ${process.pid}, since ${new Date().toISOString()}`;
   const release = (): Promise<void> => withRetries(() => session.query(`DROP VIEW mz_temp.${LEASE}`));
   let announced: string | undefined;
@@ -32,9 +38,11 @@ export async function withLease<T>(session: Session, options: RunOptions, use: (
     return 'the lease';
   }, options);
 
+  signatures.set(session, us);
   try {
     return await use();
   } finally {
+    signatures.delete(session);
     // If the connection is gone, so is the lease.
     await release().catch(() => undefined);
   }
@@ -55,7 +63,7 @@ async function claim(session: Session, us: string, signal: AbortSignal | undefin
   }
 }
 
-async function holders(session: Session): Promise<string[]> {
+export async function holders(session: Session): Promise<string[]> {
   const rows = await session.query<{ definition: string }>(
     `SELECT definition FROM mz_catalog.mz_views WHERE schema_id = '0' AND name = '${LEASE}'`,
   );

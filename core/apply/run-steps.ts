@@ -1,4 +1,4 @@
-import { ServerError, type Session } from '../client/session';
+import { ConnectionError, ServerError, type Session } from '../client/session';
 import { HeadwaterError } from '../errors';
 import { formatName } from '../model';
 import type { Step } from '../plan/plan-types';
@@ -91,11 +91,12 @@ async function sendWithRetries(session: Session, batch: readonly Step[], options
     try {
       for (const next of queue.slice(atomic ? 0 : sent)) {
         step = next.step;
+        if (atomic && next === queue.at(-1)) await options.beforeCommit?.();
         await session.query(next.sql);
         sent++;
       }
     } catch (error) {
-      if (atomic && error instanceof ServerError) await session.query('ROLLBACK');
+      if (atomic && !(error instanceof ConnectionError)) await session.query('ROLLBACK');
       throw error;
     }
   };
@@ -128,10 +129,13 @@ function redact(message: string, { sql, unredacted = [] }: Step): string {
 
 async function awaitAll(session: Session, steps: readonly Step[], options: RunOptions): Promise<void> {
   const pending = new Map(steps.map((step) => [step, 0]));
+  const { maxLagSeconds } = options;
+  const began = Date.now();
   await poll(async () => {
     const states = await readReadiness(
       session,
       [...pending.keys()].map(({ awaits = [] }) => awaits),
+      maxLagSeconds === undefined ? undefined : { maxLagSeconds, waitedSeconds: (Date.now() - began) / 1000 },
     );
     for (const [step, stuckPolls] of pending) {
       const readiness = states.get(formatName(step.awaits ?? []));

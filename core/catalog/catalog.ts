@@ -112,6 +112,20 @@ export class Catalog {
     return this.#attached.get(addressKey(address)) ?? [];
   }
 
+  /** The catalog as it would be after dropping items, schemas and clusters that nothing else needs. */
+  afterDrops(dropped: readonly LiveObject[]): Catalog {
+    const gone = new Set(dropped.map(({ kind, id }) => `${namespaceOf(kind)} ${id}`));
+    const { rows } = this;
+    return new Catalog({
+      ...rows,
+      items: rows.items.filter(({ id }) => !gone.has(`item ${id}`)),
+      schemas: rows.schemas.filter(({ id }) => !gone.has(`schema ${id}`)),
+      defaultPrivileges: rows.defaultPrivileges.filter(({ schema_id }) => !gone.has(`schema ${schema_id}`)),
+      clusters: rows.clusters.filter(({ id }) => !gone.has(`cluster ${id}`)),
+      replicas: rows.replicas.filter(({ cluster_id }) => !gone.has(`cluster ${cluster_id}`)),
+    });
+  }
+
   /** The catalog as it would be after renaming objects. Everything binds by id, so only their rows change. */
   afterRenames(renames: readonly { readonly live: LiveObject; readonly to: Name }[]): Catalog {
     if (renames.length === 0) return this;

@@ -6,7 +6,7 @@ import { RefusedError } from '../errors';
 import { keyOf } from '../model';
 import type { Plan } from './plan-types';
 
-function digest(value: unknown): string {
+export function digest(value: unknown): string {
   return createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, 16);
 }
 

@@ -1,9 +1,20 @@
 import type { LiveObject } from '../catalog/live';
 import { groupBy, reachable, uniqueBy } from '../collections';
-import { addressOf, formatName, inputsOf, itemKey, keyOf, lastPart, type Name, sameName } from '../model';
+import {
+  addressOf,
+  formatName,
+  inputsOf,
+  item,
+  itemKey,
+  keyOf,
+  lastPart,
+  type Name,
+  sameName,
+} from '../model';
 import { renameConflict, retargetQuery } from '../sql';
 import type { Build, Context, Desired } from './context';
 import { scratchName } from './scratch';
+import { sideName } from './sides';
 import type { Staging } from './staging';
 
 export interface Rename {
@@ -12,6 +23,7 @@ export interface Rename {
 }
 
 export function retiredName(live: LiveObject, { catalog, scope }: Context): Name {
+  if (scope.sides) return sideName(addressOf(live), scope.sides.retired, scope.sides.members);
   return scratchName(
     live.name,
     scope.predecessors === 'keep' ? 'kept' : 'old',
@@ -28,8 +40,8 @@ export function findInterruptions(
   staging: Staging,
   context: Context,
 ): Map<string, string> {
-  const { catalog } = context;
-  const reasons = new Map<string, string>();
+  const { catalog, scope } = context;
+  const reasons = new Map([...(scope.sides?.recreated ?? [])].map((key) => [key, 'it cannot be renamed']));
   const position = new Map(builds.map(({ object }, index) => [keyOf(object), index]));
   const byKey = new Map(builds.map((build) => [keyOf(build.object), build]));
   const check = (
@@ -37,7 +49,9 @@ export function findInterruptions(
     key: string,
     renames: readonly (Rename & { key: string })[],
   ): void => {
-    const inOrder = renames.toSorted((a, b) => (position.get(a.key) ?? 0) - (position.get(b.key) ?? 0));
+    const inOrder = renames
+      .filter(({ from, to }) => lastPart(from) !== lastPart(to))
+      .toSorted((a, b) => (position.get(a.key) ?? 0) - (position.get(b.key) ?? 0));
     const conflict = 'query' in view && conflictIn(view.query, inOrder);
     if (conflict && !reasons.has(key))
       reasons.set(key, `the server would refuse to rename around it: ${conflict}`);
@@ -57,7 +71,7 @@ export function findInterruptions(
     check(
       staging.place(object),
       keyOf(object),
-      renamed.map((to) => ({ key: itemKey(to), from: scratchName(to, 'next'), to })),
+      renamed.map((to) => ({ key: itemKey(to), from: staging.nameOf(item(to)), to })),
     );
     if (object.kind === 'type' || old?.kind === 'type')
       reasons.set(keyOf(object), 'a type cannot be renamed');
@@ -69,7 +83,7 @@ export function findInterruptions(
     [...olds, ...olds.flatMap(({ name }) => catalog.readersOf(name))].map((live) => [keyOf(live), live]),
   );
   reachable(reasons.keys(), (key) => {
-    const name = liveByKey.get(key)?.name ?? byKey.get(key)?.object.name ?? [];
+    const name = liveByKey.get(key)?.name ?? byKey.get(key)?.object.name ?? catalog.withKey(key)?.name ?? [];
     const readers = catalog.readersOf(name);
     for (const reader of readers) liveByKey.set(keyOf(reader), reader);
     const keys = [...readers, ...(newReaders.get(key) ?? []).map(({ object }) => object)].map(keyOf);

@@ -35,7 +35,7 @@ export function readMemos(objects: readonly LiveObject[], role: string): { view:
   return objects.flatMap((view) => {
     if (view.kind !== 'view' || scratchRole(view.name) !== 'memo' || view.owner !== role) return [];
     const memo = parseMemo(view.query);
-    if (memo?.formatVersion === MEMO_FORMAT_VERSION) return [{ view, memo }];
+    if (memo?.formatVersion === MEMO_FORMAT_VERSION) return [{ view, memo: memo as Memo }];
     throw new HeadwaterError(
       `${formatName(view.name)} records an unfinished run in a format that this version cannot read. ` +
         'Finish the run with the version that began it, or drop the view.',
@@ -43,10 +43,11 @@ export function readMemos(objects: readonly LiveObject[], role: string): { view:
   });
 }
 
-function parseMemo(query: string): Memo | undefined {
+/** The JSON that a view selects. Its format version is for the caller to check. */
+export function parseMemo(query: string): { readonly formatVersion?: number } | undefined {
   const literal = tokenize(query).find(({ kind }) => kind === 'string');
   try {
-    return JSON.parse(literal?.value ?? '') as Memo;
+    return JSON.parse(literal?.value ?? '') as { formatVersion?: number };
   } catch {
     return undefined;
   }

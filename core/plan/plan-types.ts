@@ -1,5 +1,6 @@
 import type { Name, Resource } from '../model';
 import type { Sensitive } from '../sql';
+import type { Sides } from './sides';
 
 export const PLAN_FORMAT_VERSION = 1;
 
@@ -128,4 +129,6 @@ export interface Scope {
   readonly predecessors?: 'keep' | 'retire';
   /** Build again what an earlier run left under a staging name. */
   readonly discardStaged?: boolean;
+  /** The replacement is a deploy's, which may swap whole schemas and clusters. */
+  readonly sides?: Sides;
 }

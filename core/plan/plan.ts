@@ -21,7 +21,7 @@ import { resolve } from './resolve';
 import { liveSettings, twinOf } from './settings';
 import { Transactions } from './step';
 import { findStrays } from './strays';
-import { gatherWork } from './work';
+import { gatherWork, type Work } from './work';
 
 /** A project in the server's names and forms, with what it took to get it there. */
 export interface Aligned {
@@ -45,7 +45,19 @@ export function alignProject(project: Project, context: Context): Aligned {
   return { declarations, renames: steps, obsolete: [...abandoned, ...obsolete] };
 }
 
-export function planAligned({ declarations, renames, obsolete }: Aligned, context: Context): Plan {
+export function planAligned(aligned: Aligned, context: Context): Plan {
+  return draft(aligned, context).plan;
+}
+
+/** A plan with its workings, for a caller that runs it in phases. */
+export interface Draft {
+  readonly plan: Plan;
+  readonly work: Work;
+  /** The steps that follow the staging. */
+  readonly replacement: readonly Step[];
+}
+
+export function draft({ declarations, renames, obsolete }: Aligned, context: Context): Draft {
   const objects = declarations.filter(declaresObject);
   const settings = declarations
     .filter(declaresSetting)
@@ -130,7 +142,11 @@ export function planAligned({ declarations, renames, obsolete }: Aligned, contex
     uniqueBy(context.notes, (note) => JSON.stringify(note)),
     ({ object, code }) => `${object} ${code}`,
   );
-  return { formatVersion: PLAN_FORMAT_VERSION, ...fingerprint(touched, context.catalog), steps, notes };
+  return {
+    plan: { formatVersion: PLAN_FORMAT_VERSION, ...fingerprint(touched, context.catalog), steps, notes },
+    work,
+    replacement: replacement.steps,
+  };
 }
 
 /** What is to go without a successor: on request, or as a stray. */

@@ -1,3 +1,4 @@
+import type { Catalog } from '../catalog/catalog';
 import type { LiveObject } from '../catalog/live';
 import { reachable } from '../collections';
 import { type Address, formatName, type Grant, type Kind, type Setting, settingKey } from '../model';
@@ -15,6 +16,14 @@ const SYSTEM_PRIVILEGES: Partial<Record<Kind, string>> = {
 
 const TABLES_NEED_SELECT_SINCE = 2604000;
 
+/** The roles whose privileges ours has, or will have with `granted`. */
+export function rolesOf(catalog: Catalog, granted: readonly Setting[] = []): Set<string> {
+  const memberships = [...catalog.settings, ...granted].filter((setting) => setting.kind === 'membership');
+  return reachable([catalog.session.role, 'PUBLIC'], (member) =>
+    memberships.filter((edge) => edge.member === member).map((edge) => edge.role),
+  );
+}
+
 /**
  * Notes each privilege that the steps need and our role lacks, so that an apply can refuse before its first
  * statement. A role with few privileges can still plan.
@@ -28,10 +37,7 @@ export function notePrivileges(
   const { catalog } = context;
   const { role, unrestricted } = catalog.session;
   if (unrestricted || builds.length + changed.length === 0) return;
-  const memberships = [...catalog.settings, ...granted].filter((setting) => setting.kind === 'membership');
-  const roles = reachable([role, 'PUBLIC'], (member) =>
-    memberships.filter((edge) => edge.member === member).map((edge) => edge.role),
-  );
+  const roles = rolesOf(catalog, granted);
   const coming = new Set(granted.map(settingKey));
   const lacks = (grant: Grant): boolean =>
     ![...roles].some(

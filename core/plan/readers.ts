@@ -5,6 +5,7 @@ import { formToBuild } from './align-source';
 import { type Changes, type Kept, shown, successorOf } from './changes';
 import type { Build, Context, Desired } from './context';
 import { isScratch } from './scratch';
+import { clusterCopy } from './sides';
 
 /** Who is declared, and who is on the way out. */
 export interface Roster {
@@ -42,6 +43,23 @@ export function rebuildReaders({ builds, kept }: Changes, roster: Roster, contex
     }
   }
   for (const build of builds.values()) noteShape(build, builds, context);
+}
+
+/** A schema or cluster is swapped with all that it holds, so a deploy builds its members whether they differ or not. */
+export function rebuildMembers({ builds, kept }: Changes, { catalog, scope }: Context): void {
+  for (const key of scope.sides?.members ?? []) {
+    const old = catalog.withKey(key);
+    if (!old || old.kind === 'unreadable' || builds.has(key)) continue;
+    const declared = kept.get(key);
+    const object = declared ? successorOf(declared.object, old) : asItStands(old);
+    kept.delete(key);
+    builds.set(key, {
+      object: object.kind === 'cluster' && old.kind === 'cluster' ? clusterCopy(object, old) : object,
+      old,
+      differences: declared?.mismatches.map(shown) ?? [],
+      reason: old.name.length === 3 ? 'its schema is swapped' : 'all that it holds is built again',
+    });
+  }
 }
 
 /** A sink cannot be repointed at something that is dropped first, so it is created again with it. */

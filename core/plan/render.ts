@@ -31,16 +31,22 @@ export function renderPlan(
   {
     color = false,
     whenEmpty = 'The server matches the project.',
-  }: { readonly color?: boolean; readonly whenEmpty?: string } = {},
+    phase,
+  }: {
+    readonly color?: boolean;
+    readonly whenEmpty?: string;
+    /** The heading of a plan that is one part of a change, and so has no totals. */
+    readonly phase?: string;
+  } = {},
 ): string {
   const colors = createColors(color);
   const blocks =
     plan.steps.length === 0
       ? [`${colors.bold(colors.green('No changes.'))} ${whenEmpty}`]
       : [
-          'headwater will perform the following actions:',
+          phase ?? 'headwater will perform the following actions:',
           ...renderSteps(plan.steps, colors),
-          `${colors.bold('Plan:')} ${summarize(plan)}.`,
+          ...(phase ? [] : [`${colors.bold('Plan:')} ${summarize(plan)}.`]),
         ];
   return `${[...blocks, ...renderNotes(plan.notes, colors)].join('\n\n')}\n`;
 }

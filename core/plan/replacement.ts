@@ -1,6 +1,6 @@
 import type { LiveObject } from '../catalog/live';
 import { reachable } from '../collections';
-import { formatName, inputsOf, itemKey, keyOf, sameName, type Sink } from '../model';
+import { addressOf, formatName, inputsOf, itemKey, keyOf, sameName, type Sink } from '../model';
 import { inheritance } from './attachments';
 import type { Workshop } from './build-steps';
 import { shown } from './changes';
@@ -16,6 +16,7 @@ import { type Removal, removalSteps } from './removals';
 import { renameSql } from './renames';
 import { baseName, scratchName } from './scratch';
 import { sqlTarget } from './server-kind';
+import { isCarried } from './sides';
 import { hazard, step } from './step';
 
 /**
@@ -62,7 +63,11 @@ export function isSeed(object: Build['object'] | undefined): boolean {
 }
 
 /** A successor takes the name only when it can answer, which it cannot while a new input is still loading. */
-function awaitSteps(swapped: readonly Build[], builds: readonly Build[], { interrupted }: Workshop): Step[] {
+function awaitSteps(
+  swapped: readonly Build[],
+  builds: readonly Build[],
+  { interrupted, staging }: Workshop,
+): Step[] {
   const byKey = new Map(builds.map((build) => [keyOf(build.object), build]));
   const needed = reachable(
     builds.filter(({ old }) => old),
@@ -75,7 +80,7 @@ function awaitSteps(swapped: readonly Build[], builds: readonly Build[], { inter
       const { object } = build;
       const ingests = object.kind === 'export' || object.primary !== undefined;
       if (!ingests && object.kind !== 'materialized-view' && object.kind !== 'index') return [];
-      const awaits = staged.has(build) ? scratchName(object.name, 'next') : object.name;
+      const awaits = staged.has(build) ? staging.nameOf(addressOf(object)) : object.name;
       return step('wait', object, [], {
         awaits,
         reason: ingests ? 'until its snapshot is complete' : 'until it is hydrated',
@@ -117,8 +122,9 @@ function clearingSteps(
   const entries = olds.map((old) => ({ object: asItStands(old), settings: inheritance(old, catalog) }));
   const causes = builds.filter(({ standing }) => !standing).map(({ object }) => object.name);
   const [first] = olds;
+  // A deploy's marker is its memo.
   const memo =
-    first && (undeclared || entries.some(({ settings }) => settings.length > 0))
+    first && !context.scope.sides && (undeclared || entries.some(({ settings }) => settings.length > 0))
       ? memoView(first.name, { causes, entries }, catalog)
       : undefined;
 
@@ -144,11 +150,17 @@ function clearingSteps(
 
 /** Every old name is vacated before any is taken, since a view may mention neither. */
 function swapSteps(swapped: readonly Build[], { staging, transactions, context }: Workshop): Step[] {
+  const { members, alongside = [] } = context.scope.sides ?? {};
+  // Schemas move last, since the items' renames were checked against the schemas' names as they are.
+  const renamed = swapped
+    .filter(({ object }) => !isCarried(addressOf(object), members))
+    .toSorted((a, b) => b.object.name.length - a.object.name.length);
   return transactions.together([
-    ...swapped.flatMap(({ old }) =>
+    ...alongside,
+    ...renamed.flatMap(({ old }) =>
       old ? step('swap', old, [renameSql(old, retiredName(old, context))]) : [],
     ),
-    ...swapped.map(({ object }) => step('swap', object, [renameSql(staging.place(object), object.name)])),
+    ...renamed.map(({ object }) => step('swap', object, [renameSql(staging.place(object), object.name)])),
   ]);
 }
 

@@ -4,9 +4,10 @@ import { lastPart, type Name, sibling } from '../model';
 /**
  * Objects in transit are known by their names alone, which is what lets a killed run resume with no state:
  * `next` is a successor being built, `old` a predecessor about to go, `kept` one that is held for going back,
- * and `memo` a record of what must come back.
+ * and `memo` a record of what must come back. A deploy's successors are `green` and its predecessors `blue`, which
+ * other plans leave alone, and `deploy` holds its marker. An item also has the role of its schema.
  */
-export const SCRATCH_ROLES = ['next', 'old', 'kept', 'memo'] as const;
+export const SCRATCH_ROLES = ['next', 'old', 'kept', 'memo', 'green', 'blue', 'deploy'] as const;
 
 export type ScratchRole = (typeof SCRATCH_ROLES)[number];
 
@@ -29,7 +30,8 @@ export function freeName(name: Name, isTaken: (name: Name) => boolean): Name {
 }
 
 export function scratchRole(name: Name): ScratchRole | undefined {
-  return SCRATCH.exec(lastPart(name))?.[2] as ScratchRole | undefined;
+  const schema = name.length === 3 ? name[1] : undefined;
+  return (SCRATCH.exec(lastPart(name)) ?? SCRATCH.exec(schema ?? ''))?.[2] as ScratchRole | undefined;
 }
 
 export function isScratch(name: Name): boolean {

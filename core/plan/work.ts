@@ -7,10 +7,10 @@ import { findInterruptions } from './interruptions';
 import { findLeftovers, findMemos } from './leftovers';
 import type { Remembered } from './memo';
 import { inDependencyOrder } from './order';
-import { rebuildReaders, rebuildSinks, type Roster } from './readers';
+import { rebuildMembers, rebuildReaders, rebuildSinks, type Roster } from './readers';
 import type { Removal } from './removals';
 import { isSeed } from './replacement';
-import { baseName, scratchRole } from './scratch';
+import { baseName, type ScratchRole, scratchRole } from './scratch';
 import { Staging } from './staging';
 
 /** All that the changes entail, and all that an earlier run left to finish. */
@@ -72,19 +72,7 @@ export function gatherWork(
   }
 
   const amendments = takeAmendments(changes, context);
-  rebuildReaders(changes, roster, context);
-  context.check();
-  const ordered = (): Build[] =>
-    inDependencyOrder(
-      changes.builds.values(),
-      ({ object }) => object,
-      ({ object }) => inputsOf(object),
-    );
-  const first = ordered();
-  const interrupted = findInterruptions(first, new Staging(first, context), context);
-  rebuildSinks(changes, interrupted, roster, context);
-  const builds = ordered();
-  const staging = new Staging(builds, context);
+  const { builds, staging, interrupted } = entail(changes, roster, context);
 
   const leaving = [...builds.flatMap(({ old }) => old ?? []), ...doomed.map(({ live }) => live)];
   const repointed = [...changes.kept.values()]
@@ -95,7 +83,7 @@ export function gatherWork(
     [...leaving, ...repointed, ...amendments.map(({ old }) => old)],
     catalog,
   );
-  const stale = leftovers.staged.filter(
+  const stale = [...leftovers.staged, ...(scope.sides?.found ?? [])].filter(
     (live) => !staging.isReused(live) && !amendments.some(({ reused }) => reused === live),
   );
   checkNotHeld(leaving, context);
@@ -129,15 +117,51 @@ export function gatherWork(
   };
 }
 
+/** Adds to the changes all that must be built with them, and says how each gets its name. */
+export function entail(
+  changes: Changes,
+  roster: Roster,
+  context: Context,
+): Pick<Work, 'builds' | 'staging'> & { interrupted: Map<string, string> } {
+  rebuildReaders(changes, roster, context);
+  rebuildMembers(changes, context);
+  // The members have readers too.
+  if (context.scope.sides) rebuildReaders(changes, roster, context);
+  context.check();
+  const ordered = (): Build[] =>
+    inDependencyOrder(
+      changes.builds.values(),
+      ({ object }) => object,
+      ({ object }) => inputsOf(object),
+    );
+  const first = ordered();
+  const interrupted = findInterruptions(first, new Staging(first, context), context);
+  rebuildSinks(changes, interrupted, roster, context);
+  const builds = ordered();
+  return { builds, staging: new Staging(builds, context), interrupted };
+}
+
+const END_THE_DEPLOY = 'End that deploy first, with `headwater deploy cleanup`.';
+
+/** What holds on to its inputs, and how to make it let go. */
+const HOLDERS: Partial<Record<ScratchRole, string>> = {
+  kept: 'End the cutover first, with `headwater migrate cutover --finish` or `--abort`.',
+  green: END_THE_DEPLOY,
+  blue: END_THE_DEPLOY,
+};
+
 /** What a held predecessor reads cannot go, or there would be no way back. */
 function checkNotHeld(leaving: readonly LiveObject[], context: Context): void {
-  for (const { name } of context.scope.predecessors === 'retire' ? [] : leaving) {
-    const held = context.catalog.readersOf(name).find((reader) => scratchRole(reader.name) === 'kept');
-    if (!held) continue;
-    const advice = 'End the cutover first, with `headwater migrate cutover --finish` or `--abort`.';
-    context.problem(
-      {},
-      `${formatName(name)} cannot be replaced or dropped while ${formatName(held.name)} reads it. ${advice}`,
-    );
+  const { catalog, scope } = context;
+  const own = new Set(scope.sides?.found);
+  for (const { name } of leaving) {
+    const holders = catalog.readersOf(name).flatMap((reader) => {
+      const role = scratchRole(reader.name);
+      const letsGo = own.has(reader) || (role === 'kept' && scope.predecessors === 'retire');
+      const advice = role && !letsGo ? HOLDERS[role] : undefined;
+      return advice ? `${formatName(reader.name)} reads it. ${advice}` : [];
+    });
+    if (holders[0])
+      context.problem({}, `${formatName(name)} cannot be replaced or dropped while ${holders[0]}`);
   }
 }
