@@ -16,6 +16,7 @@ import type {
   Database,
   Invocation,
   LoadedProject,
+  Locate,
   Node,
   ProjectChoice,
   RelationName,
@@ -136,7 +137,7 @@ export class Workspace {
   }
 
   /** With `--defer`, a node that is neither selected nor on the server is read from the environment of the earlier run. */
-  compilerFor(selected: readonly Node[], catalog: Catalog | undefined): Compiler {
+  compilerFor(selected: readonly Node[], catalog: Catalog | undefined, locate?: Locate): Compiler {
     const { defer, deferState, state, favorState } = this.options;
     const earlier = defer ? this.#stateIn(deferState ?? state) : undefined;
     if (defer && !earlier)
@@ -148,7 +149,7 @@ export class Workspace {
       if (relation && (favorState || !catalog?.item(catalogName(node.relation))))
         deferred.set(node.id, relation);
     }
-    return new Compiler(this.project, { selected: ids, deferred });
+    return new Compiler(this.project, { selected: ids, deferred, locate });
   }
 
   #stateIn(dir: string | undefined): PreviousState | undefined {

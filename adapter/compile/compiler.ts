@@ -7,7 +7,7 @@ import { graphData, nodeData } from '../context/node-data';
 import { configObject, referenceFunctions, renderingMembers } from '../context/node-members';
 import { CTE_PREFIX, Relation } from '../context/relation';
 import { divertingWrites } from '../database/database';
-import type { Database } from '../database/database';
+import type { Database, Locate } from '../database/database';
 import { fail, fromPlain } from '../jinja';
 import type { Value } from '../jinja';
 import { atPlace, errorAt } from '../problems';
@@ -26,6 +26,7 @@ export interface CompilerSettings {
   readonly selected?: Iterable<string>;
   /** By id, the relations of another environment that stand in for nodes (`--defer`). */
   readonly deferred?: ReadonlyMap<string, RelationName>;
+  readonly locate?: Locate;
 }
 
 export interface Hooks {
@@ -102,7 +103,7 @@ export class Compiler {
     const pkg = project.packages.get(node?.packageName ?? '') ?? project.root;
     const { ref, source } = referenceFunctions((reference) => relationOf(graph.find(reference, pkg.name)));
     return new Context(project, pkg, {
-      ...databaseMembers(project.namer, database),
+      ...databaseMembers(project.namer, database, this.settings.locate),
       ...renderingMembers(false),
       ref: () => ref,
       source: () => source,

@@ -1,5 +1,6 @@
+import { item } from '../../core/model/address';
 import { quoteIdentifier, quoteString } from '../../core/sql/quote';
-import type { Database } from '../database/database';
+import type { Database, Locate } from '../database/database';
 import { columnsOfRelation, describeQuery, relationsIn } from '../database/introspection';
 import { Tuple, callValue, defineFunction, fail, fromPlain, isTruthy, namespaceOf, toText } from '../jinja';
 import type { Value } from '../jinja';
@@ -12,7 +13,11 @@ import { ResultTable } from './result-table';
 const API = namespaceOf('api', { Relation: RELATION_CLASS, Column: COLUMN_CLASS });
 
 /** All that reaches the database. While a project is parsed there is none, and every answer is empty. */
-export function databaseMembers(namer: Namer, database: Database | undefined): Members {
+export function databaseMembers(
+  namer: Namer,
+  database: Database | undefined,
+  locate: Locate = ({ name }) => name,
+): Members {
   const results = new Map<string, Value>();
   const run = (context: Context, sql: Value): ResultTable | null => {
     const print = (text: string): void => context.environment.invocation.reporter.info(text);
@@ -21,7 +26,7 @@ export function databaseMembers(namer: Namer, database: Database | undefined): M
   return {
     execute: () => database !== undefined,
     api: () => API,
-    adapter: (context) => adapterOf(context, namer, database, (sql) => run(context, sql)),
+    adapter: (context) => adapterOf(context, namer, database, locate, (sql) => run(context, sql)),
     run_query: (context) => defineFunction('run_query', ['sql'], (sql) => run(context, sql)),
     load_result: () => defineFunction('load_result', ['name'], (name) => results.get(toText(name))),
     statement: (context) =>
@@ -44,6 +49,7 @@ function adapterOf(
   context: Context,
   namer: Namer,
   database: Database | undefined,
+  locate: Locate,
   run: (sql: Value) => ResultTable | null,
 ): Value {
   const { profile, root } = context.environment;
@@ -108,7 +114,9 @@ function adapterOf(
         relation.folded('schema') ?? '',
         relation.folded('identifier') ?? '',
       ];
-      return columnsOfRelation(database, name).map((column) => new Column(column.name, column.type, column));
+      return columnsOfRelation(database, locate(item(name))).map(
+        (column) => new Column(column.name, column.type, column),
+      );
     }),
     get_column_schema_from_query: defineFunction('get_column_schema_from_query', ['sql'], (sql) =>
       database ? describeQuery(database, toText(sql)).map(({ name, type }) => new Column(name, type)) : [],

@@ -1,5 +1,6 @@
 import type { TextResult } from '../../core/client/session';
 import { HeadwaterError } from '../../core/errors';
+import type { Address, Name } from '../../core/model';
 import { splitStatements, tokenize } from '../../core/sql';
 
 /** The server as templates see it. They cannot wait, so it answers at once. */
@@ -8,6 +9,9 @@ export interface Database {
   /** Says whose queries follow. As in dbt, they see no transaction or setting that another has left. */
   handTo?(owner: string): void;
 }
+
+/** The name under which an object is to be found for now, as when a deploy has staged its successor. */
+export type Locate = (address: Address) => Name;
 
 const NO_ROWS: TextResult = { columns: [], rows: [], command: 'OK', rowCount: 0 };
 

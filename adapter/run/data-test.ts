@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { Session } from '../../core/client/session';
 import { quoteIdentifier, quoteName } from '../../core/sql';
+import type { Locate } from '../database/database';
 import type { LoadedProject } from '../project/load';
 import { catalogName } from '../project/nodes';
 import type { DataTest } from '../project/nodes';
@@ -8,6 +9,7 @@ import { check, optional, scalarText } from '../project/yaml-file';
 import { storesFailures } from '../resources/declare';
 import { buildConfigOf, clusterFor } from '../resources/model-config';
 import { queryOf } from '../resources/views';
+import { relocated } from './relocate';
 import type { Outcome } from './results';
 
 const settingsSchema = z.object({
@@ -32,17 +34,21 @@ export async function runDataTest(
   session: Session,
   test: DataTest,
   sql: string,
+  locate?: Locate,
 ): Promise<Outcome> {
   const { severity, fail_calc, warn_if, error_if, limit } = check(
     settingsSchema,
     { value: test.config, placeOf: () => test.place },
     'config',
   );
-  const stored = storesFailures(project, test)
-    ? `SELECT * FROM ${quoteName(catalogName(test.relation))}`
-    : undefined;
-  const rows = `${stored ?? queryOf(test, sql)}${limit === undefined ? '' : `\nLIMIT ${limit}`}`;
-  await session.query(clusterStatement(clusterFor(project, buildConfigOf(test).cluster)));
+  const stored =
+    !locate && storesFailures(project, test)
+      ? `SELECT * FROM ${quoteName(catalogName(test.relation))}`
+      : undefined;
+  const rows = `${stored ?? relocated(queryOf(test, sql), project, locate)}${limit === undefined ? '' : `\nLIMIT ${limit}`}`;
+  const cluster = clusterFor(project, buildConfigOf(test).cluster);
+  const [staged] = cluster !== undefined && locate ? locate({ namespace: 'cluster', name: [cluster] }) : [];
+  await session.query(clusterStatement(staged ?? cluster));
   const [verdict] = await session.query<{ failures: unknown; should_warn: unknown; should_error: unknown }>(
     `SELECT ${fail_calc} AS failures, ${fail_calc} ${warn_if} AS should_warn, ${fail_calc} ${error_if} AS should_error
      FROM (\n${rows}\n) AS dbt_internal_test`,

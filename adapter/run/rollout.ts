@@ -5,7 +5,7 @@ import { itemKey } from '../../core/model';
 import type { Name } from '../../core/model';
 import type { Compiler } from '../compile/compiler';
 import { NotYet, UNREACHABLE, readOnly } from '../database/database';
-import type { Database } from '../database/database';
+import type { Database, Locate } from '../database/database';
 import { isMistake } from '../problems';
 import type { LoadedProject } from '../project/load';
 import { catalogName, isEphemeral } from '../project/nodes';
@@ -35,6 +35,8 @@ export interface Setting {
   /** As it was before anything ran. */
   readonly catalog: Catalog;
   readonly allow: readonly string[];
+  /** Where the tests are to read, if not in production. They then store no failures. */
+  readonly locate?: Locate;
 }
 
 /** Turns the selected nodes into work for the planner. */

@@ -119,12 +119,18 @@ export class Runner {
       );
     }
     const tests = ready.filter((node) => node.resourceType === 'test');
-    await this.#storeFailures(tests.filter((test) => storesFailures(project, test)));
+    await this.#storeFailures(tests.filter((test) => !setting.locate && storesFailures(project, test)));
     const queue = tests.values();
     const work = async (session: Session): Promise<void> => {
       for (const test of queue) {
         await this.#attempt(test, () =>
-          runDataTest(project, session, test, setting.compiler.compile(test, readOnly(setting.database))),
+          runDataTest(
+            project,
+            session,
+            test,
+            setting.compiler.compile(test, readOnly(setting.database)),
+            setting.locate,
+          ),
         );
       }
     };
