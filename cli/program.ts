@@ -3,6 +3,7 @@ import { HeadwaterError } from '../core/errors';
 import { applyCommand } from './commands/apply';
 import { dbtRunCommands } from './commands/dbt-run';
 import { dbtToolCommands } from './commands/dbt-tools';
+import { deployCommand } from './commands/deploy';
 import { migrateCommand } from './commands/migrate';
 import { planCommand } from './commands/plan';
 import { providerCommand } from './commands/provider';
@@ -24,6 +25,7 @@ async function main(): Promise<void> {
     .command(planCommand)
     .command(applyCommand)
     .command([...dbtRunCommands, ...dbtToolCommands])
+    .command(deployCommand)
     .command(migrateCommand)
     .command(providerCommand)
     .command(sandboxCommand)

@@ -26,6 +26,10 @@ const OPTIONS = {
 
 function runCommand(name: RunCommand, describe: string): CommandModule {
   return dbtCommand(name, describe, OPTIONS, async (flags) => {
+    if (flags.vars?.includes('deploy')) {
+      const { runAsDeploy } = await import('./deploy-dbt.js');
+      if (await runAsDeploy(name, flags)) return;
+    }
     const { runDbt } = await import('../../workflows/dbt-run.js');
     const { dbtReporter, failureLines, resultLine, summaryLine } = await import('./dbt-output.js');
     const reporter = dbtReporter(flags);

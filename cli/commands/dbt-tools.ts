@@ -111,6 +111,10 @@ const runOperation = dbtCommand(
     args: { type: 'string', requiresArg: true, describe: "The macro's arguments, as YAML: '{name: value}'" },
   } as const,
   async (flags) => {
+    if (flags.macro.includes('deploy_')) {
+      const { operateAsDeploy } = await import('./deploy-dbt.js');
+      if (await operateAsDeploy(flags)) return;
+    }
     const { runDbtOperation } = await import('../../workflows/dbt-tools.js');
     const failure = await runDbtOperation(flags, dbtReporter(flags));
     if (failure) reportFailure(failure);
