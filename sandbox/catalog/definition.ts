@@ -10,6 +10,9 @@ interface Derived {
   readonly clusterId?: string;
 }
 
+/** In a clone's stored SQL, the id of each builtin that the sandbox does not have. */
+export const UNKNOWN_BUILTIN = 's0';
+
 const known = new WeakMap<ItemEntry, Derived>();
 
 function derive(item: ItemEntry): Derived {
@@ -18,8 +21,8 @@ function derive(item: ItemEntry): Derived {
     const { itemIds, functions, clusterId } = mentionsOf(item.createSql);
     const functionIds = functions.flatMap(([schema, name]) => findBuiltinFunction(schema, name)?.id ?? []);
     derived = {
-      definition: parse(item.createSql),
-      references: [...new Set([...itemIds, ...functionIds])],
+      definition: itemIds.includes(UNKNOWN_BUILTIN) ? undefined : parse(item.createSql),
+      references: [...new Set([...itemIds, ...functionIds])].filter((id) => id !== UNKNOWN_BUILTIN),
       clusterId,
     };
     known.set(item, derived);

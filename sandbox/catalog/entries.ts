@@ -58,6 +58,8 @@ export interface ItemEntry extends Owned<'item'> {
   readonly columns: readonly Column[];
   /** The connection that a temporary item ends with. */
   readonly connectionId?: number;
+  /** It came from another server. Its `DETAILS`, and any replication slot that they name, are that server's. */
+  readonly cloned?: true;
 }
 
 export interface RoleEntry extends Keyed<'role'> {

@@ -4,7 +4,7 @@ import type { Acl, Kind } from '../catalog/entries';
 import { applicablePrivileges, changeAcl } from '../catalog/privileges';
 import { fail } from '../catalog/sql-error';
 
-const FIRST_USER_OID = 20_000;
+export const FIRST_USER_OID = 20_000;
 
 export function nextNumber(catalog: Catalog, counter: Kind | 'oid'): number {
   const last = (catalog.find('counter', counter)?.last ?? 0) + 1;

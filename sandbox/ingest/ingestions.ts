@@ -4,6 +4,7 @@ import { delayMs } from '../delay';
 import type { Engine } from '../engine/engine';
 import type { Upstreams } from '../upstream';
 import { FixtureFolder } from '../upstream/fixtures/folder';
+import { ClonedReader } from './cloned-reader';
 import { FixtureReader } from './fixture-reader';
 import { GeneratorReader } from './generator-reader';
 import { sourcePlans } from './plan';
@@ -101,6 +102,7 @@ export class Ingestions {
   async #open(source: Source, signal: AbortSignal): Promise<Reader> {
     const { engine, upstreams, ledger } = this.around;
     const { ingestion, endpoint, slot = '' } = source.plan;
+    if (source.plan.cloned) return new ClonedReader(source);
     if (ingestion.connector === 'load-generator')
       return new GeneratorReader(source, ingestion.generator, signal);
     if (!endpoint) throw new Error('the connection names no upstream');

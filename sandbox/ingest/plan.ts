@@ -22,6 +22,8 @@ export interface SourcePlan {
   /** Where its progress rows go. The server's migration changes `id` and keeps this, so it is the identity. */
   readonly progressId: string;
   readonly ingestion: Ingestion;
+  /** It has no upstream here, and so no slot. */
+  readonly cloned?: true;
   readonly endpoint?: Endpoint;
   readonly slot?: string;
   /** Absent while its cluster has no replica. */
@@ -40,7 +42,8 @@ export function sourcePlans(catalog: Catalog): SourcePlan[] {
       progressId: progress?.id ?? item.id,
       ingestion,
       endpoint: 'connection' in ingestion ? endpointNamed(catalog, ingestion.connection.id ?? '') : undefined,
-      slot: detailsIn(ingestion.options).slot,
+      cloned: item.cloned,
+      slot: detailsIn(item, ingestion.options).slot,
       replicaId: catalog.within({ kind: 'cluster', id: clusterId }, 'replica')[0]?.id,
       exports: exportsOf(catalog, item.id).map(exportPlan),
     };
@@ -53,9 +56,9 @@ function endpointNamed(catalog: Catalog, connectionId: string): Endpoint | undef
   return endpointOf(connection, (secret) => secretValue(catalog, secret.id ?? ''));
 }
 
-function detailsIn(options: readonly Option[]): Details {
+function detailsIn({ cloned }: ItemEntry, options: readonly Option[]): Details {
   const hex = optionText(options, 'DETAILS');
-  return hex ? decodeDetails(hex) : {};
+  return hex && !cloned ? decodeDetails(hex) : {};
 }
 
 /** Plans are made again after every change to a source, and most entries are then the same. */
@@ -73,7 +76,7 @@ function exportPlan(item: ItemEntry): ExportPlan {
     columns: item.columns,
     decoding,
     textColumns: optionTexts(options, 'TEXT COLUMNS'),
-    table: detailsIn(options).table,
+    table: detailsIn(item, options).table,
   };
   exportPlans.set(item, plan);
   return plan;

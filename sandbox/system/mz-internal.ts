@@ -298,7 +298,7 @@ function slotOf(options: readonly Option[]): string {
   try {
     return decodeDetails(details).slot ?? '';
   } catch (error) {
-    if (!(error instanceof UpstreamError)) throw error;
+    if (!(error instanceof UpstreamError || error instanceof SyntaxError)) throw error;
     return /materialize_[\da-f]{32}/.exec(Buffer.from(details, 'hex').toString('latin1'))?.[0] ?? '';
   }
 }

@@ -1,0 +1,3 @@
+export * from './capture';
+export { cloneInto, type OpaqueItem } from './clone';
+export { replaceReferences } from '../catalog/stored-sql';
