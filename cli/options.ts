@@ -48,3 +48,13 @@ export const TIMEOUT_OPTION = {
 export const JSON_OPTION = {
   json: { type: 'boolean', describe: 'Print JSON, and nothing else, on stdout' },
 } as const;
+
+export const CAPTURE_OPTIONS = {
+  capture: {
+    type: 'string',
+    requiresArg: true,
+    conflicts: ['url', 'sandbox', 'save-capture'],
+    describe: 'Read this saved capture of a catalog, and no server',
+  },
+  'save-capture': { type: 'string', requiresArg: true, describe: "Save the server's catalog to this file" },
+} as const;

@@ -1,5 +1,6 @@
 import type { Argv, CommandModule, InferredOptionTypes } from 'yargs';
 import { HeadwaterError } from '../../core/errors';
+import { sandboxCloneCommand } from './sandbox-clone';
 
 type Sandbox = typeof import('../../sandbox/index.js');
 
@@ -114,6 +115,11 @@ async function withSandbox<Result>(work: (sandbox: Sandbox) => Promise<Result>):
 export const sandboxCommand: CommandModule = {
   command: 'sandbox',
   describe: 'A local stand-in for Materialize',
-  builder: (yargs: Argv) => yargs.command(start).command(promote).demandCommand(1, 'Name a sandbox command.'),
+  builder: (yargs: Argv) =>
+    yargs
+      .command(start)
+      .command(sandboxCloneCommand)
+      .command(promote)
+      .demandCommand(1, 'Name a sandbox command.'),
   handler: () => undefined,
 };

@@ -2,7 +2,7 @@ import { groupBy } from '../collections';
 import type { Name, Namespace } from '../model';
 import type { CatalogRows, Row } from './rows';
 
-const COMMENT_NAMESPACES: Readonly<Record<string, Namespace>> = {
+export const COMMENT_NAMESPACES: Readonly<Record<string, Namespace>> = {
   database: 'database',
   schema: 'schema',
   cluster: 'cluster',

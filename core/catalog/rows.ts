@@ -16,7 +16,7 @@ const DEFINING_RELATIONS = [
   'mz_views',
 ];
 
-const LIMITS = [
+export const LIMITS = [
   'max_aws_privatelink_connections',
   'max_clusters',
   'max_databases',
@@ -37,6 +37,9 @@ const LIMITS = [
 ] as const;
 
 export type Limit = (typeof LIMITS)[number];
+
+/** The `id` and `create_sql` of every user's item that has one. */
+export const DEFINITIONS = `(${DEFINING_RELATIONS.map((name) => `SELECT id, create_sql FROM ${userItems(name)}`).join(' UNION ALL ')}) AS d`;
 
 /** What is read of each relation. A column is named by the last word of its expression. */
 const READS = {
@@ -101,7 +104,7 @@ const READS = {
   },
   definitions: {
     columns: ['id', 'create_sql'],
-    from: `(${DEFINING_RELATIONS.map((name) => `SELECT id, create_sql FROM ${userItems(name)}`).join(' UNION ALL ')}) AS d`,
+    from: DEFINITIONS,
   },
   dependencies: {
     columns: ['object_id', 'referenced_object_id'],
@@ -174,7 +177,10 @@ export async function readRows(session: Session, parameters: readonly string[] =
   return { ...rows, version: session.version, variables } as unknown as CatalogRows;
 }
 
-async function readVariables(session: Session, names: readonly string[]): Promise<Record<string, string>> {
+export async function readVariables(
+  session: Session,
+  names: readonly string[],
+): Promise<Record<string, string>> {
   const variables: Record<string, string> = {};
   for (const name of new Set(names.map((name) => name.toLowerCase()))) {
     try {
