@@ -1,9 +1,11 @@
 import type { Argv, CommandModule } from 'yargs';
 import { cutoverCommand } from './migrate-cutover';
+import { previewCommand } from './migrate-preview';
 
 export const migrateCommand: CommandModule = {
   command: 'migrate',
   describe: 'Move from subsources to tables',
-  builder: (yargs: Argv) => yargs.command(cutoverCommand).demandCommand(1, 'Name a migrate command.'),
+  builder: (yargs: Argv) =>
+    yargs.command(previewCommand).command(cutoverCommand).demandCommand(1, 'Name a migrate command.'),
   handler: () => undefined,
 };

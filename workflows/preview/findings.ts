@@ -1,0 +1,95 @@
+import type { Catalog } from '../../core/catalog/catalog';
+import { formatName } from '../../core/model';
+import { clausesOf } from './compare/clauses';
+import type { Obstacle } from './obstacles';
+import type { Rehearsal } from './rehearsal';
+import type { Finding, MigrationReport, PlanOutcome, ProjectReport, Verdict } from './report';
+
+type Facts = Pick<MigrationReport, 'limits' | 'sources' | 'relations'>;
+
+const MIXED = {
+  TABLE:
+    'This table is on an old-syntax source. The migration does not repoint it, and the server then fails to boot. ' +
+    'Drop it, or undo its cutover with `headwater migrate cutover --abort`.',
+  SOURCE:
+    'This subsource is on a new-syntax source. The migration panics on it, and the server fails to boot. ' +
+    'Replace it with a table.',
+};
+
+/** What an operator must know before the migration, the worst first. */
+export function gatherFindings(rehearsal: Rehearsal, { limits, sources, relations }: Facts): Finding[] {
+  const findings: Finding[] = [
+    ...rehearsal.obstacles.map(obstacleFinding),
+    ...rehearsal.refusals.map((detail): Finding => {
+      const message = 'The clone could not boot with the migration, so nothing was rehearsed.';
+      return { severity: 'blocker', code: 'cannot-boot', message, detail };
+    }),
+  ];
+  const warn = (code: Finding['code'], object: string | undefined, message: string, detail?: string): void =>
+    void findings.push({ severity: 'warning', code, object, message, detail });
+
+  for (const { relation, unexpected } of relations.filter((each) => each.unexpected.length > 0)) {
+    const message = `It differs from what the migration should leave, in ${unexpected.length} of its values or rows.`;
+    warn('unexpected-difference', relation, message);
+  }
+  for (const { name, limit = Infinity, before, after } of limits) {
+    if (after <= before || after < limit) continue;
+    const consequence = 'No table can be created, or replaced, until Materialize raises the limit.';
+    warn('over-limit', name, `Afterwards ${after} count against a limit of ${limit}. ${consequence}`);
+  }
+  for (const { name, moved } of sources) {
+    const access = moved.filter(({ what }) => what === 'grant' || what === 'owner');
+    if (access.length === 0) continue;
+    const message = 'Grants stay with ids, so roles lose them on the name that they use. Afterwards, run:';
+    warn('grants-move', name, message, access.map(({ restore }) => `${restore};`).join('\n'));
+  }
+  findings.push(...definitionFindings(rehearsal.whole), ...projectFindings(rehearsal.project));
+  const rank = ({ severity }: Finding): number => Number(severity === 'warning');
+  return findings.sort((a, b) => rank(a) - rank(b));
+}
+
+function obstacleFinding({ live, type, mixedWith }: Obstacle): Finding {
+  const object = formatName(live.name);
+  if (mixedWith) return { severity: 'blocker', code: 'mixed-syntax', object, message: MIXED[type] };
+  const message =
+    'headwater cannot read this, or its source, so it and its readers were left out of the rehearsal.';
+  return { severity: 'warning', code: 'not-rehearsed', object, message };
+}
+
+function definitionFindings(catalog: Catalog): Finding[] {
+  return catalog.objects.flatMap((live): Finding[] => {
+    if (live.kind !== 'source' || live.syntax !== 'legacy') return [];
+    if (live.primary) {
+      if (!clausesOf(live.createSql ?? '').key) return [];
+      const message =
+        'Its table will not have its PRIMARY KEY NOT ENFORCED, which an upsert sink may rely on.';
+      return [{ severity: 'warning', code: 'loses-key', object: formatName(live.name), message }];
+    }
+    const message = 'It reads a source that has no columns now, and will have those of its progress.';
+    return catalog
+      .readersOf(live.name)
+      .filter(({ kind }) => kind === 'view' || kind === 'materialized-view' || kind === 'sink')
+      .map(({ name }) => ({ severity: 'warning', code: 'reads-source', object: formatName(name), message }));
+  });
+}
+
+/** Pending work is the project's own business. Only what the migration adds to it is a finding. */
+function projectFindings(project: ProjectReport | undefined): Finding[] {
+  if (!project) return [];
+  const { before, after = before } = project;
+  const finding = { severity: 'warning', code: 'project-changes' } as const;
+  if ('error' in after)
+    return [{ ...finding, message: 'The project cannot be planned.', detail: after.error }];
+  const touched = (plan: PlanOutcome): string[] =>
+    'error' in plan ? [] : plan.steps.map(({ name }) => name);
+  const pending = new Set(touched(before));
+  const added = [...new Set(touched(after))].filter((name) => !pending.has(name));
+  const message = "After the migration, the project's plan also changes these:";
+  return added.length > 0 ? [{ ...finding, message, detail: added.join('\n') }] : [];
+}
+
+export function verdictOf(findings: readonly Finding[], { sources }: Facts): Verdict {
+  if (findings.some(({ severity }) => severity === 'blocker')) return 'blocked';
+  if (findings.length > 0) return 'review';
+  return sources.some(({ state }) => state === 'migrates') ? 'ready' : 'nothing-to-migrate';
+}
