@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { delimiter, join } from 'node:path';
 
 export const ROOT = join(__dirname, '..', '..');
 
@@ -16,9 +16,18 @@ const LOCATIONS = {
   python: 'dbt/bin/python',
 };
 
-export type Tool = keyof typeof LOCATIONS;
+export type Tool = keyof typeof LOCATIONS | 'chromium';
 
-export const toolPath = (tool: Tool) => join(ROOT, '.tools', LOCATIONS[tool]);
+export const toolPath = (tool: Tool) =>
+  tool === 'chromium' ? findChromium() : join(ROOT, '.tools', LOCATIONS[tool]);
+
+/** The browser is the system's: `HEADWATER_TEST_CHROMIUM`, or one on the PATH. */
+function findChromium() {
+  const onPath = (process.env.PATH ?? '')
+    .split(delimiter)
+    .flatMap((folder) => ['chromium', 'chromium-browser'].map((name) => join(folder, name)));
+  return process.env.HEADWATER_TEST_CHROMIUM || (onPath.find((path) => existsSync(path)) ?? '');
+}
 
 /** Keeps every peer from calling home. */
 export const QUIET_ENV = {
