@@ -9,7 +9,7 @@ const OUT = join(ROOT, 'dist', 'cli');
 
 /** These find files beside themselves, or must be the user's own copy. */
 const LEFT_OUT = [
-  ...['@electric-sql/pglite', 'web-tree-sitter', 'pg-native'],
+  ...['@electric-sql/pglite', 'web-tree-sitter', '@tree-sitter-grammars/*', 'pg-native'],
   ...['cdktf', 'constructs', '@cdktf/*', 'headwater'],
 ];
 

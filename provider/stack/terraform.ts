@@ -66,7 +66,7 @@ export function evaluateWithTerraform({
   originOf,
 }: Evaluation): Promise<Evaluated> {
   return withScratch(async (scratch) => {
-    const work = mirror(folder, scratch);
+    const work = await mirror(folder, scratch);
     const [records, plan, stateFile] = [
       join(scratch, 'records'),
       join(scratch, 'plan'),

@@ -5,11 +5,13 @@ import {
   readFileSync,
   readdirSync,
   realpathSync,
+  rmSync,
   symlinkSync,
   writeFileSync,
 } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { PROVIDER_SOURCE, PROVIDER_VERSION, installProvider } from '../install';
+import { withoutOurImports } from './imports';
 
 /** What Terraform writes to, and so gets no link. */
 const WRITTEN = /^(\.terraform.*|terraform\.d|terraform\.tfstate.*)$/;
@@ -21,20 +23,30 @@ const OVERRIDE = {
   },
 };
 
+export function configurationFiles(folder: string): string[] {
+  return readdirSync(folder).filter((name) => /^[^.].*\.(tf|tofu)(\.json)?$/.test(name));
+}
+
 export function configurationIn(folder: string): string[] {
-  const files = readdirSync(folder).filter((name) => /^[^.].*\.(tf|tofu)(\.json)?$/.test(name));
-  return files.map((name) => readFileSync(join(folder, name), 'utf8'));
+  return configurationFiles(folder).map((name) => readFileSync(join(folder, name), 'utf8'));
 }
 
 /**
  * A stand-in for `folder` inside `scratch`, where Terraform can run and leave the user's state, lock file and
  * backend alone. It links to their files, and to those of as many parent folders as the configuration climbs.
  */
-export function mirror(folder: string, scratch: string): string {
+export async function mirror(folder: string, scratch: string): Promise<string> {
   const climbs = configurationIn(folder).flatMap((text) => text.match(/(\.\.\/)+/g) ?? []);
   const depth = Math.max(0, ...climbs.map((path) => path.length / '../'.length));
   const work = link(realpathSync(folder), depth, join(scratch, 'mirror'), (name) => WRITTEN.test(name));
 
+  for (const name of configurationFiles(work)) {
+    const text = await withoutOurImports(name, readFileSync(join(work, name), 'utf8'));
+    if (text === undefined) continue;
+    // It is a link to the user's file.
+    rmSync(join(work, name));
+    writeFileSync(join(work, name), text);
+  }
   for (const copied of ['.terraform.lock.hcl', '.terraform/modules']) {
     if (existsSync(join(folder, copied)))
       cpSync(join(folder, copied), join(work, copied), { recursive: true });
