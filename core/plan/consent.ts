@@ -98,8 +98,8 @@ export class ConsentError extends RefusedError {
   }
 }
 
-function shellWord(text: string): string {
-  return /^[\w.:-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
+export function shellWord(text: string): string {
+  return /^[\w.:/-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
 }
 
 const OBSTACLES: Partial<Record<NoteCode, string>> = {

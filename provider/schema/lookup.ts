@@ -1,5 +1,12 @@
-import type { Catalog, LiveObject } from '../../core';
-import { type Export, type Grant, type Resource, item } from '../../core/model';
+import type { Catalog, Unreadable } from '../../core';
+import {
+  type Address,
+  type CatalogObject,
+  type Export,
+  type Grant,
+  type Resource,
+  item,
+} from '../../core/model';
 import type { Ingestion } from '../../core/sql';
 import type { Declaration, ResourceDescription } from './description';
 import * as kinds from './kinds';
@@ -20,8 +27,13 @@ export function resourceOfType(type: string): ResourceDescription | undefined {
   return BY_TYPE.get(type);
 }
 
+/** Where the objects that a resource names are looked up: a catalog, or a project. */
+export interface Finder {
+  find(address: Address): CatalogObject | Unreadable | undefined;
+}
+
 /** The resource type that an import gives to something live. Progress collections and column comments have none. */
-export function descriptionOf(live: Resource, catalog: Catalog): ResourceDescription | undefined {
+export function descriptionOf(live: Resource, catalog: Finder): ResourceDescription | undefined {
   if (live.kind === 'export') return tableTypeOf(live, catalog);
   if (live.kind === 'webhook') return live.form === 'table' ? kinds.webhookTable : kinds.webhookSource;
   const candidates = RESOURCES.filter((description) => description.accepts(live));
@@ -29,17 +41,17 @@ export function descriptionOf(live: Resource, catalog: Catalog): ResourceDescrip
   return candidates.find(({ type }) => type === grantTypeOf(live, catalog));
 }
 
-function tableTypeOf({ source }: Export, catalog: Catalog): ResourceDescription | undefined {
-  const live = catalog.item(source);
+function tableTypeOf({ source }: Export, catalog: Finder): ResourceDescription | undefined {
+  const live = catalog.find(item(source));
   return live?.kind === 'source' ? TABLE_TYPES[live.ingestion.connector] : undefined;
 }
 
-function grantTypeOf({ on }: Grant, catalog: Catalog): string | undefined {
+function grantTypeOf({ on }: Grant, catalog: Finder): string | undefined {
   const live = on === 'system' ? undefined : catalog.find(on);
   return live && `materialize_${sqlKindOf(live).replace('-', '_')}_grant`;
 }
 
-function sqlKindOf(live: LiveObject): string {
+function sqlKindOf(live: CatalogObject | Unreadable): string {
   if (live.kind === 'unreadable') return live.itemType;
   if (!('form' in live)) return live.kind;
   return live.form === 'table' || live.form === 'view' ? live.form : 'source';

@@ -71,7 +71,7 @@ function compareQuery(
 }
 
 /** The server stores the time of creation wherever a refresh refers to it. */
-const FROZEN_TIME = /^\s*'?\d+'?\s*::.*mz_timestamp/s;
+export const FROZEN_TIME = /^\s*'?\d+'?\s*::.*mz_timestamp/s;
 
 /** Puts the declared spelling back in the place of each frozen time that it explains. */
 function thaw(live: readonly Option[], declared: readonly Option[]): Option[] {

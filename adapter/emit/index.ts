@@ -1,0 +1,3 @@
+/** The model as a dbt project. */
+export { asTemplate } from './jinja-text';
+export { emitDbt } from './project';

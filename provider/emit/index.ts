@@ -1,0 +1,4 @@
+/** The model as a Terraform project. Everything here derives from the descriptions in provider/schema. */
+export { emitCdktf } from './cdktf';
+export { emitHcl } from './hcl';
+export { Outline } from './outline';

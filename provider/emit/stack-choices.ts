@@ -1,0 +1,32 @@
+import { type Files, Labels, type LeftOut } from '../../core/emit';
+import type { Plain } from '../schema/values';
+import type { Entry } from './outline';
+
+/** What a new Terraform project needs besides its resources. */
+export interface StackChoices {
+  /** A slug. */
+  readonly name: string;
+  /** The attributes of the provider block. */
+  readonly provider: Plain;
+}
+
+export interface EmittedStack {
+  readonly files: Files;
+  readonly leftOut: readonly LeftOut[];
+  /** The Terraform variables that hold the values of secrets. */
+  readonly variables: readonly string[];
+}
+
+export const KEEP_SECRET_ADVICE =
+  'The server keeps the value that it has. To send another, remove this and raise the version.';
+
+export const TERRAFORM_IGNORES = ['.headwater/', '.terraform/', '*.tfstate', '*.tfstate.*', '*.tfvars'];
+
+const RESERVED_VARIABLES = 'source version providers provider count for_each lifecycle depends_on locals';
+
+/** The variable of each secret. */
+export function secretVariables(entries: readonly Entry[]): Map<Entry, string> {
+  const labels = new Labels(RESERVED_VARIABLES.split(' '));
+  const secrets = entries.filter(({ description }) => description.kind === 'secret');
+  return new Map(secrets.map((entry) => [entry, labels.take(entry.label, `${entry.label}_value`)]));
+}

@@ -1,0 +1,110 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { RESOURCES } from '../../provider/schema';
+import { headwater } from '../support/cli';
+import { tempFolder } from '../support/folders';
+import { type Sandbox, startSandbox } from '../support/sandbox';
+import { succeeded, terraformIn } from '../support/terraform';
+import { describeWith } from '../support/tools';
+import { ddlDuring } from '../terraform/catalog';
+import { fixtureUpstreams } from '../terraform/upstreams';
+import { buildLegacy, buildOtherKinds, MIXED, runAll, UNMIXED } from './environment';
+import { planOf, projectFolder, SECRETS, succeed } from './projects';
+
+let sandbox: Sandbox;
+const typesWritten = new Set<string>();
+
+beforeAll(async () => {
+  sandbox = await startSandbox({ upstreams: fixtureUpstreams() });
+  await buildLegacy(sandbox);
+  await buildOtherKinds(sandbox);
+});
+afterAll(() => sandbox?.stop());
+
+async function importTo(kind: string, ...more: string[]) {
+  const dir = projectFolder();
+  const args = ['import', '--to', kind, '--out', dir, '--url', sandbox.url, '--json', ...more];
+  let imported;
+  expect(await ddlDuring(sandbox, async () => (imported = JSON.parse((await succeed(args)).stdout)))).toEqual(
+    [],
+  );
+  expect(imported.warnings).toEqual([]);
+  const text = imported.files.map((file) => readFileSync(join(dir, file), 'utf8')).join('\n');
+  return { dir, text, leftOut: imported.leftOut.map(({ what }) => what) };
+}
+
+const NO_RESOURCE = ['comment on materialize.public.totals.lines'];
+
+const ENVIRONMENTS = {
+  legacy: () => undefined,
+  mixed: () => runAll(sandbox, MIXED),
+  migrated: () => runAll(sandbox, UNMIXED).then(() => sandbox.migrate()),
+};
+
+describe.each(Object.keys(ENVIRONMENTS))('a %s environment', (environment) => {
+  beforeAll(async () => void (await ENVIRONMENTS[environment]()));
+
+  test('as cdktf plans no change, and leaves no stray', async () => {
+    const { dir, text, leftOut } = await importTo('cdktf');
+    expect(leftOut).toEqual(NO_RESOURCE);
+    expect(text).not.toContain('hunter2');
+    expect(text.includes('new Subsource(')).toBe(environment !== 'migrated');
+    expect(text.includes('new SourceTable(')).toBe(environment !== 'legacy');
+    expect(await planOf(dir, sandbox.url, 'cdktf')).toMatchObject({ steps: [], notes: [] });
+  });
+
+  test('as dbt plans no change, and has a model for every source, table of one, view and sink', async () => {
+    const { dir, leftOut } = await importTo('dbt');
+    expect(
+      leftOut.filter((what) => /^(source|export|webhook|view|materialized|index|sink)/.test(what)),
+    ).toEqual([]);
+    const { steps, notes } = await planOf(dir, sandbox.url, 'dbt');
+    expect(steps).toEqual([]);
+    expect(notes.map(({ object }) => object.split('.').at(-1))).toEqual(['link', 'registry', 'tunnel']);
+  });
+
+  describeWith(['terraform'], 'as HCL', () => {
+    test('is taken into the state by Terraform with no change', async () => {
+      const { dir, text, leftOut } = await importTo('hcl', '--system-parameter', 'max_tables');
+      expect(leftOut).toEqual(NO_RESOURCE);
+      const types = [...text.matchAll(/^resource "(\w+)"/gm)].map(([, type]) => type);
+      for (const type of types) typesWritten.add(type);
+
+      const project = terraformIn(dir, 'terraform', SECRETS);
+      succeeded(await project.run(['fmt', '-check', '-diff']));
+      succeeded(await project.run(['init']));
+      const { changes } = await project.plan();
+      expect(Object.entries(changes).filter(([, action]) => action !== 'import')).toEqual([]);
+      expect(Object.keys(changes)).toHaveLength(types.length);
+      if (environment === 'mixed')
+        expect(await planOf(dir, sandbox.url, 'hcl')).toMatchObject({ steps: [], notes: [] });
+    });
+  });
+});
+
+describeWith(['terraform'], 'these environments', () => {
+  test('have had every resource type written', () => {
+    expect([...typesWritten].sort()).toEqual(RESOURCES.map(({ type }) => type).sort());
+  });
+});
+
+test('--only takes one schema, and what it reads stays a name', async () => {
+  const { dir, text } = await importTo('cdktf', '--only', 'lab.public');
+  expect(text.match(/(?<=new )\w+(?=\(stack)/g)).toEqual(['MaterializeProvider', 'Schema', 'View']);
+  expect(text).toContain('FROM lab.drafts.notes');
+  expect((await planOf(dir, sandbox.url, 'cdktf')).steps).toEqual([]);
+});
+
+test.each([
+  [{ 'main.tf': '' }, [], 'holds a project already'],
+  [{ 'main.ts': 'mine' }, [], 'has main.ts already'],
+  [{}, ['--only', 'materialize.rwa'], 'materialize.raw'],
+])('a refusal writes nothing: %j %j', async (files, more, message) => {
+  const dir = tempFolder(files);
+  const args = ['import', '--to', 'cdktf', '--out', dir, '--url', sandbox.url, ...more];
+  expect(await headwater(tempFolder(), args)).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining(message),
+  });
+  expect(readdirSync(dir)).toEqual(Object.keys(files));
+});
