@@ -4,6 +4,8 @@ import { applyCommand } from './commands/apply';
 import { dbtRunCommands } from './commands/dbt-run';
 import { dbtToolCommands } from './commands/dbt-tools';
 import { deployCommand } from './commands/deploy';
+import { importCommand } from './commands/import';
+import { initCommand } from './commands/init';
 import { migrateCommand } from './commands/migrate';
 import { planCommand } from './commands/plan';
 import { providerCommand } from './commands/provider';
@@ -27,6 +29,8 @@ async function main(): Promise<void> {
     .command([...dbtRunCommands, ...dbtToolCommands])
     .command(deployCommand)
     .command(migrateCommand)
+    .command(importCommand)
+    .command(initCommand)
     .command(providerCommand)
     .command(sandboxCommand)
     .completion('completion', 'Print a script that completes commands and flags in bash or zsh')

@@ -1,0 +1,27 @@
+import type { Argv, CommandModule } from 'yargs';
+import { printNextSteps, printWritten } from '../written';
+
+interface Arguments {
+  readonly kind: 'cdktf' | 'dbt';
+  readonly 'project-dir': string;
+}
+
+export const initCommand: CommandModule<object, Arguments> = {
+  command: 'init <kind>',
+  describe: 'Start a cdktf or dbt project that runs on the sandbox',
+  builder: (yargs: Argv) =>
+    yargs
+      .positional('kind', { choices: ['cdktf', 'dbt'] as const, demandOption: true })
+      .option('project-dir', {
+        type: 'string',
+        requiresArg: true,
+        default: '.',
+        describe: 'The folder to write it in',
+      }),
+  async handler({ kind, projectDir }) {
+    const { initProject } = await import('../../workflows/init.js');
+    const written = await initProject(kind, projectDir);
+    printWritten(written);
+    printNextSteps(written);
+  },
+};
