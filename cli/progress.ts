@@ -46,7 +46,7 @@ export function showProgress(stream: NodeJS.WriteStream): Progress {
   const onEvent = (event: ApplyEvent): void => {
     if (event.type === 'planned') return;
     if (event.type === 'lease-held') {
-      line(`Waiting for another apply to end: ${event.holder}`);
+      line(`Waiting for another apply or deploy to end: ${event.holder}`);
       return;
     }
     if (event.type === 'reconnecting') {

@@ -111,7 +111,7 @@ const runOperation = dbtCommand(
     args: { type: 'string', requiresArg: true, describe: "The macro's arguments, as YAML: '{name: value}'" },
   } as const,
   async (flags) => {
-    if (flags.macro.includes('deploy_')) {
+    if (/\bdeploy_(init|await|promote|cleanup)$/.test(flags.macro)) {
       const { operateAsDeploy } = await import('./deploy-dbt.js');
       if (await operateAsDeploy(flags)) return;
     }

@@ -137,6 +137,7 @@ async function awaitAll(session: Session, steps: readonly Step[], options: RunOp
       [...pending.keys()].map(({ awaits = [] }) => awaits),
       maxLagSeconds === undefined ? undefined : { maxLagSeconds, waitedSeconds: (Date.now() - began) / 1000 },
     );
+    const outstanding: string[] = [];
     for (const [step, stuckPolls] of pending) {
       const readiness = states.get(formatName(step.awaits ?? []));
       if (!readiness) throw new StepError(step, 'someone dropped it meanwhile');
@@ -148,12 +149,10 @@ async function awaitAll(session: Session, steps: readonly Step[], options: RunOp
       if (readiness.state === 'stuck' && stuckPolls >= STUCK_POLLS)
         throw new StepError(step, readiness.cause);
       pending.set(step, readiness.state === 'stuck' ? stuckPolls + 1 : 0);
-      options.onEvent?.({
-        type: 'waiting',
-        step,
-        progress: 'cause' in readiness ? readiness.cause : readiness.progress,
-      });
+      const progress = 'cause' in readiness ? readiness.cause : readiness.progress;
+      options.onEvent?.({ type: 'waiting', step, progress });
+      outstanding.push(`${step.name} (${progress})`);
     }
-    return pending.size > 0 ? [...pending.keys()].map(({ name }) => name).join(', ') : undefined;
+    return outstanding.join(', ') || undefined;
   }, options);
 }

@@ -60,7 +60,10 @@ export class Deployment {
         const { plan, promotion, deploy, request } = await this.#planStage(true);
         for (const each of [plan, promotion]) checkPermitted(each, this.options.allow ?? [], DEPLOY_GUARDED);
         const isIdle = plan.steps.length + request.waiting.length === 0 && !deploy;
-        if (isIdle && (keep || !earlier)) return undefined;
+        if (isIdle) {
+          if (!keep) await this.cleanup();
+          return undefined;
+        }
       }
       return withLease(this.session, this.options, async () => {
         const resumed = resumes ? await this.promote() : undefined;

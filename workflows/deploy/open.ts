@@ -1,7 +1,6 @@
 import { resolve } from 'node:path';
 import type { Reporter } from '../../adapter';
 import { withSession } from '../../core/client/session';
-import { HeadwaterError } from '../../core/errors';
 import { openProject, projectKind, type ProjectOptions } from '../project';
 import { chooseTarget, type TargetFlags } from '../target';
 import type { DbtDeployOptions } from './dbt';
@@ -30,10 +29,6 @@ export async function withDeployment<T>(
   use: (deployment: Deployment) => Promise<T>,
 ): Promise<T> {
   const { name = project.name } = options;
-  if (name === '' || /^(mz|pg|external)_/.test(name))
-    throw new HeadwaterError(
-      `"${name}" cannot name a deploy, since it cannot name a schema. Choose another with --name.`,
-    );
   const chosen = await chooseTarget(options, project.settings);
   options.onTarget?.(chosen.announcement);
   const allow = [...chosen.allow, ...(options.allow ?? [])];

@@ -33,10 +33,11 @@ export function planCleanup(home: Name, catalog: Catalog): { steps: Step[]; drop
       .map(({ name }) => `  ${formatName(name)} needs ${formatName(live.name)}`),
   );
   if (needs.length > 0) {
+    const outcome = marker.state === 'promoted' ? 'is live, but was not cleaned up' : 'was not cleaned up';
     const advice =
       'No drop cascades. Create those again, so that they read the side that serves, or drop them. Then run `headwater deploy cleanup`.';
     throw new RefusedError(
-      [`Deploy ${id} was not cleaned up, because its old side is still in use:`, ...needs, advice].join('\n'),
+      [`Deploy ${id} ${outcome}, because its spare side is still in use:`, ...needs, advice].join('\n'),
     );
   }
   return {

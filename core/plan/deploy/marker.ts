@@ -1,11 +1,20 @@
 import type { Catalog } from '../../catalog/catalog';
 import type { LiveObject } from '../../catalog/live';
 import { HeadwaterError, RefusedError } from '../../errors';
-import { addressOf, formatName, keyOf, type Kind, type Name } from '../../model';
+import {
+  addressOf,
+  formatName,
+  keyOf,
+  type Kind,
+  lastPart,
+  type Name,
+  parentOf,
+  sameName,
+} from '../../model';
 import { printName, printStatement, quoteString } from '../../sql';
 import { parseMemo, type Remembered } from '../memo';
 import type { Action, Step } from '../plan-types';
-import { scratchName } from '../scratch';
+import { baseName, scratchName, scratchRole } from '../scratch';
 import { type Side, sideName } from '../sides';
 
 export const DEPLOY_FORMAT_VERSION = 1;
@@ -57,7 +66,8 @@ export interface Marker {
 
 /** The schema for the marker of the deploys of one name. */
 export function homeOf(name: string, catalog: Catalog): Name {
-  return scratchName([catalog.session.database, name], 'deploy');
+  const isReserved = /^(mz|pg|external)_/.test(name);
+  return scratchName([catalog.session.database, isReserved ? `_${name}` : name], 'deploy');
 }
 
 export function readMarker(home: Name, catalog: Catalog): Marker | undefined {
@@ -75,6 +85,24 @@ export function readMarker(home: Name, catalog: Catalog): Marker | undefined {
   throw new HeadwaterError(
     `${formatName(view.name)} records a deploy in a format that this version cannot read. Finish it with the version that began it.`,
   );
+}
+
+/** Deploys of two names would give a shared member the same green name, and one could promote the other's work. */
+export function checkNoRival(home: Name, { members }: Deploy, catalog: Catalog): void {
+  const keys = new Set(members.map(keyOf));
+  for (const view of catalog.named()) {
+    if (view.kind !== 'view' || scratchRole(view.name) !== 'deploy' || sameName(parentOf(view.name), home))
+      continue;
+    const rival = parseMemo(view.query);
+    const shared =
+      rival?.formatVersion === DEPLOY_FORMAT_VERSION &&
+      (rival as Deploy).members.find((member) => keys.has(keyOf(member)));
+    if (!shared) continue;
+    const name = formatName([lastPart(baseName(parentOf(view.name)))]);
+    throw new RefusedError(
+      `${formatName(shared.name)} is part of another deploy, which ${formatName(view.name)} records. End that one first, with \`headwater deploy cleanup --name ${name}\`.`,
+    );
+  }
 }
 
 const UNFINISHED: Partial<Record<State, string>> = {

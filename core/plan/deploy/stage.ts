@@ -13,8 +13,17 @@ import { hazard } from '../step';
 import { changedSince } from './basis';
 import { planCleanup } from './cleanup';
 import { chooseLayout } from './layout';
-import { type Deploy, type Marker, moveMarker, onSide, readMarker, writeMarker, wrongState } from './marker';
-import { leftBehind, leftBehindNotes, phasePlan } from './phase';
+import {
+  checkNoRival,
+  type Deploy,
+  type Marker,
+  moveMarker,
+  onSide,
+  readMarker,
+  writeMarker,
+  wrongState,
+} from './marker';
+import { homeNotes, leftBehind, leftBehindNotes, phasePlan } from './phase';
 import { recordOf } from './record';
 import { isCopyable } from './swappable';
 import { revocationSteps, withTwinDefaults } from './twins';
@@ -109,7 +118,7 @@ function refuseShared({ renames, obsolete }: Aligned, { builds }: Changes): void
   if (names.length === 0) return;
   throw new RefusedError(
     `A deploy copies views, indexes and seeds, and shares all else with production, so it cannot make the change to ${names.join(', ')}. ` +
-      'Make that change with `headwater apply` first, or leave it out with --exclude.',
+      'Make that change first, with `headwater apply --select`, or leave it out with --exclude.',
   );
 }
 
@@ -132,6 +141,7 @@ function stageBeside(earlier: Marker | undefined, request: StageRequest, catalog
     .filter(({ selected }) => selected)
     .map(({ resource }) => resource);
   const deploy = recordOf(layout, changes, settings, catalog);
+  checkNoRival(home, deploy, catalog);
   for (const live of onSide(deploy.members, 'green', catalog).values()) found.add(live);
   const sides = {
     staged: 'green',
@@ -170,6 +180,7 @@ function stageBeside(earlier: Marker | undefined, request: StageRequest, catalog
   const notes = [
     ...plan.notes,
     ...waits,
+    ...homeNotes(home, catalog),
     ...leftBehindNotes(left, 'To take it along as it stands, stage with --allow rebuilds-undeclared:NAME.'),
   ];
   const state = waiting.length > 0 ? 'staging' : 'staged';

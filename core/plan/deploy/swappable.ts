@@ -86,7 +86,7 @@ function mayActAs(role: string | undefined, catalog: Catalog): boolean {
   return catalog.session.unrestricted || (role !== 'PUBLIC' && rolesOf(catalog).has(role));
 }
 
-function holds(privilege: string, on: Address | 'system', catalog: Catalog): boolean {
+export function holds(privilege: string, on: Address | 'system', catalog: Catalog): boolean {
   return (
     catalog.session.unrestricted ||
     [...rolesOf(catalog)].some((role) => catalog.setting({ kind: 'grant', on, role, privilege }))
