@@ -29,8 +29,14 @@ export const ALLOW_OPTION = {
   },
 } as const;
 
-export const PRUNE_OPTION = {
+export const SCOPE_OPTIONS = {
   prune: { type: 'boolean', describe: 'Drop what the project does not declare, with consent' },
+  replace: {
+    type: 'string',
+    array: true,
+    nargs: 1,
+    describe: 'Build this object again although it does not differ, such as a table that the upstream broke',
+  },
 } as const;
 
 export const TIMEOUT_OPTION = {

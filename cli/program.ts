@@ -10,6 +10,7 @@ import { migrateCommand } from './commands/migrate';
 import { planCommand } from './commands/plan';
 import { providerCommand } from './commands/provider';
 import { sandboxCommand } from './commands/sandbox';
+import { statusCommand } from './commands/status';
 import { reportFailure } from './failure';
 
 // A reader that has seen enough, such as `head`, closes the pipe.
@@ -28,6 +29,7 @@ async function main(): Promise<void> {
     .command(applyCommand)
     .command([...dbtRunCommands, ...dbtToolCommands])
     .command(deployCommand)
+    .command(statusCommand)
     .command(migrateCommand)
     .command(importCommand)
     .command(initCommand)

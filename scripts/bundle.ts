@@ -1,6 +1,6 @@
 // Joins the command line and the libraries that it uses into the bundles that cli/main.ts starts.
 import { createHash } from 'node:crypto';
-import { readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { chmodSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { build, type Plugin } from 'esbuild';
 
@@ -82,6 +82,9 @@ function licencesOf(files: readonly string[]): string {
   );
   return notices.join('\n');
 }
+
+// npm does this when it installs the package, but not for a checkout that is linked and built again.
+chmodSync(join(OUT, 'main.js'), 0o755);
 
 void Promise.all([bundle('all.bundle.js', []), bundle('flags.bundle.js', [flagsOnly])]).then(([files]) =>
   writeFileSync(join(OUT, 'bundle-licences.txt'), licencesOf(files)),

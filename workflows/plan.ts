@@ -3,16 +3,20 @@ import type { RunOptions } from '../core/apply/events';
 import { type Session, withSession } from '../core/client/session';
 import { describeTarget } from '../core/client/target';
 import { RefusedError } from '../core/errors';
+import { isObject, type Resource, sameName } from '../core/model';
 import { checkPermitted, missingConsent } from '../core/plan/consent';
 import { checkNotStale } from '../core/plan/fingerprint';
 import type { Hazard, Plan, Scope } from '../core/plan/plan-types';
 import { type Declared, type OpenProject, openProject, projectKind, type ProjectOptions } from './project';
+import { itemsToReplace } from './replace';
 import type { SavedPlan } from './saved-plan';
 import { type ChosenTarget, chooseTarget, type TargetFlags } from './target';
 
 export interface PlanOptions extends ProjectOptions, TargetFlags {
   readonly allow?: readonly string[];
   readonly prune?: boolean;
+  /** Declared items to build again although they do not differ, as SQL names. */
+  readonly replace?: readonly string[];
   /** Called once the target is known, before anything is sent to it. */
   readonly onTarget?: (announcement: string) => void;
 }
@@ -54,7 +58,11 @@ export async function withProject<T>(
   return withSession(chosen.target, async (session) => {
     const given = [...chosen.allow, ...(options.allow ?? [])];
     const declared = await opened.declare(session, given);
-    const scope = { ...declared.scope, prune: options.prune };
+    const force = [
+      ...(declared.scope.force ?? []),
+      ...itemsToReplace(options.replace ?? [], declared.project),
+    ];
+    const scope = { ...declared.scope, prune: options.prune, force };
     return use({ opened, chosen, session, declared, scope, allow: [...given, ...declared.allow] });
   });
 }
@@ -114,14 +122,17 @@ export function applyProject(options: ApplyProjectOptions): Promise<ApplyResult 
   });
 }
 
-/** Where Terraform has state, all that is left to us is pruning, which Terraform cannot do. */
+/** Where Terraform has state, all that is left to us is what it cannot do: pruning, and replacing with no gap. */
 async function leaveToTerraform(connected: Connected): Promise<Connected> {
   const { opened, scope } = connected;
-  if (!scope.prune && (await preview(connected)).plan.steps.length > 0) {
+  const { prune, force = [] } = scope;
+  if (!prune && force.length === 0 && (await preview(connected)).plan.steps.length > 0) {
     const command = opened.kind === 'cdktf' ? 'cdktf apply' : 'terraform apply';
     throw new RefusedError(
-      `Terraform has state for this stack, so apply its changes with \`${command}\`. Here, \`headwater apply\` only does --prune.`,
+      `Terraform has state for this stack, so apply its changes with \`${command}\`. Here, \`headwater apply\` only does --prune and --replace.`,
     );
   }
-  return { ...connected, scope: { ...scope, select: () => false } };
+  const select = (resource: Resource): boolean =>
+    isObject(resource) && force.some((name) => sameName(name, resource.name));
+  return { ...connected, scope: { ...scope, select } };
 }

@@ -7,6 +7,7 @@ import { type Plan, PLAN_FORMAT_VERSION } from '../core/plan/plan-types';
 const choosingFlags = z
   .object({
     prune: z.boolean(),
+    replace: z.array(z.string()),
     stack: z.string(),
     ...{ profile: z.string(), target: z.string(), vars: z.string(), fullRefresh: z.boolean() },
     ...{ select: z.array(z.string()), exclude: z.array(z.string()), selector: z.string() },

@@ -4,7 +4,7 @@ import {
   ALLOW_OPTION,
   JSON_OPTION,
   PROJECT_OPTIONS,
-  PRUNE_OPTION,
+  SCOPE_OPTIONS,
   TARGET_OPTIONS,
   TIMEOUT_OPTION,
 } from '../options';
@@ -15,7 +15,7 @@ import { DBT_PLAN_OPTIONS } from './dbt-options';
 const OPTIONS = {
   ...PROJECT_OPTIONS,
   ...TARGET_OPTIONS,
-  ...PRUNE_OPTION,
+  ...SCOPE_OPTIONS,
   ...ALLOW_OPTION,
   ...TIMEOUT_OPTION,
   ...JSON_OPTION,

@@ -1,13 +1,13 @@
 import type { CommandModule, InferredOptionTypes } from 'yargs';
 import { EXIT } from '../failure';
-import { ALLOW_OPTION, JSON_OPTION, PROJECT_OPTIONS, PRUNE_OPTION, TARGET_OPTIONS } from '../options';
+import { ALLOW_OPTION, JSON_OPTION, PROJECT_OPTIONS, SCOPE_OPTIONS, TARGET_OPTIONS } from '../options';
 import { printJson } from '../terminal';
 import { DBT_PLAN_OPTIONS } from './dbt-options';
 
 const OPTIONS = {
   ...PROJECT_OPTIONS,
   ...TARGET_OPTIONS,
-  ...PRUNE_OPTION,
+  ...SCOPE_OPTIONS,
   ...ALLOW_OPTION,
   ...JSON_OPTION,
   sql: { type: 'boolean', conflicts: 'json', describe: 'Print the statements alone' },

@@ -49,8 +49,11 @@ export async function readReadiness(
   return new Map(rows.map((row) => [formatName([row.database, row.schema, row.name]), judge(row, fitness)]));
 }
 
-const BROKEN_FOR_GOOD =
-  /must be dropped and recreated|incompatible schema change|table was (truncated|dropped)/i;
+export function isBrokenForGood(cause: string): boolean {
+  return /must be dropped and recreated|incompatible schema change|table was (truncated|dropped)/i.test(
+    cause,
+  );
+}
 
 function judge(row: ReadinessRow, fitness: Fitness | undefined): Readiness {
   const { type, status, error, committed, staged, known, hydrated, replicas } = row;
@@ -63,7 +66,7 @@ function judge(row: ReadinessRow, fitness: Fitness | undefined): Readiness {
   }
   if (status === 'stalled') {
     const cause = error ?? 'it is stalled';
-    return { state: BROKEN_FOR_GOOD.test(cause) ? 'broken' : 'stuck', cause };
+    return { state: isBrokenForGood(cause) ? 'broken' : 'stuck', cause };
   }
   if (committed === true) return { state: 'ready' };
   if (status === 'paused') return { state: 'stuck', cause: 'its cluster has no replica' };

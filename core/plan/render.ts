@@ -3,7 +3,7 @@ import { groupBy } from '../collections';
 import { isSetting } from '../model';
 import { consentFor, GUARDED, HAZARD_MEANINGS } from './consent';
 import type { Action, Difference, Note, Plan, Step } from './plan-types';
-import { isScratch } from './scratch';
+import { isScratchStep } from './scratch';
 
 type Colors = ReturnType<typeof createColors>;
 
@@ -59,7 +59,7 @@ const OUTCOMES: readonly Outcome[] = ['replace', 'destroy', 'add', 'change'];
 /** Counts objects, not statements: a grant on a new table is part of adding it. */
 export function countChanges({ steps }: Pick<Plan, 'steps'>): Record<Outcome, number> {
   const counts = { add: 0, change: 0, replace: 0, destroy: 0 };
-  const counted = steps.filter(({ name }) => !isScratch([name.replace(/"$/, '')]));
+  const counted = steps.filter((step) => !isScratchStep(step));
   for (const group of groupBy(counted, ({ name }) => name).values()) {
     const outcomes = group.map(outcomeOf);
     counts[OUTCOMES.find((outcome) => outcomes.includes(outcome)) ?? 'change']++;

@@ -38,6 +38,11 @@ export function isScratch(name: Name): boolean {
   return scratchRole(name) !== undefined;
 }
 
+/** For a name as a step has it, formatted. */
+export function isScratchStep({ name }: { readonly name: string }): boolean {
+  return isScratch([name.replace(/"$/, '')]);
+}
+
 /** The name that a scratch name was made from, or any other name as it is. A very long one comes back shortened. */
 export function baseName(name: Name): Name {
   return sibling(name, SCRATCH.exec(lastPart(name))?.[1] ?? lastPart(name));

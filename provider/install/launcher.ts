@@ -45,7 +45,7 @@ done
 [ -f ${ENTRY_FILE} ] && try "$(cat ${ENTRY_FILE})"
 command -v headwater >/dev/null && exec headwater provider serve
 
-fail "the package was not found from $(pwd). Run 'npm install headwater' in the project, or put headwater on PATH."
+fail "the package was not found from $(pwd). Run 'npm ci' in the project that depends on it, or put headwater on PATH."
 `;
 
 /** Terraform's `h1:` hash of a package that holds only the launcher. */

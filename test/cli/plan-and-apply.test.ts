@@ -1,19 +1,11 @@
-import { mkdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { app, appFolder } from '../support/cdktf-app';
 import { headwater } from '../support/cli';
-import { tempFolder, writeFiles } from '../support/folders';
+import { writeFiles } from '../support/folders';
 import { startPostgres } from '../support/postgres';
 import { type Sandbox, startSandbox } from '../support/sandbox';
 import { describeWith, ROOT } from '../support/tools';
-
-const app = (body: string) => `
-  const { App, TerraformStack } = require('cdktf');
-  const h = require('headwater');
-  const app = new App();
-  const stack = new TerraformStack(app, 'main');
-  new h.MaterializeProvider(stack, 'materialize', {});
-  ${body}
-  app.synth();`;
 
 const shop = ({ publication = 'shop', orders = '' } = {}) =>
   app(`
@@ -23,10 +15,7 @@ const shop = ({ publication = 'shop', orders = '' } = {}) =>
     new h.SourceTable(stack, 'orders', { source, ${orders} });
     new h.View(stack, 'big', { statement: 'SELECT id FROM orders WHERE total > 10' });`);
 
-const dir = tempFolder({ 'cdktf.json': '{"app": "node main.js"}' });
-mkdirSync(join(dir, 'node_modules'));
-symlinkSync(ROOT, join(dir, 'node_modules', 'headwater'));
-symlinkSync(join(ROOT, 'node_modules', 'cdktf'), join(dir, 'node_modules', 'cdktf'));
+const dir = appFolder();
 
 let sandbox: Sandbox;
 beforeAll(

@@ -1,8 +1,9 @@
 import { spawn } from 'node:child_process';
-import { cpSync, existsSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { cpSync, existsSync, readFileSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { installIntoMirror, installProvider, PROVIDER_SOURCE } from '../../provider/install';
+import { appFolder } from './cdktf-app';
 import { tempFolder, writeFiles } from './folders';
 import { QUIET_ENV, ROOT, toolPath } from './tools';
 
@@ -162,19 +163,7 @@ export function terraformIn(dir: string, binary: Binary, projectEnv: Env = {}) {
 export type TerraformProject = ReturnType<typeof terraformIn>;
 
 /** A cdktf project as a user has it after `npm install`; `main.js` is its app. */
-export function cdktfProject(binary: Binary, projectEnv: Env = {}) {
-  const config = {
-    language: 'typescript',
-    app: 'node main.js',
-    projectId: 'test',
-    sendCrashReports: 'false',
-  };
-  const dir = tempFolder({ 'cdktf.json': JSON.stringify(config), 'package.json': '{"name": "app"}' });
-  mkdirSync(join(dir, 'node_modules'));
-  symlinkSync(ROOT, join(dir, 'node_modules/headwater'));
-  for (const name of ['cdktf', 'constructs', '@cdktf']) {
-    symlinkSync(join(ROOT, 'node_modules', name), join(dir, 'node_modules', name));
-  }
+export function cdktfProject(binary: Binary, projectEnv: Env = {}, dir = appFolder()) {
   const env = {
     ...terraformEnv(binary),
     CI: '1',

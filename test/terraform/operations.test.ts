@@ -58,7 +58,7 @@ describeWith(['terraform', 'postgres'], 'running Terraform in earnest', () => {
       const applier = terraformIn(second, 'terraform', plain);
       succeeded(await applier.run(['init', '-lockfile=readonly']));
       const withoutPackage = failed(await applier.run(['apply', 'saved'], { PATH: '/usr/bin:/bin' }));
-      expect(withoutPackage.text).toContain("Run 'npm install headwater'");
+      expect(withoutPackage.text).toContain("Run 'npm ci' in the project");
 
       mkdirSync(join(second, 'node_modules'));
       symlinkSync(ROOT, join(second, 'node_modules/headwater'));

@@ -1,0 +1,120 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { planLive } from '../../core/apply/apply';
+import { reconnect } from '../../core/apply/resume';
+import { type Catalog, readCatalog } from '../../core/catalog/catalog';
+import type { LiveExport, LiveFacts, LiveSource } from '../../core/catalog/live';
+import { ConnectionError, type Session } from '../../core/client/session';
+import { sortedBy } from '../../core/collections';
+import { type Form, formatName, type Webhook } from '../../core/model';
+import { type Connected, type PlanOptions, withServer } from '../plan';
+import { adviceFor } from './advice';
+import { type Drift, driftOf } from './drift';
+import { type Health, readHealth } from './health';
+
+export const STATUS_FORMAT_VERSION = 1;
+
+export interface ExportStatus extends Health {
+  readonly name: string;
+  readonly form: Form;
+  /** It is listed among tables, but takes no INSERT. */
+  readonly readOnly: boolean;
+  readonly advice?: string;
+}
+
+export interface SourceStatus extends Health {
+  readonly name: string;
+  readonly connector: string;
+  readonly syntax: 'legacy' | 'tables';
+  readonly cluster?: string;
+  readonly advice?: string;
+  readonly exports: readonly ExportStatus[];
+}
+
+export interface Status {
+  readonly formatVersion: typeof STATUS_FORMAT_VERSION;
+  readonly sources: readonly SourceStatus[];
+  /** Absent where there is no project to compare with. */
+  readonly drift?: readonly Drift[];
+}
+
+export interface StatusOptions extends PlanOptions {
+  /** Look again at this interval, until `signal` aborts. */
+  readonly watchSeconds?: number;
+  readonly signal?: AbortSignal;
+  readonly onStatus: (status: Status) => void;
+}
+
+/** Statuses are published a moment after an object is made. */
+const UNREPORTED: Health = { state: 'starting' };
+
+/** Reports on every source of the server. It only reads, and a project is optional. */
+export function reportStatus(options: StatusOptions): Promise<void> {
+  const { watchSeconds, signal, onStatus } = options;
+  return withServer(options, async (connected) => {
+    onStatus(await readStatus(connected));
+    while (watchSeconds !== undefined) {
+      await sleep(watchSeconds * 1000, undefined, { signal }).catch(() => undefined);
+      if (signal?.aborted) return;
+      try {
+        onStatus(await readStatus(connected));
+      } catch (error) {
+        // An upgrade of the server is just when people watch.
+        if (!(error instanceof ConnectionError)) throw error;
+        await reconnect(connected.session, error, { signal });
+      }
+    }
+  });
+}
+
+async function readStatus({
+  session,
+  declared,
+  scope,
+}: { session: Session } & Partial<Connected>): Promise<Status> {
+  const planned = declared && (await planLive(session, declared.project, scope));
+  const catalog = planned?.catalog ?? (await readCatalog(session));
+  const health = await readHealth(session);
+  const sources = [...catalog.named()].flatMap((live) => {
+    if (live.kind === 'source') return sourceStatus(live, catalog, health);
+    return live.kind === 'webhook' ? webhookStatus(live, health) : [];
+  });
+  return {
+    formatVersion: STATUS_FORMAT_VERSION,
+    sources: sortedBy(sources, ({ name }) => name),
+    drift: planned && driftOf(planned.plan),
+  };
+}
+
+function sourceStatus(
+  source: LiveSource,
+  catalog: Catalog,
+  health: ReadonlyMap<string, Health>,
+): SourceStatus {
+  const { id, name, cluster, syntax, ingestion } = source;
+  const own = health.get(id) ?? UNREPORTED;
+  const advice = adviceFor(own, { name, holds: 'source' }, cluster);
+  const exportStatus = (live: LiveExport): ExportStatus => {
+    const state = health.get(live.id) ?? UNREPORTED;
+    // Exports inherit their source's trouble, and so its remedy.
+    const isInherited = advice !== undefined && state.state === own.state;
+    return {
+      name: formatName(live.name),
+      form: live.form,
+      readOnly: live.form === 'table',
+      ...state,
+      advice: isInherited ? undefined : adviceFor(state, { name: live.name, holds: 'export' }, cluster),
+    };
+  };
+  const exports = sortedBy(catalog.exportsOf(name).map(exportStatus), (each) => each.name);
+  return { name: formatName(name), connector: ingestion.connector, syntax, cluster, ...own, advice, exports };
+}
+
+function webhookStatus(
+  { id, name, form, cluster }: Webhook & LiveFacts,
+  health: ReadonlyMap<string, Health>,
+): SourceStatus {
+  const syntax = form === 'table' ? 'tables' : 'legacy';
+  // A webhook has no upstream to stall on, and the server reports nothing of one that is a table.
+  const own = health.get(id) ?? { state: 'running' };
+  return { name: formatName(name), connector: 'webhook', syntax, cluster, ...own, exports: [] };
+}
