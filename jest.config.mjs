@@ -1,6 +1,7 @@
 import process from 'node:process';
 
-// Nothing here leaves the machine, and reading these would double the start-up of every Node that a test starts.
+// Only npm needs these, and reading them would double the start-up of every Node that a test starts.
+process.env.HEADWATER_TEST_CA_CERTS ??= process.env.NODE_EXTRA_CA_CERTS ?? '';
 delete process.env.NODE_EXTRA_CA_CERTS;
 
 export default {
