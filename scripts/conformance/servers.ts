@@ -1,11 +1,11 @@
-import { type ChildProcess, execFile, spawn, type SpawnOptions } from 'node:child_process';
+import { execFile } from 'node:child_process';
 import { once } from 'node:events';
-import { chownSync, existsSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { chownSync, existsSync, writeFileSync } from 'node:fs';
 import { type AddressInfo, createServer } from 'node:net';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { HeadwaterError } from '../../core/errors';
+import { Scratch } from '../scratch';
 import { Connection } from './connection';
 import type { Servers } from './harness';
 
@@ -24,52 +24,6 @@ const FEATURES = [
 
 export function asSystem(url: string): string {
   return Object.assign(new URL(url), { username: 'mz_system' }).href;
-}
-
-/** Processes and folders that last for one script. */
-class Scratch {
-  readonly #children: ChildProcess[] = [];
-  readonly #folders: string[] = [];
-
-  folder(): string {
-    const folder = mkdtempSync(join(tmpdir(), 'headwater-conformance-'));
-    this.#folders.push(folder);
-    return folder;
-  }
-
-  /** Gives the first group of `ready`, once the program has printed it. */
-  start(
-    program: string,
-    args: readonly string[],
-    ready: RegExp,
-    options: SpawnOptions = {},
-  ): Promise<string> {
-    const child = spawn(program, args, { ...options, stdio: ['ignore', 'pipe', 'pipe'] });
-    this.#children.push(child);
-    return new Promise((resolve, reject) => {
-      let output = '';
-      const watch = (chunk: Buffer): void => {
-        output = (output + String(chunk)).slice(-4000);
-        const found = ready.exec(output)?.[1];
-        if (found) resolve(found);
-      };
-      child.stdout.on('data', watch);
-      child.stderr.on('data', watch);
-      child
-        .on('error', reject)
-        .on('close', () => reject(new HeadwaterError(`${program} did not start:\n${output}`)));
-    });
-  }
-
-  /** SIGQUIT is Postgres's quickest clean exit, and takes its own children along. */
-  async clear(): Promise<void> {
-    for (const child of this.#children.toReversed()) {
-      const running = child.exitCode === null && child.signalCode === null;
-      if (running && child.kill(child.spawnfile === process.execPath ? 'SIGKILL' : 'SIGQUIT'))
-        await once(child, 'exit');
-    }
-    for (const folder of this.#folders) rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
-  }
 }
 
 async function startUpstream(scratch: Scratch): Promise<string> {
