@@ -51,6 +51,37 @@ describeWith(['terraform'], 'the lifecycle of a resource', () => {
     await project.expectEmptyPlan();
   });
 
+  test('grants follow names through a schema swap, and access to a second view is one statement', async () => {
+    const readable = (
+      name: string,
+    ) => `${view(name, 'SELECT 1 AS n', 'schema_name = materialize_schema.serving.name')}
+      resource "materialize_view_grant" "${name}" {
+        role_name     = "reader"
+        privilege     = "SELECT"
+        database_name = "swapped"
+        schema_name   = "serving"
+        view_name     = materialize_view.${name}.name
+      }`;
+    const stack = `resource "materialize_schema" "serving" { name = "serving" }${readable('a')}`;
+    await sandbox.query('CREATE ROLE reader');
+    const project = await projectIn(sandbox, 'swapped', stack);
+    await project.apply();
+    for (const sql of [
+      'CREATE SCHEMA swapped.twin',
+      'CREATE VIEW swapped.twin.a AS SELECT 1 AS n',
+      'GRANT SELECT ON swapped.twin.a TO reader',
+      'ALTER SCHEMA swapped.serving SWAP WITH twin',
+      'DROP SCHEMA swapped.twin CASCADE',
+      'CREATE VIEW swapped.serving.b AS SELECT 1 AS n',
+    ])
+      await sandbox.query(sql);
+    project.write(stack + readable('b'));
+    const ddl = await ddlDuring(sandbox, async () =>
+      expect((await project.apply()).text).toContain('2 added, 0 changed, 0 destroyed'),
+    );
+    expect(ddl).toEqual(['GRANT SELECT ON TABLE swapped.serving.b TO reader']);
+  });
+
   test("a refresh shows what differs, and keeps the user's spelling of the rest", async () => {
     const statement = 'select 1::int   as one -- mine';
     const project = await projectIn(
