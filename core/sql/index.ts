@@ -20,7 +20,7 @@ export { printOption, printRoleAttribute, printStatement } from './print/stateme
 export { printDataType, printName, type Style } from './print/terms';
 export { canonicalExpression, canonicalQuery } from './query/canonical';
 export { guessOutputNames } from './query/outputs';
-export { postgresExpression, type PostgresNames, postgresQuery } from './query/postgres';
+export { NILADIC, postgresExpression, type PostgresNames, postgresQuery } from './query/postgres';
 export {
   type Dependencies,
   expressionDependencies,

@@ -1,4 +1,4 @@
-import { parseName } from '../../core/sql';
+import { parseName, rewriteExpression } from '../../core/sql';
 
 const IDENTIFIER = '"(?:[^"]|"")*"';
 
@@ -46,4 +46,9 @@ export function replaceReferences(
 /** The column that a stored expression is, if it is nothing more. */
 export function columnOf(expression: string): string | undefined {
   return new RegExp(`^${IDENTIFIER}$`).test(expression) ? parseName(expression)[0] : undefined;
+}
+
+/** A stored expression as the catalog's listings show it. */
+export function listedExpression(expression: string): string {
+  return rewriteExpression(expression, () => undefined, 'readable');
 }

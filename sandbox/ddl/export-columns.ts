@@ -40,14 +40,22 @@ export function resolveChoices(
   within: readonly string[] = [],
 ): Choice[] {
   return COLUMN_OPTIONS.flatMap((option) => {
-    const invalid = (problem: string): never => fail(`invalid ${option} option value: ${problem}`);
+    const invalid = (problem: string, hint?: string): never =>
+      fail(`invalid ${option} option value: ${problem}`, { hint });
     const choices = columnNames(options, option).map((written) => {
       const parts = [...within, ...written];
       const column = parts.at(-1) ?? '';
       if (parts.length < 2) invalid(`column name '${column}' must have at least a table qualification`);
       const table = resolveReference(available, parts.slice(0, -1));
-      if (!table.columns.some(({ name }) => name === column))
-        invalid(`column "${table.name}.${column}" does not exist`);
+      if (!table.columns.some(({ name }) => name === column)) {
+        const similar = table.columns.find(({ name }) => name.toLowerCase() === column.toLowerCase());
+        invalid(
+          `column "${table.name}.${column}" does not exist`,
+          similar &&
+            `The similarly named column "${table.name}.${similar.name}" does exist. ` +
+              'Make sure to surround case sensitive names in double quotes.',
+        );
+      }
       return { option, table, column };
     });
     const repeated = firstRepeat(choices.map(({ table, column }) => printName([...table.reference, column])));
@@ -91,7 +99,10 @@ export function checkTables(
   refuse(
     'insufficient privileges',
     'user lacks SELECT privileges for tables ',
-    list((t) => t.lacks === 'select'),
+    list(
+      (t) => t.lacks === 'select',
+      (t) => printName([t.schema, t.name]),
+    ),
   );
   refuse(
     'one or more tables requires BYPASSRLS',

@@ -8,9 +8,10 @@ import { requireFeature } from '../catalog/parameters';
 import { requireOwner } from '../catalog/privileges';
 import { resolveExpression } from '../catalog/queries';
 import { fail } from '../catalog/sql-error';
-import { columnOf } from '../catalog/stored-sql';
+import { columnOf, mentionsOf } from '../catalog/stored-sql';
 import { checkCollectionOptions } from './collection-options';
 import type { Draft } from './context';
+import { refuseCall, requireMaterializable } from './materializable';
 import { addItem, beside, bindCluster, claim, freePlace, placeOf } from './new-item';
 
 export async function createIndex(draft: Draft, statement: CreateIndex): Promise<void> {
@@ -29,11 +30,11 @@ export async function createIndex(draft: Draft, statement: CreateIndex): Promise
     statement.keys?.map((key) => resolveExpression(catalog, scope, key)) ??
     (declaredKeys(on)[0] ?? on.columns.map((column) => column.name)).map(quoteIdentifier);
   const names = keys.map((key) => (/^\d+$/.test(key) ? on.columns[Number(key) - 1]?.name : columnOf(key)));
-  if (names.some((name) => !on.columns.some((column) => column.name === name))) {
-    await engine.describeQuery(
-      `SELECT ${keys.join(', ')} FROM [${on.id} AS ${quoteName(qualifiedName(catalog, on))}]`,
-    );
-  }
+  const query = `SELECT ${keys.join(', ')} FROM [${on.id} AS ${quoteName(qualifiedName(catalog, on))}]`;
+  if (names.some((name) => !on.columns.some((column) => column.name === name)))
+    await engine.describeQuery(query);
+  requireMaterializable(catalog, query);
+  if (mentionsOf(query).functions.some(([, name]) => name === 'mz_now')) refuseCall('mz_now');
 
   const relation = placeOf(draft, qualifiedName(catalog, on), on.schemaId === TEMPORARY_SCHEMA);
   const [given] = statement.name;
@@ -45,8 +46,18 @@ export async function createIndex(draft: Draft, statement: CreateIndex): Promise
   catalog.put({ ...index, owner: on.owner });
 }
 
-/** The keys that a definition states. The real server also infers a view's. */
+/**
+ * The keys that a definition states, up to the first constraint that lets NULLs repeat, where the server stops
+ * too. The real one also infers a view's.
+ */
 export function declaredKeys(item: ItemEntry): (readonly string[])[] {
   const definition = definitionOf(item);
-  return definition && 'constraints' in definition ? definition.constraints.map((key) => key.columns) : [];
+  const constraints = definition && 'constraints' in definition ? definition.constraints : [];
+  const end = constraints.findIndex(
+    ({ kind, columns, nullsNotDistinct }) =>
+      kind === 'unique' &&
+      !nullsNotDistinct &&
+      item.columns.some(({ name, notNull }) => !notNull && columns.includes(name)),
+  );
+  return constraints.slice(0, end < 0 ? undefined : end).map((key) => key.columns);
 }

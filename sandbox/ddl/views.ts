@@ -12,6 +12,7 @@ import { checkCollectionOptions } from './collection-options';
 import type { Draft } from './context';
 import { requireNoDependents } from './drop';
 import { requireControl, requireKind, resolveObject } from './lookup';
+import { requireMaterializable } from './materializable';
 import { addItem, bindCluster, claim, nameColumns, occupant, placeOf } from './new-item';
 import type { Place } from './new-item';
 import { removeAlone, removeWithDependents } from './remove';
@@ -41,6 +42,7 @@ export async function createMaterializedView(draft: Draft, statement: CreateMate
     resolveObject(draft, 'replica', [draft.catalog.get('cluster', cluster.id).name, statement.replica]);
   }
   const body = await planBody(draft, type, place, statement);
+  requireMaterializable(draft.catalog, body.query);
   const columns = assertNotNull(body.columns, statement.withOptions);
   checkCollectionOptions(draft.catalog, statement.withOptions, columns);
   const now = String(Date.now());

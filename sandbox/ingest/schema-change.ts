@@ -36,6 +36,10 @@ function compatible({ table: then, columns, textColumns }: ExportPlan, now: Upst
     });
   const keysKept = then.keys
     .filter((key) => key.columns.every(read))
-    .every((key) => now.keys.some((other) => isDeepStrictEqual(key, other)));
+    .every(
+      (key) =>
+        now.keys.some((other) => isDeepStrictEqual(key, other)) &&
+        (!then.keyOids || then.keyOids[key.name ?? ''] === now.keyOids?.[key.name ?? '']),
+    );
   return columnsKept && keysKept;
 }

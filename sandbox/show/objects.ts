@@ -18,7 +18,7 @@ import {
 import { requireSchemaUsage, rolesOf } from '../catalog/privileges';
 import { exportOf, sourceType } from '../catalog/sources';
 import { fail } from '../catalog/sql-error';
-import { columnOf } from '../catalog/stored-sql';
+import { columnOf, listedExpression } from '../catalog/stored-sql';
 import { grantedAs } from '../ddl/allocate';
 import { connectionType, listedClusterId, typeLabel } from '../system/item-facts';
 import { defaultPrivilegeRows, privilegeRows } from '../system/privilege-rows';
@@ -163,7 +163,10 @@ function itemCells({ kind }: ShowObjects, { catalog }: ShowContext): Cells<ItemE
         'key text[]'(item) {
           const definition = definitionOf(item);
           const keys = definition?.type === 'create-index' ? definition.keys : undefined;
-          return keys?.length ? keys.map((key) => columnOf(key) ?? key) : '{}';
+          const { columns } = catalog.get('item', indexedId(item));
+          const named = (key: string): string =>
+            columns[Number(key) - 1]?.name ?? columnOf(key) ?? listedExpression(key);
+          return keys?.length ? keys.map(named) : '{}';
         },
       };
     default:

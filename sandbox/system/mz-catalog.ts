@@ -1,7 +1,7 @@
 import { clusterIdOf, definitionOf, indexedId, isRelation, queryOf } from '../catalog/definition';
 import type { ItemEntry } from '../catalog/entries';
 import { exportOf, sourceOf, sourceType } from '../catalog/sources';
-import { columnOf } from '../catalog/stored-sql';
+import { columnOf, listedExpression } from '../catalog/stored-sql';
 import type { SystemRow } from '../engine/engine';
 import { CLUSTERS_AND_ROLES } from './clusters-and-roles';
 import { CONNECTORS } from './connectors';
@@ -118,7 +118,7 @@ export const MZ_CATALOG = defineRelations('mz_catalog', 200, {
         const position = /^\d+$/.test(key)
           ? Number(key)
           : columns.findIndex(({ name }) => name === columnOf(key)) + 1;
-        const on = position > 0 ? { on_position: position } : { on_expression: key };
+        const on = position > 0 ? { on_position: position } : { on_expression: listedExpression(key) };
         return {
           index_id: item.id,
           index_position: index + 1,

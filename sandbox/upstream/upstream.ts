@@ -47,6 +47,8 @@ export interface UpstreamTable {
   readonly columns: readonly UpstreamColumn[];
   /** The primary key comes first. */
   readonly keys: readonly KeyConstraint[];
+  /** By name. They tell a key from a later one just like it. Real Postgres only. */
+  readonly keyOids?: Readonly<Record<string, number>>;
   /** The checks below can fail only for Postgres. */
   readonly replicaIdentityFull: boolean;
   readonly lacks?: 'usage' | 'select' | 'bypassrls';

@@ -15,7 +15,7 @@ export interface PostgresNames {
 }
 
 /** Keywords in Postgres, where Materialize has functions that may be called without parentheses. */
-const NILADIC = [
+export const NILADIC = [
   'current_catalog',
   'current_role',
   'current_schema',

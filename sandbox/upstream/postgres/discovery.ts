@@ -49,6 +49,9 @@ const TABLES = `
         'typeOid', atttypid::int8, 'notNull', attnotnull) ORDER BY attnum), '[]')
       FROM pg_attribute
       WHERE attrelid = c.oid AND attnum > 0 AND NOT attisdropped AND attgenerated = ''),
+    'keyOids', (
+      SELECT json_object_agg(conname, oid::int8) FROM pg_constraint
+      WHERE conrelid = c.oid AND contype IN ('p', 'u')),
     'keys', (
       SELECT coalesce(json_agg(json_build_object(
         'kind', CASE contype WHEN 'p' THEN 'primary' ELSE 'unique' END,

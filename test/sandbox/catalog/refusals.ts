@@ -35,6 +35,15 @@ export const REFUSALS: string[][] = [
     'provided comment was 1026 bytes long, max size is 1024 bytes',
   ],
 
+  ['CREATE MATERIALIZED VIEW m AS SELECT now()', 'cannot materialize call to current_timestamp'],
+  [
+    'CREATE VIEW v AS SELECT current_user AS who',
+    'CREATE VIEW w AS TABLE v',
+    'CREATE DEFAULT INDEX ON w',
+    'cannot materialize call to current_user',
+  ],
+  [TABLE, 'CREATE INDEX ON t (mz_now())', 'cannot materialize call to mz_now'],
+
   [TABLE, MV, 'DROP TABLE t', 'cannot drop table "t": still depended upon by materialized view "mv"'],
   [
     TABLE,

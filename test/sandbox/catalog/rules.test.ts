@@ -313,7 +313,7 @@ test('every kind of object shows in its relations, and every relation can be rea
     await db.run('SELECT on_position::int, on_expression FROM mz_index_columns ORDER BY index_position'),
   ).toEqual([
     [1, null],
-    [null, '"id" + 1'],
+    [null, 'id + 1'],
   ]);
   expect(await db.run('SHOW COLUMNS FROM ms_items')).toEqual([['id', true, 'bigint', '']]);
 

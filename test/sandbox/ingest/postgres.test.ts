@@ -163,6 +163,7 @@ describeWith(['postgres'], 'a real Postgres upstream', () => {
       ['lengthen', 'ALTER TABLE $ ALTER v TYPE varchar(9)', ALTERED],
       ['drop_not_null', 'ALTER TABLE $ ALTER n DROP NOT NULL', ALTERED],
       ['drop_key', 'ALTER TABLE $ DROP CONSTRAINT $_pkey', ALTERED],
+      ['remake_key', 'ALTER TABLE $ DROP CONSTRAINT $_pkey, ADD PRIMARY KEY (id)', ALTERED],
       ['rename_table', 'ALTER TABLE $ RENAME TO $_2', ALTERED],
       ['bad_value', `UPDATE $ SET j = '"\\u0000"'`, 'failed to cast raw column'],
       ['truncated', 'TRUNCATE $', 'table was truncated'],
