@@ -94,8 +94,9 @@ function renderSteps(steps: readonly Step[], colors: Colors): string[] {
 function renderStep(step: Step, colors: Colors): string {
   const [symbol, color, outcome] = ACTIONS[step.action];
   const reason = step.reason === undefined ? '' : ` (${step.reason})`;
-  const shortened = (sql: string): string =>
-    sql.length > MAX_SQL_SHOWN && sql.startsWith('INSERT') ? `${sql.slice(0, 200)} …` : sql;
+  const isData = (sql: string): boolean =>
+    step.kind === 'deploy-marker' || (sql.length > MAX_SQL_SHOWN && sql.startsWith('INSERT'));
+  const shortened = (sql: string): string => (sql.length > 200 && isData(sql) ? `${sql.slice(0, 200)} …` : sql);
   return [
     `  ${colors[color](symbol)} ${colors.bold(`${step.kind.replace('-', ' ')} ${step.name}`)} ${outcome}${reason}`,
     ...(step.differences ?? []).map((difference) => indent(renderDifference(difference, colors), 6)),
