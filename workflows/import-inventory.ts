@@ -68,7 +68,8 @@ export function inventoryOf(catalog: Catalog, choice: InventoryChoice): Inventor
       (subject ? isTaken(subject) : choice.only.length === 0)
     ) {
       if (subject?.kind === 'progress') left.push(leftOut(setting, 'it is on the progress of a source'));
-      else if (!subject || !isScratch(subject.name)) resources.push(setting);
+      else if (!isScratch(setting.kind === 'default-privilege' ? setting.within : (subject?.name ?? [])))
+        resources.push(setting);
     }
   }
   return { resources, leftOut: left };
