@@ -1,11 +1,20 @@
 import { definitionOf, type LiveObject, type Readable } from '../catalog/live';
-import { formatName, hasSingleOutput, inputsOf, itemKey, keyOf, type Name, sameName } from '../model';
+import {
+  addressOf,
+  formatName,
+  hasSingleOutput,
+  inputsOf,
+  itemKey,
+  keyOf,
+  type Name,
+  sameName,
+} from '../model';
 import { selectsStar } from '../sql';
 import { formToBuild } from './align-source';
 import { type Changes, type Kept, shown, successorOf } from './changes';
 import type { Build, Context, Desired } from './context';
 import { isScratch } from './scratch';
-import { clusterCopy } from './sides';
+import { clusterCopy, isCarried } from './sides';
 
 /** Who is declared, and who is on the way out. */
 export interface Roster {
@@ -57,7 +66,9 @@ export function rebuildMembers({ builds, kept }: Changes, { catalog, scope }: Co
       object: object.kind === 'cluster' && old.kind === 'cluster' ? clusterCopy(object, old) : object,
       old,
       differences: declared?.mismatches.map(shown) ?? [],
-      reason: old.name.length === 3 ? 'its schema is swapped' : 'all that it holds is built again',
+      reason: isCarried(addressOf(old), scope.sides?.members)
+        ? 'its schema is swapped'
+        : 'it is part of the deploy',
     });
   }
 }

@@ -1,8 +1,13 @@
+import { execFile } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { promisify } from 'node:util';
+import { parse } from 'yaml';
 import { createConnections, dbtProject, SHOP_UPSTREAMS } from '../dbt/project';
-import { type Sandbox, startSandbox } from '../support/sandbox';
+import { CLI, type Sandbox, startSandbox } from '../support/sandbox';
 import { terraformProject } from '../support/terraform';
-import { describeWith } from '../support/tools';
+import { describeWith, ROOT } from '../support/tools';
 
 let sandbox: Sandbox;
 
@@ -190,19 +195,33 @@ test("a pipeline written for dbt-materialize's blue/green keeps working", async 
   expect(await leftovers()).toEqual([]);
 });
 
-describeWith(
-  ['terraform'],
-  'a Terraform stack that declares the schema, the cluster and their grants',
-  () => {
-    test('plans nothing after a promotion', async () => {
-      const model = (n: number) => ({
-        'models/a.sql': `{{ config(materialized='materialized_view', cluster='serving') }} select ${n} as n`,
-      });
-      const project = dbtProject(model(1), { sandbox, schema: 'serving' });
-      const inSchema = 'database_name = "materialize"\n schema_name = materialize_schema.it.name';
-      const stack = await terraformProject({
-        url: sandbox.url,
-        hcl: `
+test("the guide's CI workflow posts the plan on a pull request, and deploys on merge", async () => {
+  const [, workflow] = /```yaml\n(.*?)```/s.exec(readFileSync(join(ROOT, 'docs', 'deploy.md'), 'utf8'));
+  const project = dbtProject({ 'models/a.sql': 'select 1 as n' });
+  const standIns = `npm() { :; }; npx() { "$NODE" "$CLI" "\${@:2}"; }; gh() { cat > "comment-$3.md"; }`;
+  const env = { PATH: process.env.PATH, NODE: process.execPath, CLI, PR: '7', HEADWATER_URL: sandbox.url };
+  const runJob = (job: string) => {
+    const scripts = parse(workflow).jobs[job].steps.flatMap(({ run }) => run ?? []);
+    return promisify(execFile)('bash', ['-ec', [standIns, ...scripts].join('\n')], { cwd: project.dir, env });
+  };
+  await runJob('plan');
+  expect(project.read('comment-7.md')).toContain(`CREATE VIEW materialize.${project.schema}__hw_green.a AS`);
+  await expect(values(`SELECT n FROM ${project.schema}.a`)).rejects.toThrow(/unknown/);
+  await runJob('deploy');
+  expect(await values(`SELECT n FROM ${project.schema}.a`)).toEqual([1]);
+  await project.headwater('deploy', 'cleanup', '--url', sandbox.url);
+});
+
+describeWith(['terraform'], 'a Terraform stack of the schema, the cluster and their grants', () => {
+  test('plans nothing after a promotion', async () => {
+    const model = (n: number) => ({
+      'models/a.sql': `{{ config(materialized='materialized_view', cluster='serving') }} select ${n} as n`,
+    });
+    const project = dbtProject(model(1), { sandbox, schema: 'serving' });
+    const inSchema = 'database_name = "materialize"\n schema_name = materialize_schema.it.name';
+    const stack = await terraformProject({
+      url: sandbox.url,
+      hcl: `
         resource "materialize_schema" "it" { name = "serving" }
         resource "materialize_cluster" "it" {
           name = "serving"
@@ -225,20 +244,19 @@ describeWith(
           privilege = "SELECT"
           ${inSchema}
         }`,
-      });
-      await stack.apply();
-      await project.headwater('run');
-      const ids = () =>
-        values(
-          "SELECT id FROM mz_schemas WHERE name = 'serving' UNION ALL SELECT 'c' || id FROM mz_clusters WHERE name = 'serving'",
-        );
-      const before = await ids();
-      project.write(model(2));
-      await project.headwater('deploy', '--keep');
-      expect((await ids()).filter((id) => !before.includes(id))).toHaveLength(2);
-      await stack.expectEmptyPlan();
-      await project.headwater('deploy', 'cleanup');
-      await stack.expectEmptyPlan();
     });
-  },
-);
+    await stack.apply();
+    await project.headwater('run');
+    const ids = () =>
+      values(
+        "SELECT id FROM mz_schemas WHERE name = 'serving' UNION ALL SELECT 'c' || id FROM mz_clusters WHERE name = 'serving'",
+      );
+    const before = await ids();
+    project.write(model(2));
+    await project.headwater('deploy', '--keep');
+    expect((await ids()).filter((id) => !before.includes(id))).toHaveLength(2);
+    await stack.expectEmptyPlan();
+    await project.headwater('deploy', 'cleanup');
+    await stack.expectEmptyPlan();
+  });
+});

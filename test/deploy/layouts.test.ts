@@ -27,6 +27,8 @@ const SHADOWED = (schema: string, n: number) => `
   CREATE VIEW ${schema}.base AS SELECT ${n} AS n;
   CREATE VIEW ${schema}.top AS WITH base AS (SELECT * FROM ${schema}.base) SELECT n FROM base;
   GRANT SELECT ON ${schema}.top TO bi;`;
+const SUNK = (n: number) =>
+  `${SHADOWED('public', n).replace('VIEW public.top', 'MATERIALIZED $&')} CREATE INDEX by_n ON top (n); ${sink('top')}`;
 const TWO_SCHEMAS = `
   CREATE SCHEMA low; CREATE VIEW low.a AS SELECT 1 AS n; CREATE VIEW low.b AS SELECT 1 AS n;
   CREATE SCHEMA high; CREATE VIEW high.c AS SELECT n FROM low.b;`;
@@ -113,6 +115,23 @@ const CASES: Case[] = [
     allow: ['interrupts:*.top'],
     green: ['base__hw_green', 'top__hw_green'],
     replaced: ['base', 'top'],
+  },
+  {
+    title: 'the index and the sink of an interrupted view come back with it',
+    before: KAFKA + SUNK(1),
+    after: KAFKA + SUNK(2),
+    allow: ['interrupts:*', 'sink-diverges:*.out'],
+    green: ['base__hw_green', 'top__hw_green'],
+    replaced: ['base', 'by_n', 'out', 'top'],
+  },
+  {
+    title: 'a materialized view becomes a pointer to a version, and its edited sink is created again',
+    before: `${KAFKA} CREATE MATERIALIZED VIEW sums AS SELECT 1 AS n; ${sink('sums')}`,
+    after: `${KAFKA} CREATE MATERIALIZED VIEW sums_v1 AS SELECT 2 AS n; CREATE VIEW sums AS SELECT * FROM sums_v1;
+      ${sink('sums_v1').replace("'out'", "'other'")}`,
+    allow: ['sink-diverges:*.out'],
+    green: ['sums__hw_green', 'sums_v1__hw_green'],
+    replaced: ['out', 'sums'],
   },
   {
     title: 'odd names and text stay as they are',
