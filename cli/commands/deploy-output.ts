@@ -64,7 +64,8 @@ export class DeployOutput {
       onTarget: (text) => void (this.flags.quiet || console.error(text)),
       onEvent: (event) => {
         if (event.type === 'planned' && process.listenerCount('SIGINT') === 0) stopOnSignal(this.#stop);
-        const isBookkeeping = (event.type === 'started' || event.type === 'finished') && event.step.kind === 'deploy-marker';
+        const isBookkeeping =
+          (event.type === 'started' || event.type === 'finished') && event.step.kind === 'deploy-marker';
         if (!isBookkeeping) this.#progress?.onEvent(event);
       },
       onPlan: (phase, plan, missing) => {

@@ -96,7 +96,8 @@ function renderStep(step: Step, colors: Colors): string {
   const reason = step.reason === undefined ? '' : ` (${step.reason})`;
   const isData = (sql: string): boolean =>
     step.kind === 'deploy-marker' || (sql.length > MAX_SQL_SHOWN && sql.startsWith('INSERT'));
-  const shortened = (sql: string): string => (sql.length > 200 && isData(sql) ? `${sql.slice(0, 200)} …` : sql);
+  const shortened = (sql: string): string =>
+    sql.length > 200 && isData(sql) ? `${sql.slice(0, 200)} …` : sql;
   return [
     `  ${colors[color](symbol)} ${colors.bold(`${step.kind.replace('-', ' ')} ${step.name}`)} ${outcome}${reason}`,
     ...(step.differences ?? []).map((difference) => indent(renderDifference(difference, colors), 6)),
