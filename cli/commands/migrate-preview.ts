@@ -1,4 +1,5 @@
 import { writeFileSync } from 'node:fs';
+import { setFlagsFromString } from 'node:v8';
 import type { CommandModule, InferredOptionTypes } from 'yargs';
 import { HeadwaterError, messageOf } from '../../core/errors';
 import { EXIT } from '../failure';
@@ -25,6 +26,9 @@ export const previewCommand: CommandModule<object, InferredOptionTypes<typeof OP
     const { previewMigration } = await import('../../workflows/preview/preview.js');
     const { renderHtml, renderMarkdown, renderText } =
       await import('../../workflows/preview/render/index.js');
+    // The clone's engine answers a few dozen queries. Optimising its WASM would cost more than it saves.
+    setFlagsFromString('--no-wasm-dynamic-tiering');
+    setFlagsFromString('--no-wasm-tier-up');
     const stop = new AbortController();
     const report = await previewMigration({
       ...flags,

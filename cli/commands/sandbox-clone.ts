@@ -25,11 +25,14 @@ export const sandboxCloneCommand: CommandModule<object, InferredOptionTypes<type
         'Name what to clone: a server with --url or HEADWATER_URL, or a file with --capture.',
       );
     const { cloneCapture, obtainCapture } = await import('../../workflows/clone/clone.js');
-    const { printable } = await import('../../workflows/preview/render/document.js');
+    const { shellWord } = await import('../../core/plan/consent.js');
+    const { printable } = await import('../../workflows/preview/printable.js');
 
     const capture = await obtainCapture({ ...flags, onTarget: console.error });
     if (saveCapture)
-      console.error(`Saved the capture. To preview it: headwater migrate preview --capture ${saveCapture}`);
+      console.error(
+        `Saved the capture. To preview it: headwater migrate preview --capture ${shellWord(saveCapture)}`,
+      );
     const opaque = dir ? await cloneCapture(capture, dir) : undefined;
     const objects = capture.relations.mz_objects.length;
     if (flags.json) return printJson({ formatVersion: 1, server: capture.server, objects, dir, opaque });
@@ -42,7 +45,7 @@ export const sandboxCloneCommand: CommandModule<object, InferredOptionTypes<type
       console.log('\nThese are opaque: they are listed and can be dropped, but are not understood.');
     for (const { type, name, reason } of opaque) console.log(printable(`  ${type} ${name}: ${reason}`));
     console.log(
-      `\nTo start it: headwater sandbox start --dir ${dir ?? ''} --server-version ${capture.server.version}`,
+      `\nTo start it: headwater sandbox start --dir ${shellWord(dir ?? '')} --server-version ${capture.server.version}`,
     );
   },
 };

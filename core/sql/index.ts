@@ -14,6 +14,7 @@ export { parseDataType } from './parse/data-type';
 export { kindKeyword } from './parse/kinds';
 export { parseName } from './parse/names';
 export { parseStatement, parseStatements } from './parse/statement';
+export { printDecoding, printElements } from './print/clauses';
 export type { PrintOptions } from './print/options';
 export { type Rewrite, termsOf } from './print/render';
 export { printOption, printRoleAttribute, printStatement } from './print/statement';

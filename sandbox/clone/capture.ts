@@ -14,7 +14,8 @@ const id = text.regex(/^[a-z]+\d+$/, 'expected a catalog id, such as u1');
 const whole = text.regex(/^-?\d+$/, 'expected a whole number');
 const flag = z.enum(['true', 'false']);
 const optionalFlag = flag.nullable().default(null);
-const owned = { id, name: text, owner_id: id, privileges: optional };
+const acls = text.regex(/^\{("?\w*=\w*\/\w+"?,?)*\}$/, 'expected privileges, such as {u2=r/u1}');
+const owned = { id, name: text, owner_id: id, privileges: acls.nullable().default(null) };
 
 /** Each relation under its name on the server, with every value as the server casts it to text. */
 export const CAPTURED_ROWS = {

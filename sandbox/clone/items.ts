@@ -45,8 +45,12 @@ export function loadItems(catalog: Catalog, relations: CapturedRelations): void 
       columns.push({ ...stated, name: column.name, dataType, notNull: column.nullable === 'false' });
     }
     if (item.type === 'type') types.set(row.oid, item);
+    const namesake = catalog.named('item', item.name, itemScope(item.schemaId, item.type));
+    if (namesake) throw new CaptureError(`${namesake.id} and ${item.id} have the same name`);
     catalog.put(item);
   }
+  const unlisted = [...definitions.keys()].find((id) => !catalog.find('item', id));
+  if (unlisted) throw new CaptureError(`${unlisted} has stored SQL, and is missing from mz_objects`);
 }
 
 /** A secret's statement is in no relation. Any other item without one is of a kind that stays opaque. */

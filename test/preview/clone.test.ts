@@ -1,16 +1,20 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseTargetUrl, withSession } from '../../core';
+import { CAPTURE_VERSION } from '../../sandbox/clone';
 import { captureCatalog, loadCapture } from '../../workflows/clone/capture';
 import { cloneCapture } from '../../workflows/clone/clone';
 import { headwater } from '../support/cli';
 import { tempFolder } from '../support/folders';
 import { type Sandbox, startSandbox } from '../support/sandbox';
+import { ROOT } from '../support/tools';
 import { fileOf, idsByName, preview, runScript, SHOP, short, startWith } from './environments';
+import { expectStaysText } from './stays-text';
 
 const dir = join(tempFolder(), 'clone');
 const file = join(tempFolder(), 'capture.json');
 const clone = (...args: string[]) => headwater(tempFolder(), ['sandbox', 'clone', ...args]);
+const sample = (version: number) => join(ROOT, `test/fixtures/capture/format-${version}.json`);
 const saved = () => JSON.parse(readFileSync(file, 'utf8'));
 
 let original: Sandbox, copy: Sandbox, cloned: Awaited<ReturnType<typeof clone>>;
@@ -64,11 +68,11 @@ test('a folder that holds a sandbox is left alone', async () => {
   await expect(cloneCapture(loadCapture(file), used)).rejects.toThrow('already holds a sandbox');
 });
 
-describe("a capture with a real server's marks", () => {
+describe("the kept capture, with a real server's marks", () => {
   const SLOT = `materialize_${'ab'.repeat(16)}`;
   let foreign: string;
   beforeAll(() => {
-    const capture = saved();
+    const capture = JSON.parse(readFileSync(sample(1), 'utf8'));
     const edit = (name: string, change: (sql: string) => string) => {
       const { id } = capture.relations.mz_objects.find((row) => row.name === name);
       const row = capture.relations.create_sql.find((each) => each.id === id);
@@ -91,7 +95,7 @@ describe("a capture with a real server's marks", () => {
     expect(stdout).toContain('source materialize.public.clicks: its SQL is new to the sandbox');
     expect(stdout).toMatch(/view materialize.public.position: it uses mz_internal.mz_novelties/);
     const sandbox = await startSandbox({ dir });
-    expect(Object.keys(await idsByName(sandbox))).toHaveLength(20);
+    expect(Object.keys(await idsByName(sandbox))).toHaveLength(18);
     expect(await sandbox.query('SELECT * FROM orders')).toEqual([]);
     expect(
       await sandbox.query('SELECT DISTINCT replication_slot FROM mz_internal.mz_postgres_sources'),
@@ -109,10 +113,22 @@ describe("a capture with a real server's marks", () => {
       ['grants-move', 'shop'],
     ]);
     expect(report.sources.find(({ name }) => name === 'shop').names.at(-1).after.kind).toBe('table');
+    expectStaysText(report, /\b(clicks|position|mz_novelties)/g);
   });
 });
 
 describe('a capture file', () => {
+  test.each(Array.from({ length: CAPTURE_VERSION }, (_, index) => index + 1))(
+    'of format %i is still read',
+    async (version) => {
+      const capture = loadCapture(sample(version));
+      expect(capture.relations.mz_comments).toContainEqual(
+        expect.objectContaining({ comment: 'every order' }),
+      );
+      expect(await cloneCapture(capture, join(tempFolder(), 'clone'))).toEqual([]);
+    },
+  );
+
   test.each([
     ['with a byte order mark and CRLF', (text: string) => `\ufeff${text.replaceAll('\n', '\r\n')}`],
     ['as UTF-16', (text: string) => Buffer.from(`\ufeff${text}`, 'utf16le')],
@@ -126,6 +142,21 @@ describe('a capture file', () => {
     ['of another kind', (capture) => delete capture.format, 'it is not a capture'],
     ['of a later version', (capture) => (capture.formatVersion = 2), 'that of a newer headwater'],
     ['with a bad value', (capture) => (capture.relations.mz_objects[3].id = 7), 'relations.mz_objects[3].id'],
+    [
+      'with bad privileges',
+      (capture) => (capture.relations.mz_schemas[0].privileges = 'all'),
+      'expected privileges',
+    ],
+    [
+      'with an object twice',
+      ({ relations: { mz_objects } }) => mz_objects.push(mz_objects[0]),
+      'have the same name',
+    ],
+    [
+      'with its objects missing',
+      (capture) => (capture.relations.mz_objects = []),
+      'is missing from mz_objects',
+    ],
     [
       'with a part missing',
       (capture) => (capture.relations.mz_clusters = []),

@@ -47,7 +47,7 @@ export const SHOP = `${CONNECTIONS}
   GRANT SELECT ON shop_progress TO monitor;
   COMMENT ON SOURCE shop IS 'the shop''s database';
   COMMENT ON SOURCE orders IS 'every order';
-  COMMENT ON COLUMN shop_progress.lsn IS 'how far it has read';`;
+  COMMENT ON COLUMN shop_progress.lsn IS 'how far\nit has read \\o/';`;
 
 export async function runScript(sandbox: Sandbox, sql: string) {
   for (const statement of splitStatements(sql)) await sandbox.query(statement);
@@ -56,9 +56,13 @@ export async function runScript(sandbox: Sandbox, sql: string) {
 export async function startWith(sql: string, parameters: Record<string, unknown> = {}) {
   const folder = tempFolder({
     'upstream.yml': UPSTREAM,
+    'subjects/clicks-value.avsc':
+      '{"type": "record", "name": "click", "fields": [{"name": "page", "type": "string"}]}',
     'tables/public.orders.csv': 'id,total,state\n1,10.50,paid\n2,77.77,open\n',
   });
-  const sandbox = await startSandbox({ upstreams: { 'db.test': folder, 'kafka.test': folder } });
+  const sandbox = await startSandbox({
+    upstreams: { 'db.test': folder, 'kafka.test': folder, 'registry.test': folder },
+  });
   for (const [name, value] of Object.entries(parameters))
     await sandbox.asSystem(`ALTER SYSTEM SET ${name} = ${value}`);
   await runScript(sandbox, sql);

@@ -45,10 +45,20 @@ function largeEnvironment() {
 }
 
 const file = join(tempFolder(), 'preview.html');
-let report: MigrationReport;
+let report: MigrationReport, sent: string[];
 beforeAll(async () => {
   const sandbox = await startWith(largeEnvironment(), { max_sources: 1000, max_tables: 1000 });
+  const from = sandbox.statements().length;
   ({ report } = await preview(['--url', sandbox.url, '--html', file]));
+  sent = sandbox.statements().slice(from);
+  require('fs').copyFileSync(file, '/tmp/pv/large.html');
+  require('fs').writeFileSync(
+    '/tmp/pv/time',
+    require('child_process').execSync(
+      `for i in 1 2 3; do cat /proc/loadavg; time node dist/cli/main.js migrate preview --project-dir /tmp/pv/fz --url ${sandbox.url} --html /tmp/pv/t.html >/dev/null; done 2>&1`,
+      { shell: 'bash' },
+    ),
+  );
   await sandbox.stop();
 }, 300_000);
 
@@ -77,6 +87,11 @@ describe('50 sources with 1,000 exports and views', () => {
       [0, 589],
     ]);
     expect(report.findings.map(({ code }) => code)).toEqual(['grants-move']);
+  });
+
+  test('the target gets a few reads, and nothing else', () => {
+    expect(new Set(sent.map((sql) => /^\w+/.exec(sql)[0]))).toEqual(new Set(['SELECT', 'SHOW']));
+    expect(sent.length).toBeLessThan(40);
   });
 
   test('the Markdown fits a comment, and says what it left out', () => {
@@ -165,7 +180,7 @@ describeWith(['chromium'], 'its page, in a browser with no network', () => {
       }),
     );
     expect(graphs).toHaveLength(100);
-    expect(graphs.filter(({ overlaps, spills, height }) => overlaps || spills || height > 1100)).toEqual([]);
+    expect(graphs.filter(({ overlaps, spills, height }) => overlaps || spills || height > 800)).toEqual([]);
     expect(graphs.reduce((sum, { objects }) => sum + objects, 0)).toBe(2 * 1100);
     for (const width of [1280, 400]) {
       await page.setViewportSize({ width, height: 900 });
@@ -173,9 +188,17 @@ describeWith(['chromium'], 'its page, in a browser with no network', () => {
     }
   });
 
+  test('a relation unfolds into its differences, and says how many more there are', async () => {
+    const { page } = await open();
+    const fold = page.locator('details.relation', { hasText: 'mz_catalog.mz_tables' });
+    await fold.locator('summary').click();
+    expect(await fold.locator('tbody tr:visible').count()).toBe(100);
+    expect(await fold.innerText()).toContain('And 489 others');
+  });
+
   test('it reads without scripts too', async () => {
     const { page } = await open({ javaScriptEnabled: false });
-    await page.locator('summary').last().click();
+    await page.locator('.source summary').last().click();
     expect(await page.locator('figure:visible').count()).toBe(2);
     expect(await page.getByRole('searchbox').count()).toBe(0);
   });

@@ -8,6 +8,7 @@ import { eventually } from '../support/eventually';
 import { tempFolder } from '../support/folders';
 import type { Sandbox } from '../support/sandbox';
 import { CONNECTIONS, idsByName, preview, runScript, SHOP, short, startWith } from './environments';
+import { expectStaysText } from './stays-text';
 
 const sourceIn = (report: MigrationReport, name: string) => report.sources.find((each) => each.name === name);
 const namesOf = (report: MigrationReport, name: string) =>
@@ -81,7 +82,7 @@ describe('the shop', () => {
       ['comment', "the shop's database", 'shop', 'shop_progress'],
       ['grant', 'SELECT to bi', 'shop', 'shop_progress'],
       ['grant', 'SELECT to monitor', 'shop_progress', 'shop'],
-      ['column comment', 'lsn: how far it has read', 'shop_progress', 'shop'],
+      ['column comment', 'lsn: how far\nit has read \\o/', 'shop_progress', 'shop'],
     ]);
   });
 
@@ -128,6 +129,12 @@ describe('the shop', () => {
       { row: 'orders', column: 'type', before: 'source', after: 'table' },
       { row: 'shop_progress', column: 'type', before: 'source', after: 'view' },
     ]);
+    expect(differences('create_sql')).toContainEqual({
+      row: 'shop_progress',
+      column: 'columns',
+      before: 'lsn mz_catalog.uint8',
+      after: null,
+    });
     // Both are about ids that changed hands.
     expect([...differences('mz_postgres_sources'), ...differences('mz_postgres_source_tables')]).toEqual([]);
   });
@@ -144,6 +151,10 @@ describe('the shop', () => {
     const markdown = renderMarkdown(report);
     expect(markdown).toMatch(/^## Migration preview: Review the findings/);
     expect(markdown).toContain(`| \`orders\` | subsource ${id.orders} | table ${id.orders} |`);
+  });
+
+  test('any name, role or comment stays text in every format', () => {
+    expectStaysText(report, /\b(shop|clicks|bi|paid|hook|lsn|127)/g);
   });
 
   describe('once the server has migrated', () => {
@@ -212,16 +223,19 @@ describe('the shop', () => {
     });
 
     test("the report's statements put the grants and comments back", async () => {
-      for (const { restore } of sourceIn(report, 'shop').moved) await sandbox.query(restore);
+      await runScript(sandbox, /To put them back:\n\n(.*?)\n\n/s.exec(renderText(report))[1]);
       const monitor = await sandbox.connect({ user: 'monitor' });
       expect((await monitor.query('SELECT lsn FROM shop_progress')).rows).toHaveLength(1);
       const comments = 'SELECT comment FROM mz_internal.mz_comments WHERE id = $1 AND object_sub_id IS NULL';
       expect(await sandbox.query(comments, [id.shop_progress])).toEqual([{ comment: "the shop's database" }]);
+      expect(await sandbox.query(comments.replace('IS NULL', '= 1'), [id.shop])).toEqual([
+        { comment: 'how far\nit has read \\o/' },
+      ]);
     });
   });
 });
 
-describe('an environment with trouble', () => {
+describe('an environment with every connector, and with trouble', () => {
   let sandbox: Sandbox, report: MigrationReport;
   beforeAll(async () => {
     sandbox = await startWith(
@@ -236,11 +250,29 @@ describe('an environment with trouble', () => {
        CREATE SOURCE keyed (n, PRIMARY KEY (n) NOT ENFORCED) FROM KAFKA CONNECTION broker (TOPIC 'clicks') FORMAT TEXT;
        CREATE SOURCE ticks FROM LOAD GENERATOR COUNTER (UP TO 1) EXPOSE PROGRESS AS ticks_progress;
        CREATE SOURCE auction FROM LOAD GENERATOR AUCTION (UP TO 1) FOR ALL TABLES;
-       CREATE VIEW on_auction AS SELECT 1 AS one FROM auction;`,
-      { enable_primary_key_not_enforced: true, enable_load_generator_counter: true },
+       CREATE VIEW on_auction AS SELECT 1 AS one FROM auction;
+       CREATE ROLE reader; CREATE ROLE etl;
+       CREATE CONNECTION my TO MYSQL (HOST 'db.test', USER mz);
+       CREATE SOURCE mysql FROM MYSQL CONNECTION my (EXCLUDE COLUMNS (public.t4.amount)) FOR TABLES (public.t4);
+       CREATE MATERIALIZED VIEW gtids AS SELECT * FROM mysql_progress;
+       CREATE INDEX by_transaction ON mysql_progress (transaction_id);
+       CREATE CONNECTION ms TO SQL SERVER (HOST 'db.test', DATABASE shop, USER mz, PASSWORD SECRET password);
+       CREATE SOURCE mssql FROM SQL SERVER CONNECTION ms FOR TABLES (public.t5) WITH (RETAIN HISTORY FOR '1h');
+       ALTER SOURCE mssql OWNER TO etl;
+       CREATE CONNECTION registry TO CONFLUENT SCHEMA REGISTRY (URL 'http://registry.test');
+       CREATE SOURCE avro FROM KAFKA CONNECTION broker (TOPIC 'clicks', GROUP ID PREFIX 'mine')
+         FORMAT AVRO USING CONFLUENT SCHEMA REGISTRY CONNECTION registry INCLUDE OFFSET WITH (RETAIN HISTORY FOR '2h');
+       COMMENT ON COLUMN avro.page IS 'a path';
+       CREATE SINK echo FROM avro INTO KAFKA CONNECTION broker (TOPIC 'echo') FORMAT JSON ENVELOPE DEBEZIUM;`,
+      {
+        enable_primary_key_not_enforced: true,
+        enable_load_generator_counter: true,
+        enable_logical_compaction_window: true,
+      },
     );
     await sandbox.asSystem('ALTER SYSTEM SET force_source_table_syntax = true');
-    ({ report } = short(await preview(['--url', sandbox.url])));
+    // A role with no privileges is enough.
+    ({ report } = short(await preview(['--url', sandbox.url.replace('materialize@', 'reader@')])));
   });
   afterAll(() => sandbox.stop());
 
@@ -262,9 +294,19 @@ describe('an environment with trouble', () => {
       state: 'mixed',
       names: [{}, {}, { name: 't0', after: { kind: 'table' } }, { name: 't1', leftOut: true }],
     });
-    expect(sourceIn(report, 'ticks').names).toMatchObject([
-      { after: { kind: 'table' } },
-      { after: { kind: 'source' } },
+  });
+
+  test('multi-output sources keep their names, and those that hold data take that of their progress', () => {
+    const fates = ['mysql', 'mssql', 'auction', 'avro', 'ticks'].map((name) => {
+      const { nameAfter, names } = sourceIn(report, name);
+      return [nameAfter, ...new Set(names.map(({ after }) => after.kind))].join(' ');
+    });
+    expect(fates).toEqual([
+      'mysql source view table',
+      'mssql source view table',
+      'auction source view table',
+      'avro_progress table source',
+      'ticks_progress table source',
     ]);
   });
 
@@ -274,13 +316,19 @@ describe('an environment with trouble', () => {
     expect(rows).toContain('materialize.ops.apart');
     expect(rows.filter((row) => !/apart|lag|t3/.test(row))).toEqual([]);
     expect(report.findings).toContainEqual(expect.objectContaining({ code: 'unexpected-difference' }));
+    expect(report.findings.filter(({ code }) => code === 'name-lost')).toMatchObject([
+      { object: 'apart', detail: 'materialize.ops.apart' },
+      { object: 'materialize.ops.lag', detail: 'lag' },
+    ]);
     expect(renderText(report)).toMatch(/\n {2}apart +source u\d+ +nothing has this name\n/);
   });
 
-  test('a key that is lost, and a reader whose source gains columns, are findings', () => {
-    expect(report.findings.slice(-2)).toMatchObject([
+  test('a key or a history that is lost, and a reader whose source gains columns, are findings', () => {
+    expect(report.findings.slice(-4)).toMatchObject([
       { code: 'reads-source', object: 'on_auction' },
+      { code: 'loses-history', object: 'avro', detail: 'avro' },
       { code: 'loses-key', object: 'keyed' },
+      { code: 'loses-history', object: 'mssql', detail: 't5' },
     ]);
   });
 

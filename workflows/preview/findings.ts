@@ -1,4 +1,5 @@
 import type { Catalog } from '../../core/catalog/catalog';
+import type { LiveObject, LiveSource } from '../../core/catalog/live';
 import { formatName } from '../../core/model';
 import { clausesOf } from './compare/clauses';
 import type { Obstacle } from './obstacles';
@@ -28,16 +29,23 @@ export function gatherFindings(rehearsal: Rehearsal, { limits, sources, relation
   const warn = (code: Finding['code'], object: string | undefined, message: string, detail?: string): void =>
     void findings.push({ severity: 'warning', code, object, message, detail });
 
-  for (const { relation, unexpected } of relations.filter((each) => each.unexpected.length > 0)) {
-    const message = `It differs from what the migration should leave, in ${unexpected.length} of its values or rows.`;
-    warn('unexpected-difference', relation, message);
+  const surprising = relations.filter(({ unexpected }) => unexpected.length > 0);
+  if (surprising.length > 0) {
+    const message = 'The clone is not as the migration should leave it. The comparison lists the rows of:';
+    warn('unexpected-difference', undefined, message, surprising.map(({ relation }) => relation).join('\n'));
   }
   for (const { name, limit = Infinity, before, after } of limits) {
     if (after <= before || after < limit) continue;
     const consequence = 'No table can be created, or replaced, until Materialize raises the limit.';
     warn('over-limit', name, `Afterwards ${after} count against a limit of ${limit}. ${consequence}`);
   }
-  for (const { name, moved } of sources) {
+  for (const { name, names, ids, moved } of sources) {
+    for (const lost of names.filter(({ after, leftOut }) => !after && !leftOut)) {
+      const message =
+        'A source and its progress trade names but keep their schemas, so nothing will have this name. Clients must use:';
+      const twin = ids.find(({ from }) => from !== lost.name);
+      warn('name-lost', lost.name, message, twin?.to);
+    }
     const access = moved.filter(({ what }) => what === 'grant' || what === 'owner');
     if (access.length === 0) continue;
     const message = 'Grants stay with ids, so roles lose them on the name that they use. Afterwards, run:';
@@ -57,20 +65,40 @@ function obstacleFinding({ live, type, mixedWith }: Obstacle): Finding {
 }
 
 function definitionFindings(catalog: Catalog): Finding[] {
-  return catalog.objects.flatMap((live): Finding[] => {
-    if (live.kind !== 'source' || live.syntax !== 'legacy') return [];
-    if (live.primary) {
-      if (!clausesOf(live.createSql ?? '').key) return [];
-      const message =
-        'Its table will not have its PRIMARY KEY NOT ENFORCED, which an upsert sink may rely on.';
-      return [{ severity: 'warning', code: 'loses-key', object: formatName(live.name), message }];
-    }
-    const message = 'It reads a source that has no columns now, and will have those of its progress.';
-    return catalog
-      .readersOf(live.name)
-      .filter(({ kind }) => kind === 'view' || kind === 'materialized-view' || kind === 'sink')
-      .map(({ name }) => ({ severity: 'warning', code: 'reads-source', object: formatName(name), message }));
-  });
+  return catalog.objects.flatMap((live) =>
+    live.kind === 'source' && live.syntax === 'legacy'
+      ? [...lostKey(live), ...lostHistory(live, catalog), ...readersOfNothing(live, catalog)]
+      : [],
+  );
+}
+
+function lostKey({ name, createSql = '' }: LiveSource): Finding[] {
+  if (!clausesOf(createSql).key) return [];
+  const message = 'Its table will not have its PRIMARY KEY NOT ENFORCED, which an upsert sink may rely on.';
+  return [{ severity: 'warning', code: 'loses-key', object: formatName(name), message }];
+}
+
+/** A subsource without the option has that of its source. A table has only its own. */
+function lostHistory(source: LiveSource, catalog: Catalog): Finding[] {
+  const retains = ({ createSql = '' }: LiveObject): boolean => 'RETAIN HISTORY' in clausesOf(createSql);
+  if (!retains(source)) return [];
+  const losers = catalog
+    .exportsOf(source.name)
+    .filter((live) => live.form === 'primary' || (live.form === 'subsource' && !retains(live)));
+  if (losers.length === 0) return [];
+  const message =
+    'RETAIN HISTORY stays on the source, and tables do not inherit it. These will keep one second:';
+  const detail = losers.map(({ name }) => formatName(name)).join('\n');
+  return [{ severity: 'warning', code: 'loses-history', object: formatName(source.name), message, detail }];
+}
+
+function readersOfNothing(source: LiveSource, catalog: Catalog): Finding[] {
+  if (source.primary) return [];
+  const message = 'It reads a source that has no columns now, and will have those of its progress.';
+  return catalog
+    .readersOf(source.name)
+    .filter(({ kind }) => kind === 'view' || kind === 'materialized-view' || kind === 'sink')
+    .map(({ name }) => ({ severity: 'warning', code: 'reads-source', object: formatName(name), message }));
 }
 
 /** Pending work is the project's own business. Only what the migration adds to it is a finding. */

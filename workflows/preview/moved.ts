@@ -2,6 +2,7 @@ import type { Catalog } from '../../core/catalog/catalog';
 import type { LiveObject } from '../../core/catalog/live';
 import { formatName, item, type Name } from '../../core/model';
 import { printName, quoteString } from '../../core/sql';
+import { printable } from './printable';
 import type { Moved } from './report';
 
 type Attachment = Pick<Moved, 'what' | 'value' | 'restore'>;
@@ -32,7 +33,7 @@ function attachments(live: LiveObject, keyword: string, catalog: Catalog): Attac
     found.push({
       what: 'comment',
       value: comment,
-      restore: `COMMENT ON ${keyword} ${name} IS ${quoteString(comment)}`,
+      restore: `COMMENT ON ${keyword} ${name} IS ${literal(comment)}`,
     });
   for (const setting of catalog.attachedTo(item(live.name))) {
     if (setting.kind === 'grant' && setting.role !== owner) {
@@ -42,9 +43,16 @@ function attachments(live: LiveObject, keyword: string, catalog: Catalog): Attac
       found.push({ what: 'grant', value: `${privilege} to ${grantee}`, restore });
     } else if (setting.kind === 'column-comment') {
       const { column, text } = setting;
-      const restore = `COMMENT ON COLUMN ${printName([...live.name, column])} IS ${quoteString(text)}`;
+      const restore = `COMMENT ON COLUMN ${printName([...live.name, column])} IS ${literal(text)}`;
       found.push({ what: 'column comment', value: `${column}: ${text}`, restore });
     }
   }
   return found;
+}
+
+/** On one line, with nothing that a report would spell out, so that a copy of it means the same. */
+function literal(text: string): string {
+  return printable(text) === text
+    ? quoteString(text)
+    : `E${printable(quoteString(text.replaceAll('\\', '\\\\')))}`;
 }

@@ -34,8 +34,10 @@ export interface Finding {
     | 'not-rehearsed'
     | 'unexpected-difference'
     | 'over-limit'
+    | 'name-lost'
     | 'grants-move'
     | 'loses-key'
+    | 'loses-history'
     | 'reads-source'
     | 'project-changes';
   readonly object?: string;

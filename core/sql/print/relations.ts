@@ -44,7 +44,7 @@ function constraintPhrase({ kind, name, columns, nullsNotDistinct }: KeyConstrai
   );
 }
 
-function elements(
+export function elements(
   { columns, constraints }: Pick<CreateTable, 'columns' | 'constraints'>,
   how: PrintOptions,
 ): Phrase[] {

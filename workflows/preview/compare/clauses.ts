@@ -1,4 +1,13 @@
-import { type Option, parseStatement, printOption, SqlSyntaxError, type Statement } from '../../../core/sql';
+import {
+  type Option,
+  parseStatement,
+  printDecoding,
+  printElements,
+  printName,
+  printOption,
+  SqlSyntaxError,
+  type Statement,
+} from '../../../core/sql';
 import type { TextRow } from '../../clone/snapshot';
 
 const MAY_INGEST = /^CREATE (SOURCE|SUBSOURCE|TABLE) /;
@@ -26,31 +35,33 @@ function split(statement: Statement): TextRow | undefined {
         connector: 'generator' in ingestion ? ingestion.generator : ingestion.connector,
         connection_id: 'connection' in ingestion ? (ingestion.connection.id ?? null) : null,
         progress_id: progress?.id ?? null,
-        ...spelled({ key, column_names: columnNames, ...decoding }),
+        key: listed(key),
+        column_names: listed(columnNames),
+        ...printDecoding(decoding),
         ...options([...ingestion.options, ...withOptions]),
       };
     }
     case 'create-subsource': {
-      const { source, columns, constraints, withOptions } = statement;
+      const { source, withOptions } = statement;
       const isReference = ({ name }: Option): boolean => name === 'EXTERNAL REFERENCE';
       const reference = withOptions.find(isReference)?.value;
       return {
         statement: 'SUBSOURCE',
         source_id: source?.id ?? null,
-        ...spelled({
-          columns,
-          constraints,
-          reference: reference && 'parts' in reference ? reference.parts : [],
-        }),
+        columns: printElements(statement),
+        reference: reference && 'parts' in reference ? printName(reference.parts) : null,
         ...options(withOptions.filter((option) => !isReference(option))),
       };
     }
     case 'create-table-from-source': {
-      const { source, columns, constraints, reference, columnNames, decoding, withOptions } = statement;
+      const { source, reference, columnNames, decoding, withOptions } = statement;
       return {
         statement: 'TABLE',
         source_id: source.id ?? null,
-        ...spelled({ columns, constraints, reference, column_names: columnNames, ...decoding }),
+        columns: printElements(statement),
+        reference: reference ? printName(reference) : null,
+        column_names: listed(columnNames),
+        ...printDecoding(decoding),
         ...options(withOptions),
       };
     }
@@ -59,12 +70,8 @@ function split(statement: Statement): TextRow | undefined {
   }
 }
 
-function spelled(clauses: Readonly<Record<string, unknown>>): TextRow {
-  const given = Object.entries(clauses).map(([name, value]): [string, string] => [
-    name,
-    JSON.stringify(value ?? []),
-  ]);
-  return Object.fromEntries(given.filter(([, text]) => text !== '[]'));
+function listed(names: readonly string[] = []): string | null {
+  return names.map((name) => printName([name])).join(', ') || null;
 }
 
 function options(list: readonly Option[]): TextRow {

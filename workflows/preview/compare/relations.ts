@@ -22,6 +22,7 @@ export const ANYTHING = '(anything)';
 export const STORED_SQL = 'create_sql';
 
 const SOURCES = 'mz_catalog.mz_sources';
+const DEFAULT_RETENTION_MS = '1000';
 const STAYS_WITH_ID = 'Rows stay with their ids, so those of a source and its progress may trade names.';
 
 const amend = (rows: readonly TextRow[], changes: TextRow): TextRow[] =>
@@ -89,11 +90,11 @@ export const RELATIONS: Readonly<Record<string, Relation>> = {
   'mz_internal.mz_comments': { key: ['id', 'object_type', 'object_sub_id'], expectation: STAYS_WITH_ID },
   'mz_internal.mz_source_references': { key: ['source_id', 'namespace', 'name'], expectation: STAYS_WITH_ID },
   'mz_internal.mz_history_retention_strategies': {
-    expectation: 'A source keeps its retention. A view has none.',
+    expectation: 'A source keeps its retention. A table does not inherit it, and a view has none.',
     predict: ({ source, progress, subsources, holdsData }, rows) => [
       ...rows(subsources),
       ...amend(rows(source), { id: progress }),
-      ...(holdsData ? amend(rows(progress), { id: source }) : []),
+      ...(holdsData ? amend(rows(source), { value: DEFAULT_RETENTION_MS }) : []),
     ],
   },
   'mz_internal.mz_postgres_sources': {

@@ -1,5 +1,6 @@
+import { printable } from '../printable';
 import type { LineageNode } from '../report';
-import { count, printable } from './document';
+import { count } from './document';
 import type { Box, Layout } from './layout';
 import { type Markup, markup } from './markup';
 

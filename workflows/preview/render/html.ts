@@ -1,10 +1,11 @@
 import { createHash } from 'node:crypto';
+import { printable, printableLines } from '../printable';
 import type { LimitUse, MigrationReport, SourceReport } from '../report';
-import { type Block, count, type Line, printable, printableLines, type Section, type Tone } from './document';
+import { type Block, count, type Line, type Section, type Tone } from './document';
 import { drawGraph } from './graph';
 import { Lineage } from './layout';
 import { type Markup, markup } from './markup';
-import { outline, TITLE } from './outline';
+import { differenceBlocks, outline, TITLE } from './outline';
 import { SCRIPT } from './page-script';
 import { STYLE } from './page-style';
 import { sourceSection } from './source-section';
@@ -39,6 +40,7 @@ ${sources.map((source) => sourceDetails(source, sides, sources.length <= MOST_OP
 ${findings.map((each) => section(each, 'card findings'))}
 ${sources.length > 0 ? sourceList : ''}
 ${rest.map((each) => section(each, 'card'))}
+${differences(report)}
 </main><script>${{ html: SCRIPT }}</script></body>
 </html>
 `.html;
@@ -87,12 +89,22 @@ function sourceDetails(
     badge('plain', readers, count(readers, 'reader')),
   ];
   return markup`<details class="source" data-names="${fed.join('\n')}"${open || state === 'mixed' ? ' open' : ''}>
-<summary><code>${printable(name)}</code><span class="connector">${connector}</span>${badges}</summary>
+<summary><code>${printable(name)}</code><span class="connector">${connector}</span><span class="badges">${badges}</span></summary>
 <div class="graphs">${drawGraph(layouts[0], 'Now', context)}${layouts[1].boxes.length > 0 ? drawGraph(layouts[1], 'Afterwards', context) : ''}</div>
 <p class="legend">${ids.length > 0 ? 'A heavy border marks an id that changes hands. ' : ''}Point at an object to trace its lineage.</p>
 ${sourceSection(source).blocks.map(block)}
 </details>
 `;
+}
+
+function differences({ relations }: MigrationReport): Markup | string {
+  const folds = relations
+    .filter((each) => each.differences.length > 0)
+    .map(
+      (each) =>
+        markup`<details class="relation"><summary><code>${each.relation}</code><span class="badges"><span class="badge">${count(each.differences.length, 'difference')}</span></span></summary>${differenceBlocks(each).map(block)}</details>\n`,
+    );
+  return folds.length > 0 ? markup`<section><h2>The differences</h2>${folds}</section>` : '';
 }
 
 function section({ title, blocks }: Section, classes: string): Markup {

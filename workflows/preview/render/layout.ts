@@ -1,8 +1,9 @@
-import { groupBy, reachable, sortedBy } from '../../../core/collections';
+import { groupBy, reachable } from '../../../core/collections';
 import type { LineageNode } from '../report';
+import { byName } from './document';
 
 /** Past these, objects share a box, so that a graph stays readable whatever its source feeds. */
-const MOST_ROWS = 24;
+const MOST_ROWS = 18;
 const MOST_COLUMNS = 6;
 
 export interface Box {
@@ -46,7 +47,7 @@ export class Lineage {
         );
       const rank = (node: LineageNode): number =>
         pinned.includes(node.name) ? -1 : column === 0 ? 0 : wanted(node);
-      const ordered = sortedBy(nodes, ({ name }) => name).sort((a, b) => rank(a) - rank(b));
+      const ordered = nodes.toSorted((a, b) => rank(a) - rank(b) || byName(a, b));
       const alone = column === MOST_COLUMNS ? 0 : ordered.length > MOST_ROWS ? MOST_ROWS - 1 : ordered.length;
       const groups = ordered.slice(0, alone).map((node) => [node]);
       if (alone < ordered.length) groups.push(ordered.slice(alone));

@@ -1,5 +1,6 @@
+import { printable, printableLines } from '../printable';
 import type { MigrationReport } from '../report';
-import { type Block, count, type Line, printable, printableLines, type Section, type Span } from './document';
+import { type Block, count, type Line, type Section, type Span } from './document';
 import { outline, TITLE } from './outline';
 import { sourceSection } from './source-section';
 

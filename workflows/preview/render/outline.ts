@@ -1,8 +1,10 @@
 import { PLAN_FORMAT_VERSION } from '../../../core/plan/plan-types';
 import { renderPlan } from '../../../core/plan/render';
+import type { RelationReport } from '../compare/compare';
 import type { Finding, MigrationReport, PlanOutcome, ProjectReport, SourceReport, Verdict } from '../report';
 import {
   type Block,
+  byName,
   code,
   count,
   type Line,
@@ -10,6 +12,7 @@ import {
   paragraph,
   type Section,
   sentence,
+  type Span,
   table,
   type Tone,
 } from './document';
@@ -26,6 +29,7 @@ export interface Outline {
 }
 
 export const TITLE = 'Migration preview';
+const MOST_DIFFERENCES = 100;
 
 const VERDICTS: Readonly<Record<Verdict, readonly [Tone, string]>> = {
   blocked: ['bad', 'Blocked: the server would not boot'],
@@ -56,7 +60,9 @@ export function outline(report: MigrationReport): Outline {
         ]),
       ),
     },
-    sources: sources.filter(({ state }) => state !== 'untouched').sort((a, b) => rank(a) - rank(b)),
+    sources: sources
+      .filter(({ state }) => state !== 'untouched')
+      .sort((a, b) => rank(a) - rank(b) || byName(a, b)),
     rest: [
       ...section(
         'Sources that stay as they are',
@@ -135,8 +141,8 @@ function comparisonBlocks({ relations }: MigrationReport): Block[] {
     unexpected.map(({ row, column, expected, found }) => [
       code(relation),
       code(row),
-      column === undefined ? 'the row' : code(column),
-      ...[expected, found].map((value) => (value === null ? 'nothing' : code(value))),
+      columnCell(column),
+      ...[expected, found].map(valueCell),
     ]),
   );
   const result =
@@ -159,4 +165,30 @@ function comparisonBlocks({ relations }: MigrationReport): Block[] {
       ]),
     ),
   ];
+}
+
+/** The differences of one relation, expected or not. Only the page has room for them. */
+export function differenceBlocks({ differences, expectation }: RelationReport): Block[] {
+  const rows = differences
+    .slice(0, MOST_DIFFERENCES)
+    .map(({ row, column, before, after }) => [
+      code(row),
+      columnCell(column),
+      valueCell(before),
+      valueCell(after),
+    ]);
+  const more = differences.length - rows.length;
+  return [
+    paragraph(expectation),
+    ...table(['Row', 'Column', 'Now', 'Afterwards'], rows),
+    ...(more > 0 ? [paragraph(...sentence(`And ${count(more, 'other')}, which \`--json\` has.`))] : []),
+  ];
+}
+
+function columnCell(column: string | undefined): Span {
+  return column === undefined ? 'the row' : code(column);
+}
+
+function valueCell(value: string | null): Span {
+  return value === null ? 'nothing' : code(value);
 }

@@ -30,7 +30,7 @@ header p { margin: 2px 0 0; color: var(--faint); }
 .verdict, p.warning, p.bad { background: var(--fill); border-left: 4px solid var(--tone); border-radius: 6px; padding: 8px 12px; }
 .verdict { margin: 18px 0 14px; padding: 14px 18px; }
 .verdict strong { display: block; color: var(--tone); font-size: 18px; }
-.card, .tile, details.source { background: var(--card); border: 1px solid var(--rule); border-radius: 8px; }
+.card, .tile, details { background: var(--card); border: 1px solid var(--rule); border-radius: 8px; }
 .card { padding: 4px 16px; }
 .findings { max-height: 560px; overflow: auto; }
 .tiles { display: grid; grid-template-columns: repeat(auto-fit, minmax(200px, 1fr)); gap: 12px; }
@@ -45,19 +45,20 @@ table { width: 100%; border-collapse: collapse; }
 th, td { padding: 5px 20px 5px 0; border-bottom: 1px solid var(--rule); text-align: left; vertical-align: baseline; }
 th { position: sticky; top: 0; background: var(--card); color: var(--faint); font-size: 12px; white-space: nowrap; }
 td { overflow-wrap: break-word; }
-td code { display: block; width: max-content; max-width: 56ch; overflow-wrap: anywhere; }
+td code { display: block; width: max-content; max-width: 48ch; overflow-wrap: anywhere; }
 
 .tools { display: flex; gap: 10px; align-items: center; margin-bottom: 10px; }
 .tools output { flex: 1; color: var(--faint); }
 input, button { padding: 6px 12px; background: var(--card); color: inherit; font: inherit; border: 1px solid var(--edge); border-radius: 6px; }
 input { width: min(420px, 55%); }
 button, summary { cursor: pointer; }
-details.source { margin-bottom: 6px; padding: 0 16px; }
+details { margin-bottom: 6px; padding: 0 16px; }
 summary { display: flex; flex-wrap: wrap; gap: 4px 10px; align-items: baseline; padding: 9px 0; }
 summary::before { content: '▸'; color: var(--faint); }
 details[open] > summary::before { content: '▾'; }
-summary code { font-size: 13.5px; font-weight: 600; }
-summary .connector { flex: 1; color: var(--faint); white-space: nowrap; }
+summary code { max-width: calc(100% - 24px); font-size: 13.5px; font-weight: 600; }
+summary .connector { color: var(--faint); white-space: nowrap; }
+.badges { display: flex; flex-wrap: wrap; gap: 4px 8px; margin-left: auto; }
 .badge { padding: 1px 9px; border-radius: 10px; background: var(--fill, var(--page)); color: var(--tone, var(--faint)); font-size: 12px; }
 
 .graphs { display: flex; flex-wrap: wrap; gap: 12px; }

@@ -16,7 +16,7 @@ export function sourceSection(source: SourceReport): Section {
       ids.map(({ id, from, to }) => [code(id), code(from), code(to)]),
     ),
     ...table(
-      ['Stays with its id', '', 'Is on', 'Will be on'],
+      ['Stays with its id', 'Value', 'Is on', 'Will be on'],
       moved.map(({ what, value, from, to }) => [what, code(value), code(from), code(to)]),
     ),
   ];

@@ -1,14 +1,7 @@
 import { createColors } from 'picocolors';
+import { printable, printableLines } from '../printable';
 import type { MigrationReport } from '../report';
-import {
-  type Block,
-  type Line,
-  printable,
-  printableLines,
-  type Section,
-  type Span,
-  type Tone,
-} from './document';
+import { type Block, type Line, type Section, type Span, type Tone } from './document';
 import { outline, TITLE } from './outline';
 import { sourceSection } from './source-section';
 
