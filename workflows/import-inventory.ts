@@ -16,6 +16,7 @@ import {
 } from '../core';
 import { sortedBy } from '../core/collections';
 import { type LeftOut, leftOut, readableExpression, withPlainTypes } from '../core/emit';
+import { canonicalDuration } from '../core/plan/kinds/duration';
 import { FROZEN_TIME } from '../core/plan/kinds/relations';
 import { isScratch } from '../core/plan/scratch';
 import type { Option } from '../core/sql';
@@ -144,6 +145,13 @@ function tidied(object: CatalogObject, catalog: Catalog): CatalogObject {
         default: column.default && readableExpression(column.default),
       }));
       return { ...object, columns };
+    }
+    case 'cluster': {
+      const isUsual = ({ name, value }: Option): boolean =>
+        name === 'INTROSPECTION INTERVAL' &&
+        value?.type === 'string' &&
+        canonicalDuration(value.value) === canonicalDuration('1s');
+      return { ...object, options: object.options.filter((option) => !isUsual(option)) };
     }
     case 'type':
       return withPlainTypes(object);

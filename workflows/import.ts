@@ -32,7 +32,7 @@ export interface Imported extends Written {
 /** Writes a project that declares what the server has. It sends no DDL. */
 export async function importProject(options: ImportOptions): Promise<Imported> {
   const { projectDir, to, out } = options;
-  const only = (options.only ?? []).map(placeNamed);
+  const only = (options.only ?? []).map((written) => nameInFlag('--only', written));
   const systemParameters = (options.systemParameter ?? []).map((name) => name.toLowerCase());
   checkRoom(out);
   const asksProject = options.url === undefined && projectKind(projectDir);
@@ -64,12 +64,12 @@ export async function importProject(options: ImportOptions): Promise<Imported> {
   });
 }
 
-function placeNamed(written: string): Name {
+export function nameInFlag(flag: string, written: string): Name {
   try {
     return parseName(written);
   } catch (error) {
     throw new HeadwaterError(
-      `--only: ${written} is not a name as in SQL (${messageOf(error)}). Put odd parts in double quotes.`,
+      `${flag}: ${written} is not a name as in SQL (${messageOf(error)}). Put odd parts in double quotes.`,
     );
   }
 }

@@ -35,6 +35,8 @@ export interface OpenProject {
   readonly settings: TargetSettings;
   /** Terraform tracks its resources, so changes are Terraform's to make. */
   readonly hasTerraformState: boolean;
+  /** Absent for dbt. */
+  readonly stack?: LoadedStack;
   declare(session: Session, allow: readonly string[]): Promise<Declared>;
 }
 
@@ -65,7 +67,8 @@ export async function openProject(options: ProjectOptions): Promise<OpenProject>
   );
 }
 
-function fromStack(kind: ProjectKind, { project, settings, hasState, others }: LoadedStack): OpenProject {
+function fromStack(kind: ProjectKind, stack: LoadedStack): OpenProject {
+  const { project, settings, hasState, others } = stack;
   const notes = others.map((object): Note => ({
     code: 'terraform-only',
     object,
@@ -75,6 +78,7 @@ function fromStack(kind: ProjectKind, { project, settings, hasState, others }: L
     kind,
     settings: fromProviderBlock(settings),
     hasTerraformState: hasState,
+    stack,
     declare: () =>
       Promise.resolve({ project, scope: {}, allow: [], notes, pending: [], finish: () => Promise.resolve() }),
   };

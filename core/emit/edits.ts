@@ -1,37 +1,52 @@
+import type { Span } from '../sql';
+
 /** Replaces a stretch of a user's file. All else stays as they wrote it. */
-export interface Edit {
-  readonly start: number;
-  readonly end: number;
+export interface Edit extends Span {
   readonly text: string;
 }
 
-/** An edit inside a stretch that another one replaces has no effect. */
+/** Marks the place of something removed, until its lines have been tidied. No text file holds one. */
+const GONE = '\0';
+
+/** Removes a stretch with the space before it, or with its lines if it has them to itself. */
+export function removal({ start, end }: Span): Edit {
+  return { start, end, text: GONE };
+}
+
+export function insertion(at: number, text: string): Edit {
+  return { start: at, end: at, text };
+}
+
+/** The edits must not overlap. */
 export function applyEdits(text: string, edits: readonly Edit[]): string {
   let result = '';
   let copied = 0;
-  for (const edit of edits.toSorted((a, b) => a.start - b.start)) {
-    if (edit.start < copied && edit.end <= copied) continue;
-    result += text.slice(copied, Math.max(copied, edit.start)) + edit.text;
+  for (const edit of edits.toSorted((a, b) => a.start - b.start || a.end - b.end)) {
+    result += text.slice(copied, edit.start) + edit.text;
     copied = edit.end;
   }
-  return result + text.slice(copied);
+  return closeGaps(result + text.slice(copied));
 }
 
-/** Removes a stretch with the space before it, or with its lines if it has them to itself. */
-export function removal(text: string, start: number, end: number): Edit {
-  let from = start;
-  while (from > 0 && ' \t'.includes(text.charAt(from - 1))) from--;
-  const rest = /^[ \t]*\r?\n/.exec(text.slice(end))?.[0];
-  if (from > 0 && text[from - 1] !== '\n') return { start: from, end, text: '' };
-  return rest === undefined ? { start, end, text: '' } : { start: from, end: end + rest.length, text: '' };
+/** A stretch of a text, after edits that lie within it. */
+export function editedPart(text: string, { start, end }: Span, edits: readonly Edit[]): string {
+  const shifted = edits.map((edit) => ({ ...edit, start: edit.start - start, end: edit.end - start }));
+  return applyEdits(text.slice(start, end), shifted);
 }
 
-/** How a project is to be rewritten. */
-export interface Rewriting {
-  /** The new text of each file that changes or is new. */
-  readonly files: Readonly<Record<string, string>>;
-  /** The sources that the files now declare in the table form. */
-  readonly rewritten: readonly string[];
-  /** What is left for the user to do, or to know. */
-  readonly notes: readonly string[];
+/** Where whole lines went, no blank line is left doubled, or next to a bracket. */
+function closeGaps(text: string): string {
+  const kept: string[] = [];
+  let isAfterGap = false;
+  for (const line of text.split('\n')) {
+    const rest = line.replace(/^([ \t]*)\0[ \t]*/, '$1').replace(/[ \t]*\0/g, '');
+    const isBlank = rest.trim() === '';
+    if (isBlank && line.includes(GONE)) isAfterGap = true;
+    else if (!isAfterGap || !isBlank || !/^\s*$|[{(]$/.test(kept.at(-1) ?? '')) {
+      if (isAfterGap && /^\s*[})]/.test(rest) && kept.at(-1)?.trim() === '') kept.pop();
+      kept.push(rest);
+      isAfterGap = false;
+    }
+  }
+  return kept.join('\n');
 }

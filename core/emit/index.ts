@@ -3,4 +3,5 @@ export * from './edits';
 export * from './emitted';
 export * from './labels';
 export * from './readable';
+export * from './rewriting';
 export * from './table-form';

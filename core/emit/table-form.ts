@@ -6,11 +6,15 @@ import {
   formatName,
   generatorOutputs,
   hasSingleOutput,
+  inputsOf,
+  isObject,
   itemKey,
   type Name,
   type Project,
+  type Resource,
   sameName,
   type Source,
+  subjectOf,
 } from '../model';
 import { Context } from '../plan/context';
 import { resolve } from '../plan/resolve';
@@ -28,8 +32,11 @@ export interface TableForm {
   readonly isLive: boolean;
 }
 
-/** The table form of each legacy source, or a note where there is none yet. Names in them are whole. */
-export function tableForms(project: Project, catalog: Catalog): { forms: TableForm[]; notes: string[] } {
+/** The table form of each legacy source, or a note where there is none yet. Names in them, and in `resources`, are whole. */
+export function tableForms(
+  project: Project,
+  catalog: Catalog,
+): { forms: TableForm[]; notes: string[]; resources: Resource[] } {
   const context = new Context(catalog, {});
   const resources = resolve(project, context).map(({ resource }) => resource);
   const exports = groupBy(
@@ -74,5 +81,12 @@ export function tableForms(project: Project, catalog: Catalog): { forms: TableFo
       },
     ];
   });
-  return { forms, notes };
+  return { forms, notes, resources };
+}
+
+/** The items that an object reads, or that a setting is about. */
+export function readsOf(resource: Resource): Name[] {
+  if (isObject(resource)) return inputsOf(resource);
+  const subject = subjectOf(resource);
+  return subject?.namespace === 'item' ? [subject.name] : [];
 }

@@ -11,7 +11,7 @@ import {
   type StackChoices,
   TERRAFORM_IGNORES,
 } from './stack-choices';
-import { Code, construction, stringLiteral, typescriptValue } from './typescript-syntax';
+import { construction, importOf, stringLiteral, typescriptValue } from './typescript-syntax';
 
 export interface CdktfChoices extends StackChoices {
   /** The packages that the app needs, as package.json lists them. */
@@ -38,14 +38,11 @@ export function emitCdktf(outline: Outline, { name, provider, dependencies }: Cd
     };
   });
   const imports = importsFile(constructs);
-  const classes = [
-    ...new Set(['MaterializeProvider', ...constructs.map(({ className }) => className)]),
-  ].sort();
   const providerProps = new PropWriter(database, () => undefined).write(providerBlock.block, provider);
   const main = [
     [
       "import { App, TerraformStack } from 'cdktf';",
-      `import ${typescriptValue(Object.fromEntries(classes.map((one) => [one, new Code(one)])), 84)} from 'headwater';`,
+      importOf(['MaterializeProvider', ...constructs.map(({ className }) => className)]),
       ...(imports ? ["import { importExisting } from './imports';"] : []),
     ].join('\n'),
     `const app = new App();\nconst stack = new TerraformStack(app, ${stringLiteral(name)});`,

@@ -2,3 +2,5 @@
 export { emitCdktf } from './cdktf';
 export { emitHcl } from './hcl';
 export { Outline } from './outline';
+export { rewriteCdktf } from './rewrite-cdktf';
+export { rewriteHcl } from './rewrite-hcl';

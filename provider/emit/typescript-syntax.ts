@@ -53,6 +53,11 @@ export function construction(start: string, className: string, id: string, props
   return `${head}, ${typescriptValue(props, WIDTH - head.length - 4)});`;
 }
 
+export function importOf(classes: readonly string[]): string {
+  const names = [...new Set(classes)].sort().map((name): [string, Code] => [name, new Code(name)]);
+  return `import ${typescriptValue(Object.fromEntries(names), WIDTH - 26)} from 'headwater';`;
+}
+
 /** What a variable of the generated program cannot be called. */
 export const RESERVED_WORDS = `
   arguments await break case catch class const continue debugger default delete do else enum eval export extends

@@ -50,11 +50,12 @@ export function loadCdktfProject(dir: string, options: CdktfOptions = {}): Promi
         : undefined;
     const isRemote = cloud !== undefined || Object.keys(backend).some((type) => type !== 'local');
     const { provider, ...evaluated } = await evaluate(stack, projectDir, state);
-    return assemble(
+    const loaded = assemble(
       { ...evaluated, provider: { ...provider, project_dir: provider.project_dir ?? projectDir } },
       stack.folder,
       isRemote || tracksOurs(state),
     );
+    return { ...loaded, state };
   });
 }
 

@@ -11,6 +11,7 @@ import {
   resourceOfType,
   withDefaults,
 } from '../schema';
+import type { State } from './state';
 
 export interface LoadedStack {
   readonly project: Project;
@@ -18,6 +19,8 @@ export interface LoadedStack {
   readonly settings: ProviderSettings;
   /** Whether Terraform tracks resources of this provider. A remote backend that cannot be asked is taken to. */
   readonly hasState: boolean;
+  /** Of a cdktf stack, where it is in a local file. */
+  readonly state?: State;
   /** The addresses of what only Terraform applies: other providers' resources, and model runs. */
   readonly others: readonly string[];
 }

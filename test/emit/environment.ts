@@ -1,7 +1,6 @@
 import type { Sandbox } from '../support/sandbox';
 
-/** Sources of every connector in the old syntax, and what reads them. */
-const LEGACY = `
+const CONNECTIONS = `
   CREATE ROLE analysts;
   CREATE CLUSTER ingest (SIZE '25cc');
   CREATE SCHEMA raw;
@@ -9,7 +8,10 @@ const LEGACY = `
   CREATE CONNECTION pg TO POSTGRES (HOST 'pg.example.com', DATABASE shop, USER app, PASSWORD SECRET password);
   CREATE CONNECTION my TO MYSQL (HOST 'mysql.example.com', PORT 3307, USER app, PASSWORD SECRET password);
   CREATE CONNECTION ms TO SQL SERVER (HOST 'mssql.example.com', DATABASE shop, USER app, PASSWORD SECRET password);
-  CREATE CONNECTION kafka TO KAFKA (BROKER 'kafka.example.com:9092', SECURITY PROTOCOL PLAINTEXT);
+  CREATE CONNECTION kafka TO KAFKA (BROKER 'kafka.example.com:9092', SECURITY PROTOCOL PLAINTEXT)`;
+
+/** Sources of every connector in the old syntax, and what reads them. */
+const LEGACY = `
   CREATE SOURCE raw.shop IN CLUSTER ingest
     FROM POSTGRES CONNECTION pg (PUBLICATION 'shop', TEXT COLUMNS (orders.note), EXCLUDE COLUMNS (items.extra))
     FOR TABLES (orders AS raw.orders, items AS public."Line Items");
@@ -87,8 +89,13 @@ export async function runAll(sandbox: Sandbox, script: string) {
   for (const sql of script.split(/;\n/)) await sandbox.query(sql);
 }
 
-export async function buildLegacy(sandbox: Sandbox) {
+export async function buildConnections(sandbox: Sandbox) {
   for (const feature of FEATURES) await sandbox.asSystem(`ALTER SYSTEM SET enable_${feature} = true`);
+  await runAll(sandbox, CONNECTIONS);
+}
+
+export async function buildLegacy(sandbox: Sandbox) {
+  await buildConnections(sandbox);
   await runAll(sandbox, LEGACY);
 }
 

@@ -1,15 +1,15 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { RESOURCES } from '../../provider/schema';
 import { headwater } from '../support/cli';
-import { tempFolder } from '../support/folders';
+import { tempFolder, writeFiles } from '../support/folders';
 import { type Sandbox, startSandbox } from '../support/sandbox';
 import { succeeded, terraformIn } from '../support/terraform';
 import { describeWith } from '../support/tools';
 import { ddlDuring } from '../terraform/catalog';
 import { fixtureUpstreams } from '../terraform/upstreams';
 import { buildLegacy, buildOtherKinds, MIXED, runAll, UNMIXED } from './environment';
-import { planOf, projectFolder, SECRETS, succeed } from './projects';
+import { appAround, planOf, projectFolder, rewrite, SECRETS, succeed } from './projects';
 
 let sandbox: Sandbox;
 const typesWritten = new Set<string>();
@@ -33,6 +33,29 @@ async function importTo(kind: string, ...more: string[]) {
   return { dir, text, leftOut: imported.leftOut.map(({ what }) => what) };
 }
 
+const legacyProjects: Record<string, string> = {};
+
+/** Rewrites a copy of the project, or where that is in the table form already, of the last one that was not. */
+async function expectRewritten(kind: string, imported: string, environment: string) {
+  if (environment === 'legacy') legacyProjects[kind] = imported;
+  const dir = projectFolder();
+  cpSync(environment === 'mixed' ? imported : legacyProjects[kind], dir, { recursive: true });
+  const { sources, code } = await rewrite(dir, sandbox.url, kind, kind === 'cdktf' ? [] : ['--write']);
+  expect(
+    sources
+      .map((name) => name.split('.').at(-1))
+      .sort()
+      .join(' '),
+  ).toBe('accounts auction clicks depot shop ticks');
+  if (kind === 'cdktf') writeFiles(dir, { 'main.ts': appAround(code) });
+  const { steps, notes } = await planOf(dir, sandbox.url, kind);
+  expect(steps).toEqual([]);
+  const count = (code) => notes.filter((note) => note.code === code).length;
+  expect(['still-subsource', 'still-primary', 'server-migrated'].map(count)).toEqual(
+    environment === 'migrated' ? [0, 0, 0] : [9, 2, 0],
+  );
+}
+
 const NO_RESOURCE = ['comment on materialize.public.totals.lines'];
 
 const ENVIRONMENTS = {
@@ -44,16 +67,17 @@ const ENVIRONMENTS = {
 describe.each(Object.keys(ENVIRONMENTS))('a %s environment', (environment) => {
   beforeAll(async () => void (await ENVIRONMENTS[environment]()));
 
-  test('as cdktf plans no change, and leaves no stray', async () => {
+  test('as cdktf leaves no stray and plans no change, nor does its rewrite', async () => {
     const { dir, text, leftOut } = await importTo('cdktf');
     expect(leftOut).toEqual(NO_RESOURCE);
     expect(text).not.toContain('hunter2');
     expect(text.includes('new Subsource(')).toBe(environment !== 'migrated');
     expect(text.includes('new SourceTable(')).toBe(environment !== 'legacy');
     expect(await planOf(dir, sandbox.url, 'cdktf')).toMatchObject({ steps: [], notes: [] });
+    await expectRewritten('cdktf', dir, environment);
   });
 
-  test('as dbt plans no change, and has a model for every source, table of one, view and sink', async () => {
+  test('as dbt has every pipeline and plans no change, nor does its rewrite', async () => {
     const { dir, leftOut } = await importTo('dbt');
     expect(
       leftOut.filter((what) => /^(source|export|webhook|view|materialized|index|sink)/.test(what)),
@@ -61,10 +85,11 @@ describe.each(Object.keys(ENVIRONMENTS))('a %s environment', (environment) => {
     const { steps, notes } = await planOf(dir, sandbox.url, 'dbt');
     expect(steps).toEqual([]);
     expect(notes.map(({ object }) => object.split('.').at(-1))).toEqual(['link', 'registry', 'tunnel']);
+    await expectRewritten('dbt', dir, environment);
   });
 
   describeWith(['terraform'], 'as HCL', () => {
-    test('is taken into the state by Terraform with no change', async () => {
+    test('is taken into the state by Terraform with no change, and its rewrite plans none', async () => {
       const { dir, text, leftOut } = await importTo('hcl', '--system-parameter', 'max_tables');
       expect(leftOut).toEqual(NO_RESOURCE);
       const types = [...text.matchAll(/^resource "(\w+)"/gm)].map(([, type]) => type);
@@ -76,8 +101,7 @@ describe.each(Object.keys(ENVIRONMENTS))('a %s environment', (environment) => {
       const { changes } = await project.plan();
       expect(Object.entries(changes).filter(([, action]) => action !== 'import')).toEqual([]);
       expect(Object.keys(changes)).toHaveLength(types.length);
-      if (environment === 'mixed')
-        expect(await planOf(dir, sandbox.url, 'hcl')).toMatchObject({ steps: [], notes: [] });
+      await expectRewritten('hcl', dir, environment);
     });
   });
 });

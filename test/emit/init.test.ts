@@ -1,15 +1,19 @@
 import { readFileSync, realpathSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { Client } from 'pg';
+import { stopSharedSandbox } from '../../workflows/shared-sandbox';
 import { eventually } from '../support/eventually';
 import { ROOT } from '../support/tools';
 import { projectFolder, succeed } from './projects';
+
+let cwd: string;
+afterEach(() => stopSharedSandbox(cwd));
 
 test.each([
   ['cdktf', ['apply', '--auto-approve']],
   ['dbt', ['build']],
 ])('a new %s project runs on its sandbox as it is', async (kind, command) => {
-  const cwd = projectFolder('My Shop');
+  cwd = projectFolder('My Shop');
   const { stdout } = await succeed(['init', kind, '--project-dir', cwd]);
   expect(stdout).toContain(`Next:\n  cd '${cwd}'\n  headwater ${command[0]}\n`);
   if (kind === 'cdktf') {

@@ -28,3 +28,18 @@ export async function planOf(dir: string, url: string, kind: string) {
   const args = ['plan', '--json', '--project-dir', dir, '--url', url];
   return JSON.parse((await succeed(args, { withTerraform: kind === 'hcl' })).stdout);
 }
+
+export async function rewrite(dir: string, url: string, kind: string, more: string[] = []) {
+  const args = ['migrate', 'rewrite', '--json', '--project-dir', dir, '--url', url, ...more];
+  return JSON.parse((await succeed(args, { withTerraform: kind === 'hcl' })).stdout);
+}
+
+/** An app of the constructs that `migrate rewrite` prints. */
+export const appAround = (code: string) => `
+  import { App, TerraformStack } from 'cdktf';
+  import { MaterializeProvider } from 'headwater';
+  const app = new App();
+  const stack = new TerraformStack(app, 'shop');
+  new MaterializeProvider(stack, 'materialize', {});
+  ${code}
+  app.synth();`;
