@@ -51,14 +51,6 @@ beforeAll(async () => {
   const from = sandbox.statements().length;
   ({ report } = await preview(['--url', sandbox.url, '--html', file]));
   sent = sandbox.statements().slice(from);
-  require('fs').copyFileSync(file, '/tmp/pv/large.html');
-  require('fs').writeFileSync(
-    '/tmp/pv/time',
-    require('child_process').execSync(
-      `for i in 1 2 3; do cat /proc/loadavg; time node dist/cli/main.js migrate preview --project-dir /tmp/pv/fz --url ${sandbox.url} --html /tmp/pv/t.html >/dev/null; done 2>&1`,
-      { shell: 'bash' },
-    ),
-  );
   await sandbox.stop();
 }, 300_000);
 
