@@ -6,9 +6,17 @@ export type Name = readonly string[];
 
 const PLAIN = /^[a-z_][a-z0-9_]*$/;
 
+/** Every lookup by name formats it, and a plan makes dozens for each object. */
+const formatted = new WeakMap<Name, string>();
+
 /** The spelling for plans, messages and consent: a part is quoted unless it is plain, so no two names look alike. */
 export function formatName(name: Name): string {
-  return name.map((part) => (PLAIN.test(part) ? part : `"${part.replaceAll('"', '""')}"`)).join('.');
+  let text = formatted.get(name);
+  if (text === undefined) {
+    text = name.map((part) => (PLAIN.test(part) ? part : `"${part.replaceAll('"', '""')}"`)).join('.');
+    formatted.set(name, text);
+  }
+  return text;
 }
 
 export function sameName(a: Name | undefined, b: Name | undefined): boolean {

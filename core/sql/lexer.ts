@@ -21,7 +21,7 @@ const BLANK = /[ \t\n\r\f]+|--[^\n]*/y;
 const WORD = /[A-Za-z_\u0080-\uffff][\w$\u0080-\uffff]*/y;
 const NUMBER = /(?:\d+\.?\d*|\.\d+)(?:[eE](?:[+-]\d*|\d+))?/y;
 const PARAMETER = /\$\d+/y;
-const PUNCTUATION = /::|=>|[(),.:;[\]]/y;
+const PUNCTUATION = /::|=>|[.:]/y;
 const OPERATOR = /(?:(?!--|\/\*)[-+*/<>=~!@#%^&|`?])+/y;
 /** Two strings with only a line break between them are one. */
 const CONTINUATION = /[ \t\f]*[\n\r][ \t\n\r\f]*'/y;
@@ -51,7 +51,7 @@ export function splitStatements(sql: string): string[] {
 
 function matchAt(pattern: RegExp, sql: string, at: number): string | undefined {
   pattern.lastIndex = at;
-  return pattern.exec(sql)?.[0];
+  return pattern.test(sql) ? sql.slice(at, pattern.lastIndex) : undefined;
 }
 
 function skipBlanks(sql: string, from: number): number {
@@ -76,6 +76,7 @@ function skipComment(sql: string, start: number): number {
 
 function readToken(sql: string, start: number): Lexeme {
   const first = sql.charAt(start);
+  if ('(),;[]'.includes(first)) return { kind: 'punctuation', value: first, end: start + 1 };
   if (first === "'") return readString(sql, start, false);
   if (first === '"') return readQuotedIdentifier(sql, start);
   if (sql[start + 1] === "'") {
@@ -103,7 +104,8 @@ function readWord(word: string, start: number): Lexeme {
 }
 
 function identifier(value: string, start: number, end: number): Lexeme {
-  if (Buffer.byteLength(value) > MAX_IDENTIFIER_BYTES) {
+  // No character takes more than three bytes for each of its code units.
+  if (value.length * 3 > MAX_IDENTIFIER_BYTES && Buffer.byteLength(value) > MAX_IDENTIFIER_BYTES) {
     throw new SqlSyntaxError(`identifier length exceeds ${MAX_IDENTIFIER_BYTES} bytes`, start);
   }
   return { kind: 'identifier', value, end };

@@ -29,9 +29,10 @@ const REPEATERS = ['count', 'for_each', 'dynamic'];
 
 const TEMPLATE = /\$\$\{|%%\{|%\{[^}]*\}?|\$\{[^}]*\}?/g;
 
+const remark = z.object({ metadata: z.object({ path: z.string() }) });
+
 export function constructPath(resource: Plain | undefined): string | undefined {
-  const { data } = z.object({ metadata: z.object({ path: z.string() }) }).safeParse(resource?.['//']);
-  return data?.metadata.path;
+  return remark.safeParse(resource?.['//']).data?.metadata.path;
 }
 
 /** Evaluates a stack with no Terraform. `hasVariableFiles` says that a variable may be set where we do not look. */

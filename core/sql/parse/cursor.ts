@@ -58,6 +58,7 @@ export class Cursor {
   /** The names visible at this point of a query. */
   scope: Scope = {};
   readonly #tokens: readonly Token[];
+  readonly #symbols: readonly string[];
   readonly #deadEnds = new Map<Reader<unknown>, Set<number>>();
   #depth = 0;
 
@@ -66,6 +67,9 @@ export class Cursor {
     readonly options: ParseOptions = {},
   ) {
     this.#tokens = tokenize(sql);
+    this.#symbols = this.#tokens.map(({ kind, value }) =>
+      kind === 'keyword' || kind === 'punctuation' || kind === 'operator' ? value : '',
+    );
   }
 
   /** Reads all of `sql` as one thing. */
@@ -86,13 +90,16 @@ export class Cursor {
 
   /** The keyword or mark ahead; empty for any other token. */
   symbol(ahead = 0): string {
-    const token = this.peek(ahead);
-    const kind = token?.kind;
-    return token && (kind === 'keyword' || kind === 'punctuation' || kind === 'operator') ? token.value : '';
+    return this.#symbols[this.index + ahead] ?? '';
   }
 
   at(syntax: string, ahead = 0): boolean {
-    return symbolsOf(syntax).every((symbol, index) => this.symbol(ahead + index) === symbol);
+    const first = this.symbol(ahead);
+    // Nearly every call ends here.
+    if (first === '' || first.charCodeAt(0) !== syntax.charCodeAt(0)) return false;
+    return (
+      first === syntax || symbolsOf(syntax).every((symbol, index) => this.symbol(ahead + index) === symbol)
+    );
   }
 
   atOneOf(...choices: readonly string[]): boolean {
@@ -106,7 +113,7 @@ export class Cursor {
   }
 
   takeOneOf<const Choice extends string>(...choices: readonly Choice[]): Choice | undefined {
-    return choices.find((choice) => this.take(choice));
+    return this.symbol() === '' ? undefined : choices.find((choice) => this.take(choice));
   }
 
   takeKind(kind: Token['kind']): string | undefined {

@@ -1,11 +1,11 @@
 import type { CreateIndex, CreateMaterializedView, CreateView } from '../ast/create';
 import type { OptionValue } from '../ast/parts';
+import { queryText } from '../query/parsed';
 import { compact, type Cursor } from './cursor';
 import { expressionText, sortOrder } from './expression';
 import { intervalText, unsignedInteger } from './literals';
 import { dottedName, identifier, ifNotExists, inCluster, itemName, optionalColumnList } from './names';
 import { assigned, type OptionTable, plain, RETAIN_HISTORY, withOptions } from './options';
-import { query } from './query';
 
 const MATERIALIZED_VIEW_OPTIONS: OptionTable = {
   ...plain('ASSERT NOT NULL', 'PARTITION BY'),
@@ -41,7 +41,7 @@ function head(cursor: Cursor, orReplace: boolean): Pick<CreateView, 'ifExists' |
 
 function definition(cursor: Cursor): string {
   cursor.expect('AS');
-  return cursor.text(query);
+  return queryText(cursor);
 }
 
 export function createView(cursor: Cursor, orReplace: boolean, temporary: boolean): CreateView {

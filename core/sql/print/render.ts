@@ -12,7 +12,7 @@ function pieces(phrase: Phrase, style: Style, rewrite?: Rewrite): Piece[] {
   const pending: (Phrase | typeof END)[] = [phrase];
   for (let next = pending.pop(); next !== undefined; next = pending.pop()) {
     if (typeof next === 'string') done.push(next);
-    else if (isList(next)) for (const part of next.toReversed()) pending.push(part);
+    else if (isList(next)) for (let index = next.length; index > 0;) pending.push(next[--index] ?? '');
     else if (next.type === 'break' || next.type === 'end') done.push(next);
     else if (isTerm(next)) {
       const replacement = rewrite?.(next) ?? next;
@@ -29,9 +29,15 @@ export function render(phrase: Phrase, style: Style, rewrite?: Rewrite): string 
   return (style === 'pretty' ? wrapped : onOneLine)(pieces(phrase, style, rewrite));
 }
 
+/** These hold no other term, so there is no need to spell them. */
+const LEAVES: ReadonlySet<Term['type']> = new Set(['identifier', 'name', 'relation', 'column', 'data-type']);
+
 /** Every term of a phrase, outermost first, in the order of printing. */
 export function termsOf(phrase: Phrase): Term[] {
   const terms: Term[] = [];
-  pieces(phrase, 'stored', (term) => void terms.push(term));
+  pieces(phrase, 'stored', (term) => {
+    terms.push(term);
+    return LEAVES.has(term.type) ? '' : term;
+  });
   return terms;
 }

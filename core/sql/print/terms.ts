@@ -27,9 +27,9 @@ import {
 export type Style = 'readable' | 'stored' | 'pretty';
 
 function spellIdentifier(name: string, style: Style, leads: boolean): string {
+  if (style === 'stored') return quoteIdentifier(name);
   const keyword = name.toUpperCase();
   const bare =
-    style !== 'stored' &&
     /^[a-z_][a-z0-9_]*$/.test(name) &&
     !RESERVED.has(keyword) &&
     !(style === 'readable' && leads && AMBIGUOUS.has(keyword));

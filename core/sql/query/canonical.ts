@@ -2,6 +2,7 @@ import type { Phrase, Term } from '../ast/phrase';
 import { builtinFunctionName, canonicalDataType, IMPLICIT_SCHEMAS } from '../builtins';
 import { render } from '../print/render';
 import { spell } from '../print/terms';
+import { MANY_QUERIES, Memo } from './memo';
 import { parseExpression, parseQuery } from './parsed';
 import { seesCte } from './scope';
 
@@ -11,18 +12,24 @@ import { seesCte } from './scope';
  * builtins. The names of users' relations and types are kept, so retarget both sides alike first.
  */
 export function canonicalQuery(sql: string): string {
-  return render(parseQuery(sql).phrase, 'stored', canonical);
+  return knownCanonicalForms.get(sql);
 }
+
+export const knownCanonicalForms = new Memo(MANY_QUERIES, (sql) => canonicalForm(parseQuery(sql).phrase));
 
 export function canonicalExpression(sql: string): string {
-  return render(parseExpression(sql).phrase, 'stored', canonical);
+  return canonicalForm(parseExpression(sql).phrase);
 }
 
-function canonical(term: Term): Phrase | undefined {
+export function canonicalForm(phrase: Phrase, substitute = (term: Term): Term => term): string {
+  return render(phrase, 'stored', (term) => canonical(substitute(term)));
+}
+
+function canonical(term: Term): Phrase {
   switch (term.type) {
     // Releases differ in the parentheses that they add, so only the grouping counts.
     case 'parentheses':
-      return term.subquery ? undefined : [term.content];
+      return term.subquery ? term : [term.content];
     case 'operation':
     case 'compound':
     case 'cast':
@@ -41,7 +48,7 @@ function canonical(term: Term): Phrase | undefined {
       return { ...term, name: { type: 'item', parts: implicit ? [name] : parts } };
     }
     default:
-      return undefined;
+      return term;
   }
 }
 

@@ -1,46 +1,51 @@
 import type { Phrase, Term } from '../ast/phrase';
-import { Cursor, type Reader } from '../parse/cursor';
+import { Cursor } from '../parse/cursor';
 import { expression } from '../parse/expression';
 import { query } from '../parse/query';
 import { asOf } from '../parse/read';
 import { atWrite, write } from '../parse/write';
 import { termsOf } from '../print/render';
+import { Memo } from './memo';
 
 export interface Parsed {
   readonly sql: string;
+  /** Where `sql` starts in the text that the spans of its terms count from. */
+  readonly offset: number;
   readonly phrase: Phrase;
   readonly terms: readonly Term[];
 }
 
-/** In characters of SQL. A tree takes some fifty times the room of its text. */
-const CACHE_SIZE = 2_000_000;
+/** A tree takes some fifty times the room of its text, and keeping many costs more than parsing again. */
+const FEW_TREES = 5000;
 
-/** A plan asks several questions about each of thousands of views. */
-function cached(read: Reader<Phrase>, what: string): (sql: string) => Parsed {
-  const cache = new Map<string, Parsed>();
-  let size = 0;
-  return (sql) => {
-    let parsed = cache.get(sql);
-    if (parsed) return parsed;
-    const phrase = Cursor.whole(sql, what, read);
-    parsed = { sql, phrase, terms: termsOf(phrase) };
-    cache.set(sql, parsed);
-    size += sql.length;
-    for (const oldest of cache.keys()) {
-      if (size <= CACHE_SIZE) break;
-      cache.delete(oldest);
-      size -= oldest.length;
-    }
-    return parsed;
-  };
+function parsed(sql: string, phrase: Phrase, offset = 0): Parsed {
+  return { sql, offset, phrase, terms: termsOf(phrase) };
 }
 
-/** A query, or an `INSERT`, `UPDATE` or `DELETE`. An `AS OF` and a semicolon may follow, and are left out. */
-export const parseQuery = cached((cursor) => {
+function wholeQuery(cursor: Cursor): Phrase {
   const phrase = atWrite(cursor) ? write(cursor).phrase : query(cursor);
   asOf(cursor);
   cursor.take(';');
   return phrase;
-}, 'statement');
+}
 
-export const parseExpression = cached((cursor) => expression(cursor), 'expression');
+const queries = new Memo(FEW_TREES, (sql) => parsed(sql, Cursor.whole(sql, 'statement', wholeQuery)));
+const expressions = new Memo(FEW_TREES, (sql) => parsed(sql, Cursor.whole(sql, 'expression', expression)));
+
+/** A query, or an `INSERT`, `UPDATE` or `DELETE`. An `AS OF` and a semicolon may follow, and are left out. */
+export function parseQuery(sql: string): Parsed {
+  return queries.get(sql);
+}
+
+export function parseExpression(sql: string): Parsed {
+  return expressions.get(sql);
+}
+
+/** The text of a query inside a statement. Its tree is kept, since the next question is nearly always about it. */
+export function queryText(cursor: Cursor): string {
+  const { offset } = cursor;
+  const phrase = query(cursor);
+  const sql = cursor.textFrom(offset);
+  queries.set(sql, parsed(sql, phrase, offset));
+  return sql;
+}

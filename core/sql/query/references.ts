@@ -2,7 +2,8 @@ import type { ItemName } from '../ast/parts';
 import type { Term } from '../ast/phrase';
 import { builtinTypeName } from '../builtins';
 import { itemNames } from '../item-names';
-import { type Parsed, parseExpression, parseQuery } from './parsed';
+import { MANY_QUERIES, Memo } from './memo';
+import { parseExpression, parseQuery } from './parsed';
 import { isCte } from './scope';
 
 export interface Dependencies {
@@ -12,41 +13,43 @@ export interface Dependencies {
   readonly functions: readonly ItemName[];
 }
 
-function distinct(names: readonly ItemName[]): ItemName[] {
-  return [...new Map(names.map((name) => [JSON.stringify([name.id, name.parts]), name])).values()];
+function distinct(names: ItemName[]): ItemName[] {
+  if (names.length < 2) return names;
+  return [...new Map(names.map((name) => [`${name.id ?? ''}\0${name.parts.join('\0')}`, name])).values()];
 }
 
-function dependencies({ terms }: Parsed): Dependencies {
-  return {
-    relations: distinct(
-      terms.flatMap((term) => (term.type === 'relation' && !isCte(term) ? [term.name] : [])),
-    ),
-    types: distinct(terms.flatMap((term) => (term.type === 'data-type' ? itemNames(term.dataType) : []))),
-    functions: distinct(terms.flatMap((term) => (term.type === 'call' ? [term.name] : []))),
-  };
+export function dependenciesOf(terms: readonly Term[]): Dependencies {
+  const [relations, types, functions]: [ItemName[], ItemName[], ItemName[]] = [[], [], []];
+  for (const term of terms) {
+    if (term.type === 'relation' && !isCte(term)) relations.push(term.name);
+    else if (term.type === 'data-type') types.push(...itemNames(term.dataType));
+    else if (term.type === 'call') functions.push(term.name);
+  }
+  return { relations: distinct(relations), types: distinct(types), functions: distinct(functions) };
 }
 
-function references(parsed: Parsed): ItemName[] {
-  const { relations, types } = dependencies(parsed);
+export const knownDependencies = new Memo(MANY_QUERIES, (sql) => dependenciesOf(parseQuery(sql).terms));
+
+function references({ relations, types }: Dependencies): ItemName[] {
   return [...relations, ...types.filter((name) => !builtinTypeName(name))];
 }
 
 /** Everything that a query names in the catalog, builtins included, each once. */
 export function queryDependencies(sql: string): Dependencies {
-  return dependencies(parseQuery(sql));
+  return knownDependencies.get(sql);
 }
 
 export function expressionDependencies(sql: string): Dependencies {
-  return dependencies(parseExpression(sql));
+  return dependenciesOf(parseExpression(sql).terms);
 }
 
 /** The relations that a query reads, then the types of users that it names. */
 export function queryReferences(sql: string): ItemName[] {
-  return references(parseQuery(sql));
+  return references(queryDependencies(sql));
 }
 
 export function expressionReferences(sql: string): ItemName[] {
-  return references(parseExpression(sql));
+  return references(expressionDependencies(sql));
 }
 
 /** The identifiers that a term itself holds. A call's name is a term inside it. */

@@ -1,17 +1,23 @@
 import type { ItemName } from '../ast/parts';
-import type { ColumnReference, Relation, TypeTerm } from '../ast/phrase';
+import type { ColumnReference, Relation, Term, TypeTerm } from '../ast/phrase';
 import { builtinTypeName } from '../builtins';
 import { itemNames, mapItemNames } from '../item-names';
 import type { Span } from '../lexer';
 import { printDataType, printName } from '../print/terms';
+import { canonicalForm, knownCanonicalForms } from './canonical';
 import { type Parsed, parseExpression, parseQuery } from './parsed';
+import { dependenciesOf, knownDependencies } from './references';
 import { findRange, isCte, relationOf } from './scope';
 
 /** A reference's new name, or nothing to keep it. It is asked about relations and about the types of users. */
 export type Retarget = (reference: ItemName) => readonly string[] | undefined;
 
-interface Edit extends Span {
+interface Edit {
+  readonly term: Term;
+  readonly span: Span;
   readonly text: string;
+  /** What `text` would parse to, where that is sure to be one term that means the same in any scope. */
+  readonly becomes?: Term;
 }
 
 interface Move {
@@ -25,14 +31,25 @@ interface Move {
  * (`orders.id` becomes `orders_next.id`), so that the server can later rename it back. `[id AS name]` loses its id.
  */
 export function retargetQuery(sql: string, retarget: Retarget): string {
-  return retargeted(parseQuery(sql), retarget);
+  const parsed = parseQuery(sql);
+  const edits = editsOf(parsed, retarget);
+  const result = splice(parsed, edits);
+  if (edits.every(({ becomes }) => becomes)) {
+    // A plan goes on to ask just these two things of thousands of results, which so are never parsed.
+    const substitutes = new Map(edits.map(({ term, becomes }) => [term, becomes]));
+    const substitute = (term: Term): Term => substitutes.get(term) ?? term;
+    knownDependencies.set(result, dependenciesOf(parsed.terms.map(substitute)));
+    knownCanonicalForms.set(result, canonicalForm(parsed.phrase, substitute));
+  }
+  return result;
 }
 
 export function retargetExpression(sql: string, retarget: Retarget): string {
-  return retargeted(parseExpression(sql), retarget);
+  const parsed = parseExpression(sql);
+  return splice(parsed, editsOf(parsed, retarget));
 }
 
-function retargeted({ sql, terms }: Parsed, retarget: Retarget): string {
+function editsOf({ terms }: Parsed, retarget: Retarget): Edit[] {
   const columns = terms.filter((term) => term.type === 'column');
   const moves = new Map<Relation, Move>();
   for (const term of terms) {
@@ -40,11 +57,11 @@ function retargeted({ sql, terms }: Parsed, retarget: Retarget): string {
     const to = retarget(term.name) ?? term.name.parts;
     moves.set(term, { to, alias: needsOldName(term, to, columns) ? term.name.parts.at(-1) : undefined });
   }
-  return splice(sql, [
-    ...[...moves].flatMap(([relation, move]) => relationEdit(relation, move)),
-    ...columns.flatMap((column) => qualifierEdit(column, moves)),
-    ...terms.flatMap((term) => (term.type === 'data-type' ? typeEdit(term, retarget) : [])),
-  ]);
+  return [
+    ...Array.from(moves, ([relation, move]) => relationEdit(relation, move)),
+    ...columns.map((column) => qualifierEdit(column, moves)),
+    ...terms.filter((term) => term.type === 'data-type').map((term) => typeEdit(term, retarget)),
+  ].filter((edit) => edit !== undefined);
 }
 
 function sameParts(a: readonly string[], b: readonly string[]): boolean {
@@ -69,32 +86,43 @@ function needsOldName(
   );
 }
 
-function relationEdit({ name, span }: Relation, { to, alias }: Move): Edit[] {
-  if (name.id === undefined && sameParts(name.parts, to)) return [];
-  return [{ ...span, text: printName(to) + (alias === undefined ? '' : ` AS ${printName([alias])}`) }];
+function relationEdit(term: Relation, { to, alias }: Move): Edit | undefined {
+  const { name, span } = term;
+  if (name.id === undefined && sameParts(name.parts, to)) return undefined;
+  if (alias !== undefined) return { term, span, text: `${printName(to)} AS ${printName([alias])}` };
+  // A name of one part may turn out to be a CTE's.
+  const becomes: Term | undefined =
+    to.length > 1 ? { ...term, name: { type: 'item', parts: to } } : undefined;
+  return { term, span, text: printName(to), becomes };
 }
 
-function qualifierEdit(reference: ColumnReference, moves: ReadonlyMap<Relation, Move>): Edit[] {
-  const { qualifier, column, span } = reference;
-  const relation = qualifier.length > 0 ? relationOf(reference) : undefined;
+function qualifierEdit(term: ColumnReference, moves: ReadonlyMap<Relation, Move>): Edit | undefined {
+  const { qualifier, column, span } = term;
+  const relation = qualifier.length > 0 ? relationOf(term) : undefined;
   const move = relation && moves.get(relation);
-  if (!move) return [];
+  if (!move) return undefined;
   const to =
     move.alias === undefined
       ? [...qualifier.slice(0, -move.to.length), ...move.to.slice(-qualifier.length)]
       : [move.alias];
-  if (sameParts(qualifier, to)) return [];
-  return [{ ...span, text: column === undefined ? `${printName(to)}.*` : printName([...to, column]) }];
+  if (sameParts(qualifier, to)) return undefined;
+  const text = column === undefined ? `${printName(to)}.*` : printName([...to, column]);
+  return { term, span, text, becomes: { ...term, qualifier: to } };
 }
 
-function typeEdit({ dataType, span }: TypeTerm, retarget: Retarget): Edit[] {
-  if (!span || itemNames(dataType).every((name) => name.id === undefined && builtinTypeName(name))) return [];
+function typeEdit(term: TypeTerm, retarget: Retarget): Edit | undefined {
+  const { dataType, span } = term;
+  if (!span || itemNames(dataType).every((name) => name.id === undefined && builtinTypeName(name)))
+    return undefined;
   const moved = mapItemNames(dataType, (name) => ({
     type: 'item',
     parts: (builtinTypeName(name) ? undefined : retarget(name)) ?? name.parts,
   }));
   const text = printDataType(moved);
-  return text === printDataType(dataType) ? [] : [{ ...span, text }];
+  if (text === printDataType(dataType)) return undefined;
+  // The parser reads some bare names as others: `int` is `int4`.
+  const isQualified = itemNames(moved).every(({ parts }) => parts.length > 1);
+  return { term, span, text, becomes: isQualified ? { ...term, dataType: moved } : undefined };
 }
 
 /** `FROM"a"b` has no spaces to keep a bare name apart from its neighbours. */
@@ -102,10 +130,11 @@ function gap(neighbour: string): string {
   return /[\w$"'\u0080-\uffff]/.test(neighbour) ? ' ' : '';
 }
 
-function splice(sql: string, edits: readonly Edit[]): string {
+function splice({ sql, offset }: Parsed, edits: readonly Edit[]): string {
   let result = '';
   let copied = 0;
-  for (const { start, end, text } of edits.toSorted((a, b) => a.start - b.start)) {
+  for (const { span, text } of edits.toSorted((a, b) => a.span.start - b.span.start)) {
+    const [start, end] = [span.start - offset, span.end - offset];
     result += sql.slice(copied, start) + gap(sql.charAt(start - 1)) + text + gap(sql.charAt(end));
     copied = end;
   }

@@ -14,12 +14,10 @@ export interface Scope {
   readonly ranges?: Range[];
 }
 
-function* outward(scope: Scope): Generator<Scope> {
-  for (let current: Scope | undefined = scope; current; current = current.outer) yield current;
-}
-
 export function seesCte(scope: Scope, name: string): boolean {
-  return [...outward(scope)].some(({ ctes }) => ctes?.includes(name));
+  for (let current: Scope | undefined = scope; current; current = current.outer)
+    if (current.ctes?.includes(name)) return true;
+  return false;
 }
 
 export function isCte({ name: { parts }, scope }: Relation): boolean {
@@ -35,11 +33,10 @@ function agreement(a: readonly string[], b: readonly string[]): number {
 /** The innermost range that a qualifier denotes. */
 export function findRange(scope: Scope, qualifier: readonly string[]): Range | undefined {
   const score = ({ name, relation }: Range): number => agreement(relation?.name.parts ?? [name], qualifier);
-  for (const { ranges = [] } of outward(scope)) {
-    const [best] = ranges.filter((range) => score(range) > 0).sort((a, b) => score(b) - score(a));
-    if (best) return best;
-  }
-  return undefined;
+  let best: Range | undefined;
+  for (let current: Scope | undefined = scope; current && !best; current = current.outer)
+    for (const range of current.ranges ?? []) if (score(range) > (best ? score(best) : 0)) best = range;
+  return best;
 }
 
 /** The unaliased relation whose name a column reference uses. A bare name may stand for a whole row. */

@@ -3,8 +3,10 @@ import {
   canonicalExpression,
   canonicalQuery,
   mentionedIdentifiers,
+  parseStatement,
   postgresQuery,
   printName,
+  queryDependencies,
   queryReferences,
   renameConflict,
   renameInQuery,
@@ -53,6 +55,18 @@ describe('comparing', () => {
 
   test.each(QUERIES)('storing does not change %s', (query) => {
     expect(compared(stored(query))).toBe(compared(query));
+  });
+
+  test.each(QUERIES)('what is remembered from a retargeting is what a fresh parse says of %s', (query) => {
+    const answers = (sql) => [canonicalQuery(sql), queryDependencies(sql)];
+    const moves = [whole, ({ parts }) => ['d', 's', `${parts.at(-1)}_next`], () => ['t']];
+    for (const sql of [query, stored(query)]) {
+      for (const move of moves) {
+        const moved = retargetQuery(parseStatement(`CREATE VIEW v AS ${sql}`).query, move);
+        expect(answers(moved)).toEqual(answers(`${moved} `));
+        expect(moved).toBe(retargetQuery(`${sql} `, move).trimEnd());
+      }
+    }
   });
 
   test.each([
