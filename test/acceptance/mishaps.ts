@@ -1,6 +1,6 @@
 import { ConnectionError, type Session, withSession } from '../../core';
 import { type Fault, FAULTS, startFaultProxy } from '../support/fault-proxy';
-import { FULL } from '../support/tools';
+import { FULL, SEED } from '../support/tools';
 import { Killed, type Server, watched } from './server';
 
 /** `at` counts the statements that write, from the one that takes the lease. */
@@ -15,7 +15,7 @@ export function mishapsFor(title: string, statements: number): Mishap[] {
   const all = Array.from({ length: statements + 1 }, (_, index) => index + 1).flatMap((at) =>
     (['killed', ...FAULTS] as const).map((what) => ({ what, at })),
   );
-  const seed = [...title].reduce((hash, letter) => (hash * 31 + letter.codePointAt(0)) % 9973, 7);
+  const seed = [...title].reduce((hash, letter) => (hash * 31 + letter.codePointAt(0)) % 9973, SEED);
   return FULL ? all : [all[seed % all.length]];
 }
 

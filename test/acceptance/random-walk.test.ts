@@ -2,13 +2,12 @@
 import fc from 'fast-check';
 import { apply, consentFor, GUARDED, planLive, RefusedError, type Session } from '../../core';
 import { sqlProject } from '../support/sql-project';
-import { FULL } from '../support/tools';
+import { FULL, SEED } from '../support/tools';
 import { idsIn, objectsIn } from './inspect';
 import { isDdl } from '../support/statements';
 import { CAN, type Server, startServer, watched } from './server';
 import { PG } from './shop';
 
-const SEED = Number(process.env.HEADWATER_TEST_SEED ?? 20260);
 const WALKS = FULL ? 120 : 14;
 
 const UPSTREAM = { orders: ['note', 'total'], items: ['sku', 'order_id'] };

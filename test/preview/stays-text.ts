@@ -3,7 +3,7 @@ import MarkdownIt from 'markdown-it';
 import { parse } from 'parse5';
 import { renderHtml, renderMarkdown, renderText } from '../../workflows/preview/render';
 import type { MigrationReport } from '../../workflows/preview/report';
-import { FULL } from '../support/tools';
+import { FULL, SEED } from '../support/tools';
 
 const PIECES = [
   ...['<script>', '</code>', '</pre>', '</title>', '</details>', '<!--', '<img src=x>', '&lt;', '"', "'"],
@@ -44,5 +44,5 @@ export function expectStaysText(report: MigrationReport, words: RegExp) {
     }
     expect(renderText(spoiled)).not.toMatch(/(?!\n)[\p{Cc}\p{Bidi_Control}\p{Zl}]/u);
   });
-  fc.assert(property, FULL ? { numRuns: 1000 } : { numRuns: 30, seed: 1 });
+  fc.assert(property, FULL ? { numRuns: 1000 } : { numRuns: 30, seed: SEED });
 }

@@ -6,6 +6,9 @@ export const ROOT = join(__dirname, '..', '..');
 /** Whether sweeps run whole (`npm run test:full`) or as a seeded sample. */
 export const FULL = process.env.HEADWATER_TEST_FULL === '1';
 
+/** Decides every sample. */
+export const SEED = Number(process.env.HEADWATER_TEST_SEED ?? 20260);
+
 const LOCATIONS = {
   terraform: 'conda/bin/terraform',
   tofu: 'conda/bin/tofu',

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { compileTemplate } from '../../../adapter/jinja';
-import { FULL, describeWith } from '../../support/tools';
+import { FULL, describeWith, SEED } from '../../support/tools';
 import { renderOrNull, renderWithPython } from './oracle';
 
 const render = (text: string) => compileTemplate(text, { file: 'a.sql' }).render(new Map());
@@ -39,7 +39,7 @@ test.each([
   expect(render('{{ range(3) | sum }}')).toBe('3');
 });
 
-const sampling = (runs: number) => ({ seed: 9, numRuns: FULL ? runs * 20 : runs });
+const sampling = (runs: number) => ({ seed: SEED, numRuns: FULL ? runs * 20 : runs });
 
 test('any run of tokens renders, or is refused with a place', () => {
   const words =

@@ -9,7 +9,7 @@ import {
   tokenize,
 } from '../../../core/sql';
 import { officialParserError, officialSpelling } from '../../support/official-parser';
-import { FULL } from '../../support/tools';
+import { FULL, SEED } from '../../support/tools';
 import { CORPUS, CREATES, QUERIES } from './corpus';
 
 function ourError(sql) {
@@ -46,7 +46,7 @@ describe("against Materialize's own parser", () => {
   });
 
   test('we accept no mutant that it refuses', () => {
-    const mutants = fc.sample(mutant, { seed: 5, numRuns: FULL ? 200_000 : 6000, unbiased: true });
+    const mutants = fc.sample(mutant, { seed: SEED, numRuns: FULL ? 200_000 : 6000, unbiased: true });
     const accepted = mutants.filter((sql) => ourError(sql) === undefined);
     expect(accepted.length).toBeGreaterThan(mutants.length / 20);
     expect(accepted.length).toBeLessThan(mutants.length / 2);
@@ -89,7 +89,10 @@ describe("against Materialize's own parser", () => {
 describe('hostile input', () => {
   test('scraps of SQL give an error with a position, never a crash', () => {
     const scraps = fc.constantFrom(...tokenized.flat(), ...'\'"$\\;([é\0😀\n', '/*', '*/', '--', "E'", '1e+');
-    const texts = fc.sample(fc.array(scraps, { maxLength: 8 }), { seed: 7, numRuns: FULL ? 50_000 : 1500 });
+    const texts = fc.sample(fc.array(scraps, { maxLength: 8 }), {
+      seed: SEED,
+      numRuns: FULL ? 50_000 : 1500,
+    });
     const refused = texts.flatMap((parts) => [parts.join(''), `SELECT ${parts.join(' ')}`]).filter(ourError);
     expect(refused.length).toBeGreaterThan(texts.length);
   });

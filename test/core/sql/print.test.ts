@@ -8,6 +8,7 @@ import {
   printStatement,
   Sensitive,
 } from '../../../core/sql';
+import { SEED } from '../../support/tools';
 import { KEYWORDS } from '../../../core/sql/keywords';
 import { officialParserError } from '../../support/official-parser';
 import { CREATES } from './corpus';
@@ -96,7 +97,7 @@ test('any name and any string come back as they went', () => {
       expect(parseStatement(sql)).toEqual(statement);
     },
   );
-  fc.assert(property, { seed: 3, numRuns: 300 });
+  fc.assert(property, { seed: SEED, numRuns: 300 });
 });
 
 test.each([

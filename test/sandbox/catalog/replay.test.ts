@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { eventually } from '../../support/eventually';
 import { startSandbox, type Sandbox } from '../../support/sandbox';
-import { FULL } from '../../support/tools';
+import { FULL, SEED } from '../../support/tools';
 import { freshDatabase, startShop } from './shop';
 
 type Database = Awaited<ReturnType<typeof freshDatabase>>;
@@ -164,6 +164,11 @@ test('after any DDL, a follower and a restart have the writer’s catalog, and S
     index,
     0,
   ]);
-  await fc.assert(property, { numRuns: FULL ? 60 : 4, seed: 5, examples: [[everyStep]], endOnFailure: true });
+  await fc.assert(property, {
+    numRuns: FULL ? 60 : 4,
+    seed: SEED,
+    examples: [[everyStep]],
+    endOnFailure: true,
+  });
   expect(STEPS.filter((_, step) => !accepted.has(step)).map(String)).toEqual([]);
 }, 900_000);

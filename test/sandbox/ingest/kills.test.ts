@@ -4,7 +4,7 @@ import { DatabaseError } from 'pg';
 import { eventually } from '../../support/eventually';
 import { startPostgres } from '../../support/postgres';
 import { startSandbox } from '../../support/sandbox';
-import { describeWith, FULL } from '../../support/tools';
+import { describeWith, FULL, SEED } from '../../support/tools';
 import { CONNECTION, keepWriting, matches, publish, run, values } from './helpers';
 
 const KILLS = FULL ? 50 : 5;
@@ -56,7 +56,7 @@ describeWith(['postgres'], 'kill -9 during DDL and ingestion', () => {
           'CREATE TABLE orders FROM SOURCE shop (REFERENCE orders)',
         );
         for (const delay of fc.sample(fc.integer({ min: 0, max: 600 }), {
-          seed: 5,
+          seed: SEED,
           numRuns: KILLS,
           unbiased: true,
         })) {

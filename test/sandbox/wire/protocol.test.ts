@@ -7,7 +7,7 @@ import fc from 'fast-check';
 import { from as copyFrom, to as copyTo } from 'pg-copy-streams';
 import { eventually } from '../../support/eventually';
 import { startSandbox, type Sandbox } from '../../support/sandbox';
-import { FULL, describeWith, toolPath } from '../../support/tools';
+import { FULL, describeWith, toolPath, SEED } from '../../support/tools';
 import {
   SYNC,
   TERMINATE,
@@ -208,7 +208,7 @@ describe('malformed input', () => {
         replies.push(...(await exchange(sandbox.port, [garbage], { hangUp: true })));
         expect(replies.filter(({ text }) => /internal error|engine failed/.test(text))).toEqual([]);
       }),
-      { seed: 5, numRuns: FULL ? 5000 : 200 },
+      { seed: SEED, numRuns: FULL ? 5000 : 200 },
     );
     await eventually(async () => expect(await sessions()).toEqual(before));
   });
