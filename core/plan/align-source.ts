@@ -70,6 +70,7 @@ export function alignPipeline(
       replaced && sameName(entry.resource.name, live.name) ? { ...entry, selected, forced: true } : entry,
     ),
     declared,
+    !built && live.primary !== undefined,
   );
   const progressName = declared.progress ?? defaultProgressName(declared.name);
   const needsProgress =
@@ -127,6 +128,7 @@ function placeAttachments(
   source: Declaration<Source>,
   exports: readonly Declaration<Export>[],
   declared: Source,
+  holdsData: boolean,
 ): Pick<AlignedPipeline, 'declarations' | 'aliases'> {
   const { name, progress = name, owner, comment } = source.resource;
   const primary = exports.find(({ resource }) => resource.form === 'primary');
@@ -136,14 +138,15 @@ function placeAttachments(
       ? [[declared.name, source.resource.syntax === 'legacy' ? progress : name]]
       : [];
 
-  if (primary) {
+  // The name is then the data's, even if another Terraform resource declares that.
+  if (primary || (holdsData && declared.syntax === 'tables')) {
     const own = declared.syntax === 'legacy' ? { owner, comment } : {};
-    const data = primary.resource;
+    const data = primary?.resource;
     const resource = {
       ...source.resource,
       primary: data,
-      owner: data.owner ?? own.owner,
-      comment: data.comment === undefined ? own.comment : data.comment,
+      owner: data?.owner ?? own.owner,
+      comment: data?.comment === undefined ? own.comment : data.comment,
     };
     const onProgress: Progress = {
       kind: 'progress',
@@ -153,12 +156,12 @@ function placeAttachments(
       comment,
     };
     const moved =
-      declared.syntax === 'tables' && typeof comment === 'string'
+      declared.syntax === 'tables' && comment !== undefined
         ? [{ resource: onProgress, selected: source.selected }]
         : [];
     return {
       declarations: [
-        { ...source, resource, selected: source.selected || primary.selected },
+        { ...source, resource, selected: source.selected || primary?.selected === true },
         ...moved,
         ...others,
       ],

@@ -18,12 +18,13 @@ resource "materialize_source_kafka" "clicks" {
 }`;
 
 /** As constructs synthesize it: the source keeps its address and gives its name to a new table. */
-const REWRITTEN = `${source('clicks_source')}
+const rewritten = (ofSource = '') => `${source('clicks_source', ofSource)}
 provider "materialize" {
   declared_exports = { "materialize.public.clicks" = "materialize.public.clicks_source" }
 }
 resource "materialize_source_table_kafka" "clicks" {
-  name = "clicks"
+  name    = "clicks"
+  comment = "Page views"
   source { name = materialize_source_kafka.clicks.name }
   format { json = true }
 }`;
@@ -35,13 +36,17 @@ describeWith(['terraform'], 'a legacy Kafka source that is rewritten as a source
       const sandbox = await startSandbox({ upstreams: fixtureUpstreams() });
       const project = await terraformProject({
         url: sandbox.url,
-        hcl: source('clicks', 'format { json = true }'),
+        hcl: source('clicks', 'comment = "Page views"\nformat { json = true }'),
       });
       await project.apply();
 
       if (first === 'server') await sandbox.migrate();
-      project.write(REWRITTEN);
+      project.write(rewritten());
       expect(await ddlDuring(sandbox, () => project.apply())).toEqual([]);
+      project.write(rewritten('comment = "The topic"'));
+      expect(await ddlDuring(sandbox, () => project.apply())).toEqual([
+        "COMMENT ON SOURCE materialize.public.clicks_progress IS 'The topic'",
+      ]);
       if (first === 'code') await sandbox.migrate();
       await project.expectEmptyPlan();
 
