@@ -6,6 +6,7 @@ delete process.env.NODE_EXTRA_CA_CERTS;
 
 export default {
   roots: ['<rootDir>/test'],
+  testEnvironment: '<rootDir>/test/support/environment.mjs',
   testMatch: ['**/*.test.ts'],
   transform: {
     '\\.[jt]s$': ['@swc/jest', { jsc: { parser: { syntax: 'typescript' }, target: 'es2022' } }],

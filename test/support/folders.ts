@@ -2,16 +2,13 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 
-const made: string[] = [];
-
-afterAll(() => {
-  for (const folder of made.splice(0)) rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
-});
+/** Runs when the test file has ended, the last one given first. */
+export const atEnd = (clear: () => unknown) => void globalThis.leftovers.push(clear);
 
 /** A new folder that holds `files`, removed when the test file ends. */
 export function tempFolder(files: Record<string, string | Buffer> = {}) {
   const folder = mkdtempSync(join(tmpdir(), 'headwater-'));
-  made.push(folder);
+  atEnd(() => rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
   writeFiles(folder, files);
   return folder;
 }

@@ -1,9 +1,9 @@
-import { spawn, type ChildProcess } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Client, type ClientConfig } from 'pg';
-import { tempFolder } from './folders';
+import { atEnd, tempFolder } from './folders';
 import { officialParserError } from './official-parser';
 import { ROOT } from './tools';
 
@@ -21,19 +21,13 @@ export interface SandboxOptions {
 
 export type Sandbox = Awaited<ReturnType<typeof startSandbox>>;
 
-const running = new Set<ChildProcess>();
-
-afterAll(() => {
-  for (const child of running) child.kill('SIGKILL');
-});
-
 async function launch(args: string[]) {
   const child = spawn(process.execPath, [CLI, 'sandbox', 'start', ...args], {
     stdio: ['ignore', 'pipe', 'pipe'],
   });
-  running.add(child);
   let output = '';
-  const exited = once(child, 'close').then(([code]) => (running.delete(child), code as number | null));
+  const exited = once(child, 'close').then(([code]) => code as number | null);
+  atEnd(() => (child.kill('SIGKILL'), exited));
   const url = await new Promise<string>((resolve, reject) => {
     for (const stream of [child.stdout, child.stderr]) {
       stream.on('data', (chunk) => {
