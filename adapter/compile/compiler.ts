@@ -94,7 +94,10 @@ export class Compiler {
   contextOf(
     node: TemplatedNode | Seed | undefined,
     database: Database,
-    { relationOf = (target: RelationNode) => this.relationOf(target), members = {} as Members } = {},
+    {
+      relationOf = (target) => this.relationOf(target),
+      members = {},
+    }: { relationOf?: (target: RelationNode) => Relation; members?: Members } = {},
   ): Context {
     const { project } = this;
     const { graph, profile } = project;

@@ -127,7 +127,7 @@ interface Parts {
 function takeApart(test: TestProperties, place: Place): Parts {
   const written = typeof test === 'string' ? { [test]: {} } : test;
   const { test_name: named, ...rest } = written;
-  const [first, ...others] = typeof named === 'string' ? [[named, rest] as const] : Object.entries(written);
+  const [first, ...others] = Object.entries(typeof named === 'string' ? { [named]: rest } : written);
   if (!first || others.length > 0 || !isRecord(first[1] ?? {}) || !/^(\w+\.)?\w+$/.test(first[0])) {
     throw errorAt(
       place,

@@ -4,7 +4,8 @@ import { mapping, optional, scalarText } from './yaml-file';
 
 const list = <T>(item: z.ZodType<T>): z.ZodType<T[]> => optional(z.array(item), []);
 const text = optional(scalarText, undefined);
-const config = optional(mapping, {} as Record<string, unknown>);
+const NOTHING: Record<string, unknown> = {};
+const config = optional(mapping, NOTHING);
 const names = z.union([z.string().transform((name) => [name]), z.array(scalarText)]);
 const version = z.union([z.int(), scalarText]);
 

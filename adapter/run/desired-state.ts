@@ -33,7 +33,7 @@ export function desiredState(wishes: Wishes, catalog: Catalog): DesiredState {
     .map(({ name }): Resource => ({ kind: 'schema', name: parentOf(name) }));
   const chosen = new Set([...schemas, ...own].map(keyOfResource));
   const resources = [...schemas, ...own, ...context.flatMap((declaration) => declaration.resources)];
-  const refreshed = selected.filter(({ node }) => node.config.full_refresh ?? fullRefresh);
+  const refreshed = selected.filter(({ node }) => Boolean(node.config.full_refresh ?? fullRefresh));
   return {
     project: { resources: uniqueBy(resources.reverse(), keyOfResource).reverse() },
     scope: {

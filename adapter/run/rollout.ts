@@ -193,8 +193,10 @@ export class Rollout {
     let isSettled: boolean | undefined;
     const declaration = this.declare(node, {
       handTo: (owner) => this.setting.database.handTo?.(owner),
-      query: (sql) =>
-        ((isSettled ??= !inputs.some(willChange)) ? this.setting.database : UNREACHABLE).query(sql),
+      query: (sql) => {
+        isSettled ??= !inputs.some(willChange);
+        return (isSettled ? this.setting.database : UNREACHABLE).query(sql);
+      },
     });
     if (hasContract(node) && 'query' in declaration.main)
       enforceContract(this, node, declaration.main.query, inputs);

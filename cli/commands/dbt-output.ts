@@ -8,9 +8,10 @@ export function dbtReporter(
   { quiet = false }: { readonly quiet?: boolean },
   stream: NodeJS.WriteStream = process.stdout,
 ): Reporter {
+  if (quiet) return { info: () => undefined, warn: () => undefined };
   return {
-    info: (message) => void (quiet || stream.write(`${message}\n`)),
-    warn: (message) => void (quiet || console.error(`Warning: ${message}`)),
+    info: (message) => stream.write(`${message}\n`),
+    warn: (message) => console.error(`Warning: ${message}`),
   };
 }
 

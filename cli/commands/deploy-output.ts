@@ -61,7 +61,7 @@ export class DeployOutput {
   } {
     return {
       signal: this.#stop.signal,
-      onTarget: (text) => void (this.flags.quiet || console.error(text)),
+      onTarget: this.flags.quiet ? () => undefined : console.error,
       onEvent: (event) => {
         if (event.type === 'planned' && process.listenerCount('SIGINT') === 0) stopOnSignal(this.#stop);
         const isBookkeeping =

@@ -22,7 +22,10 @@ export const importCommand: CommandModule<object, InferredOptionTypes<typeof OPT
     const { importProject } = await import('../../workflows/import.js');
     const imported = await importProject({ ...flags, onTarget: console.error });
     for (const warning of imported.warnings) console.error(`Warning: ${warning}`);
-    if (flags.json) return printJson({ formatVersion: 1, ...imported });
+    if (flags.json) {
+      printJson({ formatVersion: 1, ...imported });
+      return;
+    }
     printWritten(imported);
     for (const [reason, all] of groupBy(imported.leftOut, (one) => one.reason)) {
       printList(

@@ -43,7 +43,10 @@ export const rewriteCommand: CommandModule<
   async handler(flags) {
     const { rewriteProject } = await import('../../workflows/rewrite.js');
     const result = await rewriteProject({ ...flags, onTarget: console.error });
-    if (flags.json) return printJson({ formatVersion: 1, ...result });
+    if (flags.json) {
+      printJson({ formatVersion: 1, ...result });
+      return;
+    }
 
     // Stdout is a patch, or a program.
     const { sources, files, diff, code, written, notes } = result;

@@ -35,7 +35,10 @@ export const sandboxCloneCommand: CommandModule<object, InferredOptionTypes<type
       );
     const opaque = dir ? await cloneCapture(capture, dir) : undefined;
     const objects = capture.relations.mz_objects.length;
-    if (flags.json) return printJson({ formatVersion: 1, server: capture.server, objects, dir, opaque });
+    if (flags.json) {
+      printJson({ formatVersion: 1, server: capture.server, objects, dir, opaque });
+      return;
+    }
     if (!opaque) return;
 
     console.log(

@@ -122,7 +122,7 @@ export class SourceSplitter {
 
   /** The table gets the source's name and its decoding, and the source the name of its progress. */
   #primary(): Restated[] {
-    const { block, text, form } = this;
+    const { block, form } = this;
     const name = valueOf(block, 'name');
     const label = block.children[2];
     if (!name || !label) throw new Unrewritable('it has no name');

@@ -112,7 +112,10 @@ function continueNumbering(catalog: Catalog): void {
 
 function whyOpaque({ createSql }: ItemEntry): string {
   const unknown = new Set<string>();
-  replaceReferences(createSql, (id, parts) => void (id === UNKNOWN_BUILTIN && unknown.add(printName(parts))));
+  replaceReferences(createSql, (id, parts) => {
+    if (id === UNKNOWN_BUILTIN) unknown.add(printName(parts));
+    return undefined;
+  });
   if (unknown.size > 0) return `it uses ${[...unknown].join(', ')}, which the sandbox does not have`;
   try {
     parseStatement(createSql);

@@ -42,8 +42,8 @@ const run = async (dir: string, program: string, ...args: string[]) =>
 async function tarball() {
   const dir = tempFolder();
   // As the test run has built it. `npm pack` would build again, under the other suites' feet.
-  const { scripts, ...manifest } = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
-  writeFiles(dir, { 'package.json': JSON.stringify(manifest) });
+  const manifest = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
+  writeFiles(dir, { 'package.json': JSON.stringify({ ...manifest, scripts: {} }) });
   cpSync(join(ROOT, 'dist'), join(dir, 'dist'), { recursive: true });
   return join(dir, (await run(dir, 'npm', 'pack', '--silent')).trim());
 }
