@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { join } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
 import { Worker } from 'node:worker_threads';
 import { SqlError } from '../catalog/sql-error';
 import { Mutex } from '../mutex';
@@ -52,6 +53,8 @@ export class Postgres {
 
   async #start(): Promise<void> {
     await this.#ended;
+    // By default V8 optimizes so much of Postgres that this takes half the CPU of a short rehearsal.
+    setFlagsFromString('--wasm-tiering-budget=1000000000');
     const worker = new Worker(join(__dirname, 'worker.js'), {
       workerData: this.settings,
       // With less, a deep query overflows the stack before Postgres notices that it is deep.
