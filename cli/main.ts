@@ -5,6 +5,7 @@ import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, wri
 import { createRequire } from 'node:module';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
 import { Script } from 'node:vm';
 
 const runsNoCommand = process.argv.some((word) => word === '--help' || word === '--get-yargs-completions');
@@ -35,6 +36,10 @@ function attempt<Result>(work: () => Result): Result | undefined {
     return undefined;
   }
 }
+
+// Commands end before eager optimizing pays for itself. Other versions of V8 complain of these flags.
+if (!runsNoCommand && process.versions.v8.startsWith('11.3.'))
+  setFlagsFromString('--no-turbo-inlining --interrupt-budget=400000');
 
 const source = readFileSync(BUNDLE, 'latin1');
 const cachedData = attempt(() => readFileSync(cacheFile(source)));

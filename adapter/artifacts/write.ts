@@ -1,4 +1,4 @@
-import { mkdirSync, renameSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { dirname, join, posix } from 'node:path';
 import { graphData, nodeData } from '../context/node-data';
 import { Relation } from '../context/relation';
@@ -25,7 +25,11 @@ export class Artifacts {
   ) {}
 
   writeCompiled(compiled: Compiled): void {
-    for (const [node, sql] of compiled) writeFileSync(this.#prepare(compiledPath(node)), sql);
+    for (const [node, sql] of compiled) {
+      const path = this.#prepare(compiledPath(node));
+      // Overwriting a file costs several times as much as reading it.
+      if (!existsSync(path) || readFileSync(path, 'utf8') !== sql) writeFileSync(path, sql);
+    }
   }
 
   writeManifest(compiled: Compiled = new Map()): void {

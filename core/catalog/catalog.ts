@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Session } from '../client/session';
 import { groupBy, uniqueBy } from '../collections';
 import {
@@ -147,6 +148,9 @@ export class Catalog {
   }
 }
 
+/** A run reads the catalog again under its lease. Unchanged rows need not be parsed again. */
+const lastRead = new WeakMap<Session, Catalog>();
+
 /**
  * Reads the whole catalog in two queries, whatever its size. A failed read throws: it never looks empty.
  * System parameters are in no relation, so each one among `resources` costs one more query.
@@ -155,5 +159,9 @@ export async function readCatalog(session: Session, resources: readonly Resource
   const parameters = resources.flatMap((resource) =>
     resource.kind === 'parameter' && resource.role === undefined ? resource.parameter : [],
   );
-  return new Catalog(await readRows(session, parameters));
+  const rows = await readRows(session, parameters);
+  const last = lastRead.get(session);
+  const catalog = last && isDeepStrictEqual(last.rows, rows) ? last : new Catalog(rows);
+  lastRead.set(session, catalog);
+  return catalog;
 }
