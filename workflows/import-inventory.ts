@@ -16,7 +16,7 @@ import {
 } from '../core';
 import { sortedBy } from '../core/collections';
 import { type LeftOut, leftOut, readableExpression, withPlainTypes } from '../core/emit';
-import { canonicalDuration } from '../core/plan/kinds/duration';
+import { canonicalDuration } from '../core/sql/duration';
 import { FROZEN_TIME } from '../core/plan/kinds/relations';
 import { isScratch } from '../core/plan/scratch';
 import type { Option } from '../core/sql';

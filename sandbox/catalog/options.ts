@@ -1,4 +1,5 @@
 import type { Option, OptionValue } from '../../core/sql';
+import { DAY, durationOf } from '../../core/sql/duration';
 import { fail } from './sql-error';
 
 export function findOption(options: readonly Option[], name: string): Option | undefined {
@@ -92,34 +93,8 @@ export function firstRepeat(names: readonly string[]): string | undefined {
   return names.find((name) => seen.size === seen.add(name).size);
 }
 
-const DAY = 86_400_000;
-const UNITS: readonly (readonly [RegExp, number])[] = [
-  [/^(us|usecs?|microseconds?)$/, 0.001],
-  [/^(ms|msecs?|milliseconds?)$/, 1],
-  [/^(|s|secs?|seconds?)$/, 1000],
-  [/^(m|mins?|minutes?)$/, 60_000],
-  [/^(h|hrs?|hours?)$/, 3_600_000],
-  [/^(d|days?)$/, DAY],
-  [/^(w|weeks?)$/, 7 * DAY],
-  [/^(mons?|months?)$/, 30 * DAY],
-  [/^(y|yrs?|years?)$/, 360 * DAY],
-];
-
-/** An interval such as `1h 30 minutes` or `01:30:00`, in milliseconds. */
 export function parseInterval(text: string): number {
-  const invalid = (): never => fail(`invalid input syntax for type interval: "${text}"`);
-  let total = 0;
-  const rest = text
-    .toLowerCase()
-    .replace(
-      /(\d+):(\d+)(?::(\d+(?:\.\d+)?))?/,
-      (_, h: string, m: string, s?: string) => `${h}h${m}m${s ?? 0}s`,
-    )
-    .replace(/(-?\d+(?:\.\d+)?)\s*([a-z]*)/g, (_, amount: string, unit: string) => {
-      total += Number(amount) * (UNITS.find(([pattern]) => pattern.test(unit)) ?? invalid())[1];
-      return '';
-    });
-  return rest.trim() === '' && text.trim() !== '' ? total : invalid();
+  return durationOf(text) ?? fail(`invalid input syntax for type interval: "${text}"`);
 }
 
 /** As the server prints an interval: `1 day 02:00:00`. */

@@ -1,5 +1,5 @@
 import { describeTarget, parseTargetUrl, printStartupOptions } from '../../core';
-import { canonicalDuration } from '../../core/plan/kinds/duration';
+import { canonicalDuration } from '../../core/sql/duration';
 
 test('a URL is read as libpq reads it, with the defaults of Materialize', () => {
   expect(parseTargetUrl('postgres://mz.example')).toMatchObject({

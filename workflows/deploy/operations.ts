@@ -2,13 +2,13 @@ import { z } from 'zod';
 import { type LoadedProject, parseMapping } from '../../adapter';
 import { BUILTIN_PACKAGE } from '../../adapter/project/macros';
 import { HeadwaterError } from '../../core/errors';
-import { canonicalDuration } from '../../core/plan/kinds/duration';
+import { durationOf } from '../../core/sql/duration';
 import type { DeploymentOptions } from './deployment';
 
 const seconds = z
   .string()
-  .transform((text) => Number(/^([\d.]+)ms$/.exec(canonicalDuration(text))?.[1]) / 1000)
-  .pipe(z.number("expected an interval, such as '10s'"));
+  .transform((text) => (durationOf(text) ?? NaN) / 1000)
+  .pipe(z.number("expected an interval, such as '10s'").nonnegative());
 
 /** Polling and retries pace themselves, and a promotion always waits, so those arguments have nothing to set. */
 const idle = z.unknown();

@@ -9,7 +9,7 @@ import {
   printOption,
 } from '../../sql';
 import type { Sql } from '../step';
-import { canonicalDuration } from './duration';
+import { canonicalDuration } from '../../sql/duration';
 import type { Mismatch } from './kind';
 
 export interface OptionRules {
