@@ -37,9 +37,10 @@ function attempt<Result>(work: () => Result): Result | undefined {
   }
 }
 
-// Commands end before eager optimizing pays for itself. Other versions of V8 complain of these flags.
+// Commands end before eager optimizing pays for itself, and by default the heap may grow to four times what
+// is live. Other versions of V8 complain of flags that they lack.
 if (!runsNoCommand && process.versions.v8.startsWith('11.3.'))
-  setFlagsFromString('--no-turbo-inlining --interrupt-budget=400000');
+  setFlagsFromString('--no-turbo-inlining --interrupt-budget=400000 --heap-growing-percent=100');
 
 const source = readFileSync(BUNDLE, 'latin1');
 const cachedData = attempt(() => readFileSync(cacheFile(source)));
