@@ -4,6 +4,7 @@ import { reachable } from '../collections';
 import { formatName, type Name, retarget, sameName } from '../model';
 import { didYouMean } from '../suggest';
 import { Context, type Declaration, type Desired } from './context';
+import { isLossy } from './leftovers';
 import { planAligned } from './plan';
 import type { Hazard, Plan, Scope } from './plan-types';
 import { asItStands } from './readers';
@@ -52,11 +53,6 @@ export function planCutover(
       each.action === 'swap' ? { ...each, hazards: lossOf(each.name) } : each,
     ),
   };
-}
-
-/** Its rows are its own: a table of it would start from what Kafka retains, or from nothing. */
-function isLossy(live: LiveObject): boolean {
-  return live.primary !== undefined || (live.kind === 'webhook' && live.form === 'source');
 }
 
 /** The objects that hold data, of the sources in question. */

@@ -42,3 +42,14 @@ export function findLeftovers(
   const withRole = (role: string): LiveObject[] => [...tied].filter(({ name }) => scratchRole(name) === role);
   return { staged: withRole('next'), retired: withRole('old'), held: withRole('kept') };
 }
+
+/** Its rows are its own: a table of it would start from what Kafka retains, or from nothing. */
+export function isLossy(live: LiveObject): boolean {
+  return live.primary !== undefined || (live.kind === 'webhook' && live.form === 'source');
+}
+
+/** `cutover --abort` stages the old source before it swaps, so for a while its only copy looks like a leftover. */
+export function isAwaitingAbort(staged: LiveObject, catalog: Catalog): boolean {
+  const serving = catalog.item(baseName(staged.name));
+  return isLossy(staged) && serving !== undefined && 'form' in serving && serving.form === 'table';
+}

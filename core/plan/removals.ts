@@ -28,6 +28,8 @@ export interface Removal {
   readonly as?: Name;
   /** The project holds its rows. */
   readonly isSeed?: boolean;
+  /** It has a staging name, but it did serve: an interrupted `cutover --abort` was about to put it back. */
+  readonly isOriginal?: boolean;
 }
 
 /** The live objects that the scope asks to drop. What is gone already, or is now something else, is skipped. */
@@ -148,8 +150,8 @@ export function removalSteps(removals: readonly Removal[]): Step[] {
     });
 }
 
-function hazardsOf({ live, why, isSeed }: Removal): Hazard[] {
-  if (why === 'discard') return [];
+function hazardsOf({ live, why, isSeed, isOriginal }: Removal): Hazard[] {
+  if (why === 'discard' && !isOriginal) return [];
   const name = baseName(live.name);
   const holdsData =
     live.kind === 'export' || live.kind === 'webhook' || (live.kind === 'table' && !isSeed) || live.primary;

@@ -4,13 +4,14 @@ import { type Amendment, takeAmendments } from './amendments';
 import type { Changes } from './changes';
 import type { Build, Context, Declaration, Desired } from './context';
 import { findInterruptions } from './interruptions';
-import { findLeftovers, findMemos } from './leftovers';
+import { findLeftovers, findMemos, isAwaitingAbort } from './leftovers';
 import type { Remembered } from './memo';
 import { inDependencyOrder } from './order';
 import { rebuildMembers, rebuildReaders, rebuildSinks, type Roster } from './readers';
 import type { Removal } from './removals';
 import { isSeed } from './replacement';
 import { baseName, type ScratchRole, scratchRole } from './scratch';
+import { progressNames } from './source-layout';
 import { Staging } from './staging';
 
 /** All that the changes entail, and all that an earlier run left to finish. */
@@ -78,8 +79,16 @@ export function gatherWork(
   const repointed = [...changes.kept.values()]
     .filter(({ mismatches }) => mismatches.length > 0)
     .map(({ live }) => live);
+  // A cutover gives a Kafka source's successor the name of its progress.
+  const progress = new Set(
+    objects
+      .flatMap(({ resource, selected }) =>
+        selected && resource.kind === 'source' ? progressNames(resource) : [],
+      )
+      .map(itemKey),
+  );
   const leftovers = findLeftovers(
-    (key) => ours.has(key) || changes.builds.has(key),
+    (key) => ours.has(key) || progress.has(key) || changes.builds.has(key),
     [...leaving, ...repointed, ...amendments.map(({ old }) => old)],
     catalog,
   );
@@ -88,6 +97,14 @@ export function gatherWork(
   );
   checkNotHeld(leaving, context);
   for (const live of stale) interrupted.delete(keyOf(live));
+  const originals = stale.filter((live) => isAwaitingAbort(live, catalog));
+  for (const { name } of originals) {
+    context.note(
+      'cutover',
+      baseName(name),
+      `An interrupted abort left its earlier rows in ${formatName(name)}. To get them back, run \`migrate cutover --abort\` again.`,
+    );
+  }
   for (const name of scope.leave ?? []) {
     const reason = interrupted.get(itemKey(name));
     if (reason)
@@ -103,7 +120,7 @@ export function gatherWork(
     staging,
     interrupted,
     remembered,
-    stale: stale.map((live) => ({ live, why: 'discard' })),
+    stale: stale.map((live) => ({ live, why: 'discard', isOriginal: originals.includes(live) })),
     retired: [...leftovers.retired, ...(scope.predecessors === 'retire' ? leftovers.held : [])].map(
       (live) => ({
         live,

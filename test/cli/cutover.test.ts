@@ -125,6 +125,37 @@ describe('on fixtures', () => {
     }),
   );
 
+  const HOOK = 'CREATE SOURCE hook FROM WEBHOOK BODY FORMAT JSON';
+  test.each([
+    ['start', 'clicks', legacyClicks()],
+    ['abort', 'clicks', legacyClicks()],
+    ['start', 'hook', HOOK],
+    ['abort', 'hook', HOOK],
+  ])(
+    'wherever the %s of %s is killed, the original goes only by consent, and comes back',
+    async (phase, name, sql) => {
+      for (let limit = 1, killed = true; killed; limit++) {
+        await inDatabase(sql, async (session) => {
+          const ids = await idsIn(session);
+          if (phase === 'abort') await run(session, 'start', name);
+          killed = await withSession(session.target, (doomed) =>
+            run(watched(doomed, limit), phase, name),
+          ).then(
+            () => false,
+            (error) => (expect(error).toBeInstanceOf(Killed), true),
+          );
+          const source = [session.target.database, 'public', name];
+          const { steps } = planCutover('finish', [source], await readCatalog(session));
+          const unguarded = steps.filter(({ hazards }) => hazards.length === 0).flatMap((step) => step.sql);
+          expect(unguarded.join()).not.toMatch(`DROP SOURCE ${source.join('.')}__hw_next`);
+
+          await run(session, 'abort', name);
+          expect(await idsIn(session)).toEqual(ids);
+        });
+      }
+    },
+  );
+
   describe.each([
     ['start', [], 'finish', 'table'],
     ['finish', ['start'], 'finish', 'table'],
