@@ -89,7 +89,7 @@ async function importStack(
   const { host, port, user, ssl } = chosen.target;
   const server = chosen.isSandbox ? {} : { host, port, username: user, sslmode: ssl.mode };
   const choices = { name: projectName(out), provider: { ...server, database: catalog.session.database } };
-  const outline = new Outline(resources, catalog);
+  const outline = new Outline(resources, catalog, to);
   const { files, leftOut, variables } =
     to === 'hcl'
       ? emitHcl(outline, choices)

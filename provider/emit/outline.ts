@@ -48,7 +48,7 @@ export class Outline {
   readonly leftOut: LeftOut[] = [];
   readonly #declarers = new Map<string, Entry>();
 
-  constructor(resources: readonly Resource[], catalog?: Catalog) {
+  constructor(resources: readonly Resource[], catalog?: Catalog, language?: 'cdktf' | 'hcl') {
     const objects = new Map(resources.filter(isObject).map((object) => [keyOf(object), object]));
     const finder: Finder = catalog ?? { find: (address) => objects.get(addressKey(address)) };
     const parts = groupBy(resources, (resource) => ownerOf(resource, finder) ?? []);
@@ -64,7 +64,7 @@ export class Outline {
       labels.set(description.type, ofType);
       const own = isObject(resource) ? (parts.get(keyOf(resource)) ?? []) : [];
       const entry = entryOf(description, [resource, ...own], ofType.take(...wishesOf(resource)));
-      const misfit = catalog && misfitOf(entry, catalog);
+      const misfit = catalog && misfitOf(entry, catalog, language === 'cdktf');
       if (misfit) this.leftOut.push(leftOut(resource, misfit));
       else this.#add({ ...entry, importId: catalog && importIdOf(resource, catalog) });
     }
@@ -141,10 +141,16 @@ function wishesOf(resource: Resource): string[] {
 }
 
 /** Declaring an object as other than it is would have the first apply change it. */
-function misfitOf({ description, attributes }: Entry, catalog: Catalog): string | undefined {
+function misfitOf(
+  { description, attributes }: Entry,
+  catalog: Catalog,
+  inCdktf: boolean,
+): string | undefined {
   const texts = JSON.stringify(attributes, (_, value: unknown) => (typeof value === 'bigint' ? '' : value));
   if (/[^\0-\x7f]/.test(texts) && texts.split(/\\\w/).some((text) => text !== text.normalize()))
     return 'it has text that is not in Unicode NFC, and Terraform would convert that';
+  if (inCdktf && /[$#&]\{TfToken\[/.test(texts))
+    return 'it has text that spells a cdktf token, and cdktf would evaluate that';
   if (description.kind === 'secret') return undefined;
   const values = attributes as Parameters<typeof description.validate>[0];
   const [problem] = description.validate(values);

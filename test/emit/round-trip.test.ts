@@ -81,10 +81,12 @@ describe('names, comments and values come back whole through', () => {
   });
 });
 
-test('text that Terraform would normalize is left out of a stack, with the reason', async () => {
+test('text that Terraform or cdktf would change is left out of a stack, with the reason', async () => {
   await sandbox.query("CREATE VIEW decomposed AS SELECT 'e\u0301' AS letter");
+  await sandbox.query("CREATE VIEW token AS SELECT '${TfToken[TOKEN.0]}' AS word");
   const args = ['--out', projectFolder(), '--only', 'materialize.public', '--url', sandbox.url, '--json'];
   expect(JSON.parse((await succeed(['import', '--to', 'cdktf', ...args])).stdout).leftOut).toEqual([
     { what: 'view materialize.public.decomposed', reason: expect.stringContaining('Unicode NFC') },
+    { what: 'view materialize.public.token', reason: expect.stringContaining('cdktf token') },
   ]);
 });
