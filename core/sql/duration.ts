@@ -17,14 +17,15 @@ export function durationOf(text: string): number | undefined {
   let milliseconds = 0;
   const rest = text
     .toLowerCase()
-    .replace(/(\d+):(\d+)(?::(\d+(?:\.\d+)?))?/, (_, hours: string, minutes: string, seconds?: string) => {
-      return `${hours}h ${minutes}m ${seconds ?? 0}s`;
-    })
+    .replace(/(-?)(\d+):(\d+):(\d+(?:\.\d+)?)/, '$1$2h $1$3m $1$4s')
+    .replace(/(-?)(\d+):(\d+)/, '$1$2h $1$3m')
     .replace(/(-?[\d.]+)\s*([a-z]*)/g, (_, amount: string, unit: string) => {
       milliseconds += Number(amount) * (UNITS.find(([pattern]) => pattern.test(unit))?.[1] ?? NaN);
       return '';
     });
-  return rest.trim() === '' && text.trim() !== '' && !Number.isNaN(milliseconds) ? milliseconds : undefined;
+  if (rest.trim() !== '' || text.trim() === '' || Number.isNaN(milliseconds)) return undefined;
+  // The server counts whole microseconds.
+  return Math.round(milliseconds * 1000) / 1000;
 }
 
 /** One spelling for equal intervals: `1h`, `60 minutes` and `01:00:00`. Text that is no interval stays as it is. */

@@ -33,5 +33,7 @@ test('equal intervals have one spelling', () => {
     new Set(['5400000ms']),
   );
   expect(canonicalDuration('1 day 00:00:01')).toBe('86401000ms');
+  expect(canonicalDuration('1.1h')).toBe(canonicalDuration('66m'));
+  expect(canonicalDuration('1 day -01:30:00')).toBe(canonicalDuration('22:30'));
   expect(canonicalDuration('3 fortnights')).toBe('3 fortnights');
 });
