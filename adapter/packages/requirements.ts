@@ -50,7 +50,7 @@ function readFile(path: string, file: string, render: Render): Requirement[] {
   if (!parsed.success) {
     throw errorAt(
       document.placeOf(parsed.error.issues[0]?.path ?? []),
-      "expected 'packages', with a list of entries such as '- local: ../shared'",
+      "expected 'packages', with a list of entries such as '- local: ../common'",
     );
   }
   return (parsed.data?.packages ?? []).map((entry, index) => {
