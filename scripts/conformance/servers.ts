@@ -1,6 +1,6 @@
 import { execFile } from 'node:child_process';
 import { once } from 'node:events';
-import { chownSync, existsSync, writeFileSync } from 'node:fs';
+import { chownSync, existsSync, realpathSync, writeFileSync } from 'node:fs';
 import { type AddressInfo, createServer } from 'node:net';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
@@ -30,6 +30,8 @@ async function startUpstream(scratch: Scratch): Promise<string> {
   if (!existsSync(join(POSTGRES_BIN, 'initdb'))) {
     throw new HeadwaterError('Postgres is not installed: run scripts/install-tools, or pass --upstream-url.');
   }
+  // Not through the link in .tools, which the account may be unable to reach.
+  const bin = realpathSync(POSTGRES_BIN);
   const cwd = scratch.folder();
   if (NOBODY) chownSync(cwd, NOBODY.uid, NOBODY.gid);
   // Scripts expect this password, and that a wrong one is refused.
@@ -43,7 +45,7 @@ async function startUpstream(scratch: Scratch): Promise<string> {
     '--no-locale',
     '--no-sync',
   ];
-  await promisify(execFile)(join(POSTGRES_BIN, 'initdb'), init, { ...NOBODY, cwd });
+  await promisify(execFile)(join(bin, 'initdb'), init, { ...NOBODY, cwd });
   const probe = createServer().listen(0, '127.0.0.1');
   await once(probe, 'listening');
   const { port } = probe.address() as AddressInfo;
@@ -52,7 +54,7 @@ async function startUpstream(scratch: Scratch): Promise<string> {
     ...[`--port=${port}`, '--listen_addresses=127.0.0.1', '--unix_socket_directories=', '--fsync=off'],
     ...['--wal_level=logical', '--max_replication_slots=50', '--max_wal_senders=50', '--timezone=UTC'],
   ];
-  await scratch.start(join(POSTGRES_BIN, 'postgres'), ['-D', 'data', ...settings], /(ready to accept)/, {
+  await scratch.start(join(bin, 'postgres'), ['-D', 'data', ...settings], /(ready to accept)/, {
     ...NOBODY,
     cwd,
   });

@@ -1,6 +1,6 @@
 import { execFile, spawn, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
-import { chownSync, mkdtempSync, openSync, closeSync, readFileSync, rmSync } from 'node:fs';
+import { chownSync, mkdtempSync, openSync, closeSync, readFileSync, realpathSync, rmSync } from 'node:fs';
 import { createServer, type AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
@@ -40,11 +40,13 @@ export type Postgres = Awaited<ReturnType<typeof startPostgres>>;
 export async function startPostgres() {
   const folder = mkdtempSync(join(tmpdir(), 'headwater-postgres-'));
   if (account.uid) chownSync(folder, account.uid, account.gid);
+  // Not through the link in .tools, which the account may be unable to reach.
+  const program = realpathSync(toolPath('postgres'));
   const data = join(folder, 'data');
   const logFile = join(folder, 'log');
   const log = () => readFileSync(logFile, 'utf8');
   await promisify(execFile)(
-    join(dirname(toolPath('postgres')), 'initdb'),
+    join(dirname(program), 'initdb'),
     ['-D', data, '-U', 'postgres', '-A', 'trust', '-E', 'UTF8', '--no-locale', '--no-sync'],
     { ...account, cwd: folder },
   );
@@ -68,7 +70,7 @@ export async function startPostgres() {
   async function launch() {
     const output = openSync(logFile, 'a');
     const args = ['-D', data, '-p', String(port), ...SETTINGS.flatMap((setting) => ['-c', setting])];
-    server = spawn(toolPath('postgres'), args, {
+    server = spawn(program, args, {
       ...account,
       cwd: folder,
       stdio: ['ignore', output, output],
