@@ -27,10 +27,14 @@ describeWith(['postgres'], 'versions of a source table, on a real Postgres', () 
 
   const example = () => dbtProject({}, { sandbox, copyOf: EXAMPLE, profile: 'versioned' });
 
+  /** A run ends before Postgres has a slot or a copy to count; a read waits for the snapshot. */
+  const snapshotOf = (table: string) => sandbox.query(`SELECT * FROM ${table}`);
+
   test('the example goes from v1 to v2 after an upstream column is added, and then prunes v1', async () => {
     const project = example();
     const { schema } = project;
     await project.headwater('run');
+    await snapshotOf(`${schema}.customers_v1`);
     const [slots, before] = [await postgres.slots(), await project.ids()];
 
     await postgres.query(
@@ -47,6 +51,7 @@ describeWith(['postgres'], 'versions of a source table, on a real Postgres', () 
 
     const { shop, customers_v1, customer_count } = before;
     expect(await project.ids()).toMatchObject({ shop, customers_v1, customer_count });
+    await snapshotOf(`${schema}.customers_v2`);
     expect(await postgres.slots()).toEqual(slots);
     expect(postgres.copiesOf('customers')).toBe(2);
     for (const name of ['directory', 'customers']) {
@@ -91,6 +96,7 @@ describeWith(['postgres'], 'versions of a source table, on a real Postgres', () 
     await project.headwater('run');
     await sandbox.query('CREATE ROLE reader');
     await sandbox.query(`GRANT SELECT ON ${schema}.customers TO reader`);
+    await snapshotOf(`${schema}.customers`);
     const [before, copies] = [await project.ids(), postgres.copiesOf('customers')];
 
     for (const path of ['dbt_project.yml', 'models/customers.yml', 'models/directory.sql'])
@@ -100,10 +106,10 @@ describeWith(['postgres'], 'versions of a source table, on a real Postgres', () 
       customers_v1: before.customers,
       directory: before.directory,
     });
-    expect(postgres.copiesOf('customers')).toBe(copies);
     expect(await sandbox.query(`SELECT name FROM ${schema}.customers WHERE id = 1`)).toEqual([
       { name: 'Ann' },
     ]);
+    expect(postgres.copiesOf('customers')).toBe(copies);
     const [{ privileges }] = await sandbox.query('SELECT privileges::text FROM mz_views WHERE id = $1', [
       (await project.ids()).customers,
     ]);
