@@ -1,19 +1,13 @@
-import { execFile } from 'node:child_process';
-import { once } from 'node:events';
-import { chownSync, existsSync, realpathSync, writeFileSync } from 'node:fs';
-import { type AddressInfo, createServer } from 'node:net';
+import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { promisify } from 'node:util';
 import { HeadwaterError } from '../../core/errors';
+import { preparePostgres } from '../postgres';
 import { Scratch } from '../scratch';
 import { Connection } from './connection';
 import type { Servers } from './harness';
 
 const DIST = join(__dirname, '..', '..');
-const POSTGRES_BIN = join(DIST, '..', '.tools', 'conda', 'bin');
-
-/** Postgres refuses to run as root. */
-const NOBODY = process.getuid?.() === 0 ? { uid: 65534, gid: 65534 } : undefined;
+const POSTGRES = join(DIST, '..', '.tools', 'conda', 'bin', 'postgres');
 
 /** Upstream's harness turns these on for every script. */
 const FEATURES = [
@@ -27,37 +21,16 @@ export function asSystem(url: string): string {
 }
 
 async function startUpstream(scratch: Scratch): Promise<string> {
-  if (!existsSync(join(POSTGRES_BIN, 'initdb'))) {
+  if (!existsSync(POSTGRES)) {
     throw new HeadwaterError('Postgres is not installed: run scripts/install-tools, or pass --upstream-url.');
   }
-  // Not through the link in .tools, which the account may be unable to reach.
-  const bin = realpathSync(POSTGRES_BIN);
-  const cwd = scratch.folder();
-  if (NOBODY) chownSync(cwd, NOBODY.uid, NOBODY.gid);
+  const folder = scratch.folder();
   // Scripts expect this password, and that a wrong one is refused.
-  writeFileSync(join(cwd, 'password'), 'postgres', { mode: 0o644 });
-  const init = [
-    '--pgdata=data',
-    '--username=postgres',
-    '--auth=password',
-    '--pwfile=password',
-    '--encoding=UTF8',
-    '--no-locale',
-    '--no-sync',
-  ];
-  await promisify(execFile)(join(bin, 'initdb'), init, { ...NOBODY, cwd });
-  const probe = createServer().listen(0, '127.0.0.1');
-  await once(probe, 'listening');
-  const { port } = probe.address() as AddressInfo;
-  await once(probe.close(), 'close');
-  const settings = [
-    ...[`--port=${port}`, '--listen_addresses=127.0.0.1', '--unix_socket_directories=', '--fsync=off'],
-    ...['--wal_level=logical', '--max_replication_slots=50', '--max_wal_senders=50', '--timezone=UTC'],
-  ];
-  await scratch.start(join(bin, 'postgres'), ['-D', 'data', ...settings], /(ready to accept)/, {
-    ...NOBODY,
-    cwd,
-  });
+  writeFileSync(join(folder, 'password'), 'postgres', { mode: 0o644 });
+  const authentication = ['--auth=password', '--pwfile=password'];
+  const { program, args, options, port } = await preparePostgres(POSTGRES, folder, authentication);
+  const settings = ['--max_replication_slots=50', '--max_wal_senders=50', '--timezone=UTC'];
+  await scratch.start(program, [...args, ...settings], /(ready to accept)/, options);
   return `postgres://postgres:postgres@127.0.0.1:${port}/postgres`;
 }
 

@@ -1,56 +1,31 @@
-import { execFile, spawn, type ChildProcess } from 'node:child_process';
+import { spawn, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
-import { chownSync, mkdtempSync, openSync, closeSync, readFileSync, realpathSync, rmSync } from 'node:fs';
-import { createServer, type AddressInfo } from 'node:net';
+import { mkdtempSync, openSync, closeSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { promisify } from 'node:util';
 import { Client } from 'pg';
+import { preparePostgres } from '../../scripts/postgres';
 import { toolPath } from './tools';
 
-const NOBODY = 65534;
-
-/** Postgres refuses to run as root. */
-const account = process.getuid?.() === 0 ? { uid: NOBODY, gid: NOBODY } : {};
-
 const SETTINGS = [
-  'listen_addresses=127.0.0.1',
-  'unix_socket_directories=',
-  'wal_level=logical',
-  'max_replication_slots=100',
-  'max_wal_senders=100',
-  'max_connections=200',
-  'shared_buffers=32MB',
-  'fsync=off',
-  'log_statement=all',
+  '--max_replication_slots=100',
+  '--max_wal_senders=100',
+  '--max_connections=200',
+  '--shared_buffers=32MB',
+  '--log_statement=all',
 ];
-
-async function freePort() {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address() as AddressInfo;
-  await once(server.close(), 'close');
-  return port;
-}
 
 export type Postgres = Awaited<ReturnType<typeof startPostgres>>;
 
 /** A real Postgres on loopback with logical WAL. User and database are `postgres`; any password passes. */
 export async function startPostgres() {
   const folder = mkdtempSync(join(tmpdir(), 'headwater-postgres-'));
-  if (account.uid) chownSync(folder, account.uid, account.gid);
-  // Not through the link in .tools, which the account may be unable to reach.
-  const program = realpathSync(toolPath('postgres'));
-  const data = join(folder, 'data');
+  const { program, args, options, port } = await preparePostgres(toolPath('postgres'), folder, [
+    '--auth=trust',
+  ]);
   const logFile = join(folder, 'log');
   const log = () => readFileSync(logFile, 'utf8');
-  await promisify(execFile)(
-    join(dirname(program), 'initdb'),
-    ['-D', data, '-U', 'postgres', '-A', 'trust', '-E', 'UTF8', '--no-locale', '--no-sync'],
-    { ...account, cwd: folder },
-  );
-  const port = await freePort();
   const url = `postgres://postgres@127.0.0.1:${port}/postgres`;
   let server: ChildProcess;
 
@@ -69,12 +44,7 @@ export async function startPostgres() {
 
   async function launch() {
     const output = openSync(logFile, 'a');
-    const args = ['-D', data, '-p', String(port), ...SETTINGS.flatMap((setting) => ['-c', setting])];
-    server = spawn(program, args, {
-      ...account,
-      cwd: folder,
-      stdio: ['ignore', output, output],
-    });
+    server = spawn(program, [...args, ...SETTINGS], { ...options, stdio: ['ignore', output, output] });
     closeSync(output);
     while (!(await query('SELECT 1').catch(() => false))) {
       if (!running()) throw new Error(`Postgres did not start:\n${log()}`);
