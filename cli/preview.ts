@@ -1,5 +1,5 @@
-import { renderPlan } from '../core/plan/render';
-import type { Preview } from '../workflows/plan';
+import { renderPlan } from '../core/plan/render/render';
+import type { Preview } from '../workflows/plan/plan';
 import { usesColor } from './terminal';
 
 export function printPreview({ plan, pending }: Preview): void {

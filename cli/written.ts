@@ -1,4 +1,4 @@
-import type { Written } from '../workflows/import-files';
+import type { Written } from '../workflows/import/files';
 
 const MAX_LISTED = 20;
 

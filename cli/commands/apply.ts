@@ -29,13 +29,13 @@ export const applyCommand: CommandModule<object, InferredOptionTypes<typeof OPTI
   builder: (yargs: Argv) =>
     yargs.positional('file', { type: 'string', describe: 'A plan saved with `plan --out`' }).options(OPTIONS),
   async handler(flags) {
-    const { applyProject } = await import('../../workflows/plan.js');
+    const { applyProject } = await import('../../workflows/plan/plan.js');
     const { printPreview } = await import('../preview.js');
     const { countChanges } = await import('../../core/index.js');
     const saved =
       flags.file === undefined
         ? undefined
-        : (await import('../../workflows/saved-plan.js')).readSavedPlan(flags.file);
+        : (await import('../../workflows/plan/saved-plan.js')).readSavedPlan(flags.file);
     const asks = !flags.autoApprove && !saved;
     if (asks && flags.json)
       throw new HeadwaterError(

@@ -1,5 +1,5 @@
 import type { CommandModule } from 'yargs';
-import type { RunCommand } from '../../workflows/dbt-run';
+import type { RunCommand } from '../../workflows/dbt/run';
 import { EXIT } from '../failure';
 import { ALLOW_OPTION, TARGET_OPTIONS } from '../options';
 import { showProgress } from '../progress';
@@ -30,7 +30,7 @@ function runCommand(name: RunCommand, describe: string): CommandModule {
       const { runAsDeploy } = await import('./deploy-dbt.js');
       if (await runAsDeploy(name, flags)) return;
     }
-    const { runDbt } = await import('../../workflows/dbt-run.js');
+    const { runDbt } = await import('../../workflows/dbt/run.js');
     const { dbtReporter, failureLines, resultLine, summaryLine } = await import('./dbt-output.js');
     const reporter = dbtReporter(flags);
     const stop = new AbortController();

@@ -24,7 +24,7 @@ const compile = dbtCommand(
     threads: { ...RUN_OPTIONS.threads, hidden: true },
   },
   async (flags) => {
-    const { compileDbt } = await import('../../workflows/dbt-inspect.js');
+    const { compileDbt } = await import('../../workflows/dbt/inspect.js');
     const reporter = dbtReporter(flags);
     const { compiled, targetDir } = await compileDbt(flags, reporter);
     const named = flags.select?.flatMap((text) => text.split(/\s+/)) ?? [];
@@ -41,7 +41,7 @@ const parse = dbtCommand(
   'Check a dbt project, and write its manifest',
   DBT_COMMON_OPTIONS,
   async (flags) => {
-    const { parseDbt } = await import('../../workflows/dbt-inspect.js');
+    const { parseDbt } = await import('../../workflows/dbt/inspect.js');
     const reporter = dbtReporter(flags);
     const types = parseDbt(flags, reporter).nodes.map(({ resourceType }) => resourceType);
     const counts = [...new Set(types)]
@@ -60,7 +60,7 @@ const list = dbtCommand(
     'output-keys': { type: 'string', array: true, describe: 'The keys of --output json' },
   } as const,
   async (flags) => {
-    const { listDbt } = await import('../../workflows/dbt-inspect.js');
+    const { listDbt } = await import('../../workflows/dbt/inspect.js');
     const outputKeys = flags.outputKeys?.flatMap((text) => text.split(/[\s,]+/));
     process.stdout.write(
       listDbt({ ...flags, outputKeys }, dbtReporter(flags, process.stderr))
@@ -78,7 +78,7 @@ const deps = dbtCommand(
     upgrade: { type: 'boolean', describe: 'Ignore the commits that package-lock.yml pins' },
   } as const,
   async (flags) => {
-    const { installDbtPackages } = await import('../../workflows/dbt-tools.js');
+    const { installDbtPackages } = await import('../../workflows/dbt/tools.js');
     const reporter = dbtReporter(flags);
     const installed = await installDbtPackages(flags, reporter);
     for (const { name, source } of installed) reporter.info(`Installed ${name} (${source})`);
@@ -91,7 +91,7 @@ const debug = dbtCommand(
   "Show a dbt project's settings, and try its connection",
   { ...DBT_COMMON_OPTIONS, ...TARGET_OPTIONS },
   async (flags) => {
-    const { debugDbt } = await import('../../workflows/dbt-tools.js');
+    const { debugDbt } = await import('../../workflows/dbt/tools.js');
     const reporter = dbtReporter(flags);
     // A check that fails is this command's result, so it ends with 1.
     await debugDbt(flags, reporter).then(() => reporter.info('All checks passed!'), reportFailure);
@@ -115,7 +115,7 @@ const runOperation = dbtCommand(
       const { operateAsDeploy } = await import('./deploy-dbt.js');
       if (await operateAsDeploy(flags)) return;
     }
-    const { runDbtOperation } = await import('../../workflows/dbt-tools.js');
+    const { runDbtOperation } = await import('../../workflows/dbt/tools.js');
     const failure = await runDbtOperation(flags, dbtReporter(flags));
     if (failure) reportFailure(failure);
   },

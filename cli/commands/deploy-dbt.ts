@@ -1,8 +1,8 @@
 // dbt-materialize's spellings of a deploy, for the pipelines that use them.
 import { StepError } from '../../core/apply/run-steps';
-import { wrongState } from '../../core/plan/deploy/marker';
-import type { RunCommand, RunOptions } from '../../workflows/dbt-run';
-import type { OperationOptions } from '../../workflows/dbt-tools';
+import { wrongState } from '../../core/plan/strategies/deploy/marker';
+import type { RunCommand, RunOptions } from '../../workflows/dbt/run';
+import type { OperationOptions } from '../../workflows/dbt/tools';
 import { asksForDeploy, deployableDbt, deployWorkspace, TestsFailed } from '../../workflows/deploy/dbt';
 import { withDeployment } from '../../workflows/deploy/open';
 import { deployOperation, operationOptions } from '../../workflows/deploy/operations';

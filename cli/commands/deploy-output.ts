@@ -1,8 +1,8 @@
 import type { NodeResult } from '../../adapter';
-import { consentFlags } from '../../core/plan/consent';
-import type { Marker } from '../../core/plan/deploy/marker';
+import { consentFlags } from '../../core/plan/checks/consent';
+import type { Marker } from '../../core/plan/strategies/deploy/marker';
 import { type Plan, PLAN_FORMAT_VERSION } from '../../core/plan/plan-types';
-import { renderPlan } from '../../core/plan/render';
+import { renderPlan } from '../../core/plan/render/render';
 import type { Deployment, DeploymentOptions, Phase } from '../../workflows/deploy/deployment';
 import { showProgress } from '../progress';
 import { printJson, stopOnSignal, usesColor } from '../terminal';

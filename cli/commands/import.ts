@@ -19,7 +19,7 @@ export const importCommand: CommandModule<object, InferredOptionTypes<typeof OPT
   describe: 'Write a project that declares what a server has; sends no DDL',
   builder: OPTIONS,
   async handler(flags) {
-    const { importProject } = await import('../../workflows/import.js');
+    const { importProject } = await import('../../workflows/import/import.js');
     const imported = await importProject({ ...flags, onTarget: console.error });
     for (const warning of imported.warnings) console.error(`Warning: ${warning}`);
     if (flags.json) {

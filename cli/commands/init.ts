@@ -19,7 +19,7 @@ export const initCommand: CommandModule<object, Arguments> = {
         describe: 'The folder to write it in',
       }),
   async handler({ kind, projectDir }) {
-    const { initProject } = await import('../../workflows/init.js');
+    const { initProject } = await import('../../workflows/init/init.js');
     const written = await initProject(kind, projectDir);
     printWritten(written);
     printNextSteps(written);

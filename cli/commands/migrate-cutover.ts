@@ -45,7 +45,7 @@ export const cutoverCommand: CommandModule<
       })
       .options(OPTIONS),
   async handler(flags) {
-    const { cutover } = await import('../../workflows/cutover.js');
+    const { cutover } = await import('../../workflows/cutover/cutover.js');
     const { consentFlags, renderPlan } = await import('../../core/index.js');
     const phase = flags.finish ? 'finish' : flags.abort ? 'abort' : 'start';
     const say = flags.json ? console.error : console.log;

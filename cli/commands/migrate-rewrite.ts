@@ -41,7 +41,7 @@ export const rewriteCommand: CommandModule<
       })
       .options(OPTIONS),
   async handler(flags) {
-    const { rewriteProject } = await import('../../workflows/rewrite.js');
+    const { rewriteProject } = await import('../../workflows/rewrite/rewrite.js');
     const result = await rewriteProject({ ...flags, onTarget: console.error });
     if (flags.json) {
       printJson({ formatVersion: 1, ...result });

@@ -21,7 +21,7 @@ export const planCommand: CommandModule<object, InferredOptionTypes<typeof OPTIO
   describe: 'Show what an apply would do; sends no DDL',
   builder: OPTIONS,
   async handler(flags) {
-    const { planProject } = await import('../../workflows/plan.js');
+    const { planProject } = await import('../../workflows/plan/plan.js');
     const { consentFlags, renderSql } = await import('../../core/index.js');
     const preview = await planProject({ ...flags, onTarget: console.error });
     const { plan, pending, missingConsent, target } = preview;
@@ -34,7 +34,7 @@ export const planCommand: CommandModule<object, InferredOptionTypes<typeof OPTIO
         console.log(`\nApplying this needs consent:\n  ${consentFlags(missingConsent)}`);
     }
     if (flags.out !== undefined) {
-      const { savePlan } = await import('../../workflows/saved-plan.js');
+      const { savePlan } = await import('../../workflows/plan/saved-plan.js');
       savePlan(flags.out, plan, target, flags);
       console.error(`\nSaved the plan. To run exactly this: headwater apply ${flags.out}`);
     }

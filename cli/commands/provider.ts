@@ -50,7 +50,7 @@ const serve: CommandModule = {
   async handler() {
     const { serveProvider } = await import('../../provider/plugin/index.js');
     await serveProvider(async (settings) =>
-      (await import('../../workflows/target.js')).providerTarget(settings),
+      (await import('../../workflows/project/target.js')).providerTarget(settings),
     );
     // Terraform waits for this process to end, and the server ends its session when the socket closes.
     process.exit(0);

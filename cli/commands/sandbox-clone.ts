@@ -25,7 +25,7 @@ export const sandboxCloneCommand: CommandModule<object, InferredOptionTypes<type
         'Name what to clone: a server with --url or HEADWATER_URL, or a file with --capture.',
       );
     const { cloneCapture, obtainCapture } = await import('../../workflows/clone/clone.js');
-    const { shellWord } = await import('../../core/plan/consent.js');
+    const { shellWord } = await import('../../core/plan/checks/consent.js');
     const { printable } = await import('../../workflows/preview/printable.js');
 
     const capture = await obtainCapture({ ...flags, onTarget: console.error });

@@ -17,9 +17,9 @@ import {
   subjectOf,
 } from '../model';
 import { Context } from '../plan/context';
-import { resolve } from '../plan/resolve';
-import { expandSelection } from '../plan/selection';
-import { findLiveSource, progressNames } from '../plan/source-layout';
+import { resolve } from '../plan/resolve/resolve';
+import { expandSelection } from '../plan/align/selection';
+import { findLiveSource, progressNames } from '../plan/align/source-layout';
 
 /** A legacy source of a project, and the same pipeline in the table form. */
 export interface TableForm {

@@ -1,6 +1,6 @@
 import type { Name, Resource } from '../model';
 import type { Sensitive } from '../sql';
-import type { Sides } from './sides';
+import type { Sides } from './strategies/sides';
 
 export const PLAN_FORMAT_VERSION = 1;
 

@@ -7,7 +7,7 @@ import { createColors } from 'picocolors';
 import { reportFailure } from '../../cli/failure';
 import { usesColor } from '../../cli/terminal';
 import { parseTargetUrl, withSession } from '../../core';
-import { sharedSandboxUrl, stopSharedSandbox } from '../../workflows/shared-sandbox';
+import { sharedSandboxUrl, stopSharedSandbox } from '../../workflows/project/shared-sandbox';
 
 const DIST = join(__dirname, '..', '..');
 const UPSTREAM = join('examples', 'shop', 'upstream');

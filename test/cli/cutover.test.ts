@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { converge, parseTargetUrl, planLive, readCatalog, type Session, withSession } from '../../core';
-import { type CutoverPhase, planCutover } from '../../core/plan/cutover';
+import { type CutoverPhase, planCutover } from '../../core/plan/strategies/cutover';
 import { contentsOf, idsIn, objectsIn } from '../acceptance/inspect';
 import { Killed, runScript, watched } from '../acceptance/server';
 import { KAFKA, LEGACY, legacyClicks, REVENUE, sink } from '../acceptance/shop';

@@ -1,7 +1,7 @@
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
-import { compileDbt, listDbt } from '../../workflows/dbt-inspect';
-import { Workspace } from '../../workflows/dbt-workspace';
+import { compileDbt, listDbt } from '../../workflows/dbt/inspect';
+import { Workspace } from '../../workflows/dbt/workspace';
 import { dbtProject } from './project';
 
 type Files = Record<string, string>;

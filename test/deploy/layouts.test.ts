@@ -1,4 +1,4 @@
-import { ConsentError } from '../../core/plan/consent';
+import { ConsentError } from '../../core/plan/checks/consent';
 import { type Server, startServer } from '../acceptance/server';
 import { KAFKA, LEGACY, REVENUE, TABLES, sink } from '../acceptance/shop';
 import { siteOn } from './site';

@@ -1,7 +1,7 @@
 import { readFileSync, realpathSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { Client } from 'pg';
-import { stopSharedSandbox } from '../../workflows/shared-sandbox';
+import { stopSharedSandbox } from '../../workflows/project/shared-sandbox';
 import { eventually } from '../support/eventually';
 import { ROOT } from '../support/tools';
 import { projectFolder, succeed } from './projects';

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import fc from 'fast-check';
 import { escapeIdentifier } from 'pg';
-import { shellWord } from '../../core/plan/consent';
+import { shellWord } from '../../core/plan/checks/consent';
 import { headwater } from '../support/cli';
 import { type Sandbox, startSandbox } from '../support/sandbox';
 import { terraformEnv } from '../support/terraform';

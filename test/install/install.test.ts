@@ -1,7 +1,7 @@
 import { cpSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { stopSharedSandbox } from '../../workflows/shared-sandbox';
+import { stopSharedSandbox } from '../../workflows/project/shared-sandbox';
 import { CDKTF_JSON } from '../support/cdktf-app';
 import { tempFolder, writeFiles } from '../support/folders';
 import { cdktfProject, start, succeeded, terraformEnv } from '../support/terraform';

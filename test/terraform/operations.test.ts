@@ -1,7 +1,7 @@
 import { cpSync, existsSync, mkdirSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { installProvider } from '../../provider/install';
-import { stopSharedSandbox } from '../../workflows/shared-sandbox';
+import { stopSharedSandbox } from '../../workflows/project/shared-sandbox';
 import { eventually } from '../support/eventually';
 import { tempFolder } from '../support/folders';
 import { startPostgres } from '../support/postgres';

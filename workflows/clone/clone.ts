@@ -3,7 +3,7 @@ import { HeadwaterError } from '../../core/errors';
 import { formatName } from '../../core/model';
 import { explainFailure } from '../../sandbox';
 import { type Capture, CaptureError, cloneInto, type OpaqueItem } from '../../sandbox/clone';
-import { chooseTarget, type TargetFlags, type TargetSettings } from '../target';
+import { chooseTarget, type TargetFlags, type TargetSettings } from '../project/target';
 import { captureCatalog, loadCapture, saveCapture, unusable } from './capture';
 
 export interface CaptureOptions extends TargetFlags {

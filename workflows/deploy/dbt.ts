@@ -11,8 +11,8 @@ import type { Database, Node, NodeResult, Reporter } from '../../adapter';
 import { fromPlain, isTruthy } from '../../adapter/jinja';
 import { HeadwaterError } from '../../core/errors';
 import { type Address, itemKey, keyOf, type Name } from '../../core/model';
-import type { Green } from '../../core/plan/deploy/green';
-import { type DbtOptions, Workspace, settingsOf, withDatabase } from '../dbt-workspace';
+import type { Green } from '../../core/plan/strategies/deploy/green';
+import { type DbtOptions, Workspace, settingsOf, withDatabase } from '../dbt/workspace';
 import type { Deployable } from './deployable';
 
 export interface DbtDeployOptions extends DbtOptions {

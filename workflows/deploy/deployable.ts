@@ -1,9 +1,9 @@
 import type { Session } from '../../core/client/session';
 import { RefusedError } from '../../core/errors';
-import type { Green } from '../../core/plan/deploy/green';
-import type { StageRequest } from '../../core/plan/deploy/stage';
-import type { OpenProject } from '../project';
-import type { TargetSettings } from '../target';
+import type { Green } from '../../core/plan/strategies/deploy/green';
+import type { StageRequest } from '../../core/plan/strategies/deploy/stage';
+import type { OpenProject } from '../project/project';
+import type { TargetSettings } from '../project/target';
 
 export type Wanted = Pick<StageRequest, 'project' | 'scope' | 'waiting'>;
 

@@ -6,13 +6,19 @@ import { type Catalog, readCatalog } from '../../core/catalog/catalog';
 import { type Session, withSession } from '../../core/client/session';
 import { HeadwaterError, RefusedError } from '../../core/errors';
 import { formatName, type Name } from '../../core/model';
-import { checkPermitted, missingConsent } from '../../core/plan/consent';
-import { planCleanup } from '../../core/plan/deploy/cleanup';
-import { Green } from '../../core/plan/deploy/green';
-import { homeOf, type Marker, readMarker, type State, wrongState } from '../../core/plan/deploy/marker';
-import { DEPLOY_GUARDED, phasePlan } from '../../core/plan/deploy/phase';
-import { planStage, type StagePlan, type StageRequest } from '../../core/plan/deploy/stage';
-import { checkPromotable, planPromotion, planRollback } from '../../core/plan/deploy/swap';
+import { checkPermitted, missingConsent } from '../../core/plan/checks/consent';
+import { planCleanup } from '../../core/plan/strategies/deploy/cleanup';
+import { Green } from '../../core/plan/strategies/deploy/green';
+import {
+  homeOf,
+  type Marker,
+  readMarker,
+  type State,
+  wrongState,
+} from '../../core/plan/strategies/deploy/marker';
+import { DEPLOY_GUARDED, phasePlan } from '../../core/plan/strategies/deploy/phase';
+import { planStage, type StagePlan, type StageRequest } from '../../core/plan/strategies/deploy/stage';
+import { checkPromotable, planPromotion, planRollback } from '../../core/plan/strategies/deploy/swap';
 import type { Hazard, Plan } from '../../core/plan/plan-types';
 import type { Deployable } from './deployable';
 

@@ -1,8 +1,8 @@
 import { resolve } from 'node:path';
 import type { Reporter } from '../../adapter';
 import { withSession } from '../../core/client/session';
-import { openProject, projectKind, type ProjectOptions } from '../project';
-import { chooseTarget, type TargetFlags } from '../target';
+import { openProject, projectKind, type ProjectOptions } from '../project/project';
+import { chooseTarget, type TargetFlags } from '../project/target';
 import type { DbtDeployOptions } from './dbt';
 import { type Deployable, deployableStack } from './deployable';
 import { Deployment, type DeploymentOptions } from './deployment';

@@ -2,7 +2,7 @@ import type { Catalog } from '../../core/catalog/catalog';
 import { groupBy } from '../../core/collections';
 import { HeadwaterError } from '../../core/errors';
 import type { Name } from '../../core/model';
-import { planCutover } from '../../core/plan/cutover';
+import { planCutover } from '../../core/plan/strategies/cutover';
 import type { Capture } from '../../sandbox/clone';
 import type { CutoverCost } from './report';
 

@@ -1,5 +1,5 @@
 import { type CaptureOptions, obtainCapture } from '../clone/clone';
-import { openProject, projectKind, type ProjectOptions } from '../project';
+import { openProject, projectKind, type ProjectOptions } from '../project/project';
 import { compareDumps } from './compare/compare';
 import { gatherFindings, verdictOf } from './findings';
 import { lineageOf } from './lineage';

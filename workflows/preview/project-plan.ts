@@ -3,7 +3,7 @@ import { withSession } from '../../core/client/session';
 import type { Target } from '../../core/client/target';
 import { HeadwaterError } from '../../core/errors';
 import type { Capture } from '../../sandbox/clone';
-import type { OpenProject } from '../project';
+import type { OpenProject } from '../project/project';
 import type { PlanOutcome } from './report';
 
 /** What `headwater plan` would say, to the role that made the capture. The clone has no rows, so seeds' are left out. */

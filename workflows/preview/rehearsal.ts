@@ -6,7 +6,7 @@ import { HeadwaterError } from '../../core/errors';
 import { quoteName } from '../../core/sql';
 import type { Capture } from '../../sandbox/clone';
 import { cloneCapture, type OpaqueObject } from '../clone/clone';
-import type { OpenProject } from '../project';
+import type { OpenProject } from '../project/project';
 import { withClone } from './clone-server';
 import { type Dump, dumpCatalog } from './compare/dump';
 import { findObstacles, type Obstacle } from './obstacles';

@@ -1,6 +1,6 @@
 import type { HazardType, Plan } from '../../core/plan/plan-types';
 import type { OpaqueObject } from '../clone/clone';
-import type { ProjectKind } from '../project';
+import type { ProjectKind } from '../project/project';
 import type { RelationReport } from './compare/compare';
 
 export const REPORT_FORMAT_VERSION = 1;

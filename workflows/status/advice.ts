@@ -1,4 +1,4 @@
-import { consentFlags, shellWord } from '../../core/plan/consent';
+import { consentFlags, shellWord } from '../../core/plan/checks/consent';
 import { formatName, type Name } from '../../core/model';
 import type { Health } from './health';
 

@@ -6,7 +6,7 @@ import type { LiveExport, LiveFacts, LiveSource } from '../../core/catalog/live'
 import { ConnectionError, type Session } from '../../core/client/session';
 import { sortedBy } from '../../core/collections';
 import { type Form, formatName, type Webhook } from '../../core/model';
-import { type Connected, type PlanOptions, withServer } from '../plan';
+import { type Connected, type PlanOptions, withServer } from '../plan/plan';
 import { adviceFor } from './advice';
 import { type Drift, driftOf } from './drift';
 import { type Health, readHealth } from './health';

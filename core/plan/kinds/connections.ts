@@ -2,7 +2,7 @@ import { ProjectError } from '../../errors';
 import { type Connection, formatName, type Secret } from '../../model';
 import { type ConnectionType, type Option, printOption } from '../../sql';
 import { sqlTarget } from '../server-kind';
-import type { Sql } from '../step';
+import type { Sql } from '../steps/step';
 import { type KindRules, mismatch } from './kind';
 import { compareOptions } from './options';
 

@@ -4,7 +4,7 @@ import type { CatalogObject, Kind, ObjectOf } from '../../model';
 import { printStatement } from '../../sql';
 import type { Desired } from '../context';
 import { serverKind } from '../server-kind';
-import type { Sql } from '../step';
+import type { Sql } from '../steps/step';
 import { connection, secret } from './connections';
 import { cluster, database, networkPolicy, replica, role, schema } from './containers';
 import { progress, progressQuery, source, sourceExport, webhook } from './ingestion';

@@ -2,7 +2,7 @@ import type { LiveFacts } from '../../catalog/live';
 import type { CatalogObject, Name } from '../../model';
 import type { ClusterName, CreateStatement } from '../../sql';
 import type { Difference } from '../plan-types';
-import type { Sql } from '../step';
+import type { Sql } from '../steps/step';
 
 /** A difference, with the statement that mends it in place. Where there is none, the object is replaced. */
 export interface Mismatch extends Difference {

@@ -8,7 +8,7 @@ import {
   printDataType,
   printOption,
 } from '../../sql';
-import type { Sql } from '../step';
+import type { Sql } from '../steps/step';
 import { canonicalDuration } from '../../sql/duration';
 import type { Mismatch } from './kind';
 

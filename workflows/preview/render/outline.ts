@@ -1,5 +1,5 @@
 import { PLAN_FORMAT_VERSION } from '../../../core/plan/plan-types';
-import { renderPlan } from '../../../core/plan/render';
+import { renderPlan } from '../../../core/plan/render/render';
 import type { RelationReport } from '../compare/compare';
 import type { Finding, MigrationReport, PlanOutcome, ProjectReport, SourceReport, Verdict } from '../report';
 import {

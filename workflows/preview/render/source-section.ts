@@ -1,4 +1,4 @@
-import { GUARDED } from '../../../core/plan/consent';
+import { GUARDED } from '../../../core/plan/checks/consent';
 import type { HazardType } from '../../../core/plan/plan-types';
 import type { CutoverCost, Holder, NameChange, SourceReport } from '../report';
 import { type Block, code, count, listing, paragraph, type Section, table } from './document';

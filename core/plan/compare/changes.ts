@@ -1,0 +1,107 @@
+import type { Readable } from '../../catalog/live';
+import { addressOf, clusterOf, formatName, itemKey, keyOf, type Name, sameName } from '../../model';
+import { quoteString } from '../../sql';
+import type { Build, Context, Declaration, Desired } from '../context';
+import { runsInCluster } from './inputs';
+import { compare, needsReplacing } from '../kinds';
+import { FIXED_WHILE_RESIZING } from '../kinds/containers';
+import type { Mismatch } from '../kinds/kind';
+import type { Difference } from '../plan-types';
+import { isProgressSubsource, sqlTarget } from '../server-kind';
+
+/** A live object that stays, with what can be changed in place. */
+export interface Kept {
+  readonly object: Desired;
+  readonly live: Readable;
+  readonly mismatches: readonly Mismatch[];
+}
+
+export interface Changes {
+  readonly builds: Map<string, Build>;
+  readonly kept: Map<string, Kept>;
+}
+
+/** Sorts the selected objects into those to build and those to keep. The cheapest legal change wins. */
+export function findChanges(declarations: readonly Declaration<Desired>[], context: Context): Changes {
+  const { catalog } = context;
+  const changes: Changes = { builds: new Map(), kept: new Map() };
+  for (const { resource: object, selected, forced, listing } of declarations) {
+    if (!selected) continue;
+    const live = catalog.find(addressOf(object));
+    if (live?.kind === 'unreadable') {
+      context.note(
+        'unreadable',
+        live.name,
+        `Its stored SQL cannot be read (${live.reason}), so it is neither compared nor changed.`,
+      );
+      if (forced)
+        context.problem(
+          object,
+          `${formatName(live.name)} cannot be replaced, since its stored SQL cannot be read. Replace it by hand.`,
+        );
+      continue;
+    }
+    if (!live) {
+      changes.builds.set(keyOf(object), { object, differences: [], listing });
+      continue;
+    }
+    const mismatches = [...compare(object, live, catalog), ...rotation(object, context.scope.rotate ?? [])];
+    if (needsReplacing(mismatches) || (forced && object.kind !== 'secret' && object.name.length === 3)) {
+      const reason = mismatches.length === 0 ? { reason: 'it is forced' } : {};
+      changes.builds.set(keyOf(object), {
+        object: successorOf(object, live),
+        old: live,
+        differences: mismatches.map(shown),
+        listing,
+        ...reason,
+      });
+      continue;
+    }
+    changes.kept.set(keyOf(object), { object, live, mismatches });
+    if (live.resizingTo) reportResize(object, mismatches, context);
+  }
+
+  for (const { object, old } of changes.builds.values()) {
+    if (old?.kind === 'progress' && isProgressSubsource(old) && !changes.builds.has(itemKey(old.source))) {
+      context.problem(
+        object,
+        `${formatName(object.name)} is the progress of source ${formatName(old.source)}, and can only go with it. Choose another name.`,
+      );
+    }
+  }
+  return changes;
+}
+
+function reportResize(cluster: Desired, mismatches: readonly Mismatch[], context: Context): void {
+  context.note('in-progress', cluster.name, 'This cluster is being resized in the background.');
+  const fixed = mismatches.find(({ property }) => FIXED_WHILE_RESIZING.includes(property.toUpperCase()));
+  if (!fixed) return;
+  context.problem(
+    cluster,
+    `The ${fixed.property} of cluster ${formatName(cluster.name)} cannot change while it is being resized. ` +
+      'Plan again once mz_internal.mz_cluster_reconfigurations shows that the resize has ended.',
+  );
+}
+
+/** An object that names no cluster stays in the one that it is in. */
+export function successorOf(object: Desired, old: Readable): Desired {
+  const cluster = clusterOf(object) ?? clusterOf(old);
+  return runsInCluster(object) ? Object.assign({}, object, { cluster }) : object;
+}
+
+export function shown({ property, live, declared }: Mismatch): Difference {
+  return { property, live, declared };
+}
+
+/** Secret values cannot be read back, so they differ only on request. */
+function rotation(object: Desired, rotate: readonly Name[]): Mismatch[] {
+  if (!rotate.some((name) => sameName(name, object.name))) return [];
+  const [property, clause, value] =
+    object.kind === 'role'
+      ? ['password', 'WITH PASSWORD', object.password]
+      : ['value', 'AS', object.kind === 'secret' ? object.value : undefined];
+  if (!value && object.kind !== 'role') return [];
+  const alter = (reveal: boolean): string =>
+    `ALTER ${sqlTarget(object)} ${clause} ${value ? quoteString(reveal ? value.reveal() : String(value)) : 'NULL'}`;
+  return [{ property, live: '<sensitive>', declared: value?.toString(), alter }];
+}

@@ -1,0 +1,136 @@
+import { groupBy } from '../../collections';
+import { inputsOf, keyOf, type Source } from '../../model';
+import { type Amendment, amendmentSteps } from '../dependents/amendments';
+import type { Attacher } from '../steps/attacher';
+import { type Kept, shown } from '../compare/changes';
+import type { Build, Context } from '../context';
+import {
+  createStep,
+  exportSteps,
+  hookSteps,
+  type Placement,
+  sourceKeyOf,
+  subsourceBatches,
+} from '../steps/create-steps';
+import { isProvable } from '../dependents/interruptions';
+import { inDependencyOrder, rankOf } from '../order';
+import type { Step } from '../plan-types';
+import type { Staging } from '../dependents/staging';
+import { step, type Transactions } from '../steps/step';
+
+export interface Workshop {
+  readonly builds: readonly Build[];
+  readonly kept: readonly Kept[];
+  readonly amendments: readonly Amendment[];
+  readonly staging: Staging;
+  /** Keys of the objects that cannot move by renaming, with the reason. */
+  readonly interrupted: ReadonlyMap<string, string>;
+  readonly attacher: Attacher;
+  readonly transactions: Transactions;
+  readonly context: Context;
+}
+
+/** Everything that is created, staged or altered while the old objects still serve. */
+export function buildSteps(workshop: Workshop): Step[] {
+  const { builds, kept, amendments, attacher } = workshop;
+  const work = inDependencyOrder<Build | Kept | Amendment>(
+    [...builds, ...kept, ...amendments],
+    ({ object }) => object,
+    ({ object }) => inputsOf(object),
+  );
+  const exportsBySource = groupBy(builds, sourceKeyOf);
+  const sources = new Map(
+    builds.flatMap((build) => (build.object.kind === 'source' ? [[keyOf(build.object), build]] : [])),
+  );
+
+  const stepsFor = (entry: Build | Kept | Amendment): Step[] => {
+    if ('replacement' in entry) return amendmentSteps(entry, attacher);
+    if ('mismatches' in entry) return alterSteps(entry, workshop);
+    const [sourceKey] = sourceKeyOf(entry);
+    if (sourceKey === undefined)
+      return objectSteps(entry, exportsBySource.get(keyOf(entry.object)) ?? [], workshop);
+    const siblings = exportsBySource.get(sourceKey) ?? [];
+    return siblings[0] === entry ? siblingSteps(siblings, sources.get(sourceKey), workshop) : [];
+  };
+  const ranked = (from: number, to: number): Step[] =>
+    work.filter(({ object }) => rankOf(object.kind) >= from && rankOf(object.kind) < to).flatMap(stepsFor);
+
+  // Memberships come before the owners that need them, and default privileges before the items that they cover.
+  return [
+    ...ranked(0, rankOf('cluster')),
+    ...attacher.forKinds('membership', 'grant', 'parameter'),
+    ...ranked(rankOf('cluster'), rankOf('secret')),
+    ...attacher.forKinds('default-privilege'),
+    ...ranked(rankOf('secret'), Infinity),
+  ];
+}
+
+/** A sink is repointed only once its new input has its name. */
+function alterSteps({ object, live, mismatches }: Kept, { attacher }: Workshop): Step[] {
+  const statements =
+    object.kind === 'sink' ? [] : [...new Set(mismatches.flatMap(({ alter }) => alter ?? []))];
+  const altered =
+    statements.length > 0 ? [step('alter', live, statements, { differences: mismatches.map(shown) })] : [];
+  return [...altered, ...attacher.forKept(object, live)];
+}
+
+function objectSteps(build: Build, exports: readonly Build[], workshop: Workshop): Step[] {
+  const { staging, interrupted, attacher, context } = workshop;
+  const { object } = build;
+  const placement = place(build, staging);
+  const reused = staging.reused(object);
+  if (interrupted.has(keyOf(object))) {
+    // The copy only proves the definition, before the old object is dropped to make room.
+    return isProvable(object) && !reused
+      ? [...hookSteps(build, 'before'), createStep(placement, [], context)]
+      : [];
+  }
+
+  const [subsources = []] = bornWith(build, staging)
+    ? subsourceBatches(exports.map((sibling) => place(sibling, staging)))
+    : [];
+  const created = reused ? [] : [...hookSteps(build, 'before'), createStep(placement, subsources, context)];
+  const reason = 'its tables are known once it exists; what follows is planned again then';
+  return [
+    ...created,
+    ...attacher.forBuild(build, placement.placed, reused),
+    ...(build.listing === 'deferred' ? [step('deferred', object, [], { reason })] : []),
+    ...(staging.has(object) ? [] : hookSteps(build, 'after')),
+  ];
+}
+
+/** Whether a source's own statement lists its subsources. */
+function bornWith(source: Build | undefined, staging: Staging): boolean {
+  const object = source?.object;
+  return (
+    object?.kind === 'source' &&
+    !object.selection &&
+    source?.listing !== 'deferred' &&
+    !staging.reused(object)
+  );
+}
+
+function siblingSteps(
+  siblings: readonly Build[],
+  sourceBuild: Build | undefined,
+  workshop: Workshop,
+): Step[] {
+  const { staging, attacher, transactions, context } = workshop;
+  const placements = siblings.map((build) => place(build, staging));
+  const missing = placements.filter(({ build }) => !staging.reused(build.object));
+  const sourceName = siblings[0]?.object.kind === 'export' ? siblings[0].object.source : [];
+  const found = sourceBuild?.object ?? context.catalog.item(sourceName);
+  const source: Source | undefined = found?.kind === 'source' ? found : undefined;
+  return [
+    ...missing.flatMap(({ build }) => hookSteps(build, 'before')),
+    ...exportSteps(missing, source, bornWith(sourceBuild, staging), transactions, context),
+    ...placements.flatMap(({ build, placed }) =>
+      attacher.forBuild(build, placed, staging.reused(build.object)),
+    ),
+    ...siblings.filter(({ object }) => !staging.has(object)).flatMap((build) => hookSteps(build, 'after')),
+  ];
+}
+
+function place(build: Build, staging: Staging): Placement {
+  return { build, placed: staging.place(build.object) };
+}

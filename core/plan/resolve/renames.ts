@@ -1,0 +1,79 @@
+import type { LiveObject } from '../../catalog/live';
+import { addressOf, formatName, keyOf, lastPart, type Name, parentOf, sameName } from '../../model';
+import { printName, renameConflict } from '../../sql';
+import { type Context, type Declaration, declaresObject, type Desired } from '../context';
+import { rankOf } from '../order';
+import type { Step } from '../plan-types';
+import { isPrimary } from './resolve';
+import { sqlTarget } from '../server-kind';
+import { step } from '../steps/step';
+
+const FIXED_NAMES: ReadonlySet<string> = new Set(['database', 'role', 'network-policy', 'type']);
+
+export interface Renaming {
+  readonly steps: readonly Step[];
+  /** Objects that cannot take their new name: the new one is created, and these are dropped. */
+  readonly abandoned: readonly LiveObject[];
+}
+
+export function renameSql(object: Desired | LiveObject, to: Name): string {
+  return `ALTER ${sqlTarget(object)} RENAME TO ${printName([lastPart(to)])}`;
+}
+
+/** Plans the renames that come before all else, and leaves the context with the catalog as it is after them. */
+export function planRenames(declarations: readonly Declaration[], context: Context): Renaming {
+  const objects = declarations
+    .filter(declaresObject)
+    .filter(({ selected }) => selected)
+    .map(({ resource }) => resource);
+  const declaredKeys = new Set(declarations.filter(declaresObject).map(({ resource }) => keyOf(resource)));
+  const steps: Step[] = [];
+  const abandoned: LiveObject[] = [];
+
+  const rename = (declared: Desired, live: LiveObject, to: Name): void => {
+    if (FIXED_NAMES.has(live.kind) || !sameName(parentOf(live.name), parentOf(to))) {
+      if (!declaredKeys.has(keyOf(live))) abandoned.push(live);
+      return;
+    }
+    const views = declared.name.length === 3 ? [live, ...context.catalog.readersOf(live.name)] : [];
+    const blocker = views
+      .map((view) => ({ view, why: 'query' in view && renameConflict(view.query, live.name, lastPart(to)) }))
+      .find(({ why }) => why);
+    if (blocker) {
+      const refusal = `The server will not rename ${formatName(live.name)} to ${lastPart(to)}: in ${formatName(blocker.view.name)}, ${String(blocker.why)}.`;
+      context.problem(
+        declared,
+        `${refusal} Change that view first, or declare the new name as a new object.`,
+      );
+      return;
+    }
+    const differences = [{ property: 'name', live: formatName(live.name), declared: formatName(to) }];
+    steps.push(step('alter', { ...live, name: to }, [renameSql(live, to)], { differences }));
+    context.catalog = context.catalog.afterRenames([{ live, to }]);
+  };
+
+  // Containers go first, since their contents are then found under the new names.
+  for (const declared of objects.toSorted((a, b) => rankOf(a.kind) - rankOf(b.kind))) {
+    const address = addressOf(declared);
+    const earlier =
+      declared.renamedFrom &&
+      !isPrimary(declared) &&
+      context.catalog.find({ ...address, name: declared.renamedFrom });
+    if (earlier && !context.catalog.find(address)) rename(declared, earlier, declared.name);
+
+    const source =
+      declared.kind === 'source' && declared.progress ? context.catalog.item(declared.name) : undefined;
+    const progress = source?.kind === 'source' && source.progress && context.catalog.item(source.progress);
+    const wanted = declared.kind === 'source' ? declared.progress : undefined;
+    if (
+      progress &&
+      wanted &&
+      !context.catalog.item(wanted) &&
+      sameName(parentOf(wanted), parentOf(progress.name))
+    ) {
+      rename(declared, progress, wanted);
+    }
+  }
+  context.check();
+  return { steps, abandoned };
+}

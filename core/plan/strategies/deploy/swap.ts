@@ -1,0 +1,242 @@
+import type { Catalog } from '../../../catalog/catalog';
+import type { LiveObject } from '../../../catalog/live';
+import { RefusedError } from '../../../errors';
+import {
+  addressOf,
+  attachTo,
+  clusterOf,
+  formatName,
+  itemKey,
+  keyOf,
+  type Name,
+  type Resource,
+  retarget,
+} from '../../../model';
+import { inheritance } from '../../steps/attachments';
+import { Context, type Declaration, type Desired } from '../../context';
+import { draft, planAligned } from '../../plan';
+import type { Plan, Step } from '../../plan-types';
+import { asItStands } from '../../dependents/readers';
+import { renameSql } from '../../resolve/renames';
+import { isCarried, type Side, sideName } from '../sides';
+import { step } from '../../steps/step';
+import { checkUnchanged, contentsOf } from './basis';
+import { type Deploy, type Marker, type Member, moveMarker, onSide, type State, wrongState } from './marker';
+import { leftBehind, leftBehindNotes, phasePlan } from './phase';
+
+/** A rollback is a promotion of the blue side. */
+interface Direction {
+  readonly staged: Side;
+  readonly retired: Side;
+  readonly clearing: State;
+  readonly swapped: State;
+  readonly done: State;
+}
+
+const FORWARD: Direction = {
+  staged: 'green',
+  retired: 'blue',
+  clearing: 'promoting',
+  swapped: 'swapped',
+  done: 'promoted',
+};
+const BACK: Direction = {
+  staged: 'blue',
+  retired: 'green',
+  clearing: 'reverting',
+  swapped: 'unswapped',
+  done: 'rolled_back',
+};
+
+export function planPromotion(home: Name, marker: Marker, catalog: Catalog): Plan {
+  const { state, deploy } = marker;
+  if (state === 'promoted') return phasePlan([], [], catalog);
+  if (state === 'swapped') return settle(FORWARD, home, marker, catalog);
+  // A promotion uses up the proofs of what it recreates, and the tests need them.
+  const isWhole =
+    state === 'rolled_back' &&
+    !deploy.members.some(({ kind, isRecreated }) => isRecreated && kind !== 'sink');
+  if (state !== 'staged' && state !== 'promoting' && !isWhole) throw wrongState(marker);
+  checkPromotable(marker, catalog);
+  const plan = swap(FORWARD, home, marker, catalog);
+  // The green side has been awaited, to a higher standard.
+  return { ...plan, steps: plan.steps.filter(({ action }) => action !== 'wait') };
+}
+
+export function checkPromotable({ state, deploy }: Marker, catalog: Catalog): void {
+  const undo =
+    state === 'promoting'
+      ? 'Run `headwater deploy rollback`, which restores what was dropped, and stage again.'
+      : '';
+  checkUnchanged(deploy, catalog, undo || 'Run `headwater deploy stage` again.');
+}
+
+export function planRollback(home: Name, marker: Marker, catalog: Catalog): Plan {
+  const { state } = marker;
+  if (state === 'staging' || state === 'staged' || state === 'rolled_back') return phasePlan([], [], catalog);
+  if (state === 'promoting' || state === 'unswapped') return settle(BACK, home, marker, catalog);
+  if (state === 'cleaning') throw wrongState(marker);
+  return swap(BACK, home, marker, catalog);
+}
+
+/** The replacement routine, for successors that are already built: the objects of one side, as they stand. */
+function swap(direction: Direction, home: Name, { state, deploy }: Marker, catalog: Catalog): Plan {
+  const { staged, retired } = direction;
+  const members = new Set(deploy.members.map(keyOf));
+  const standing = onSide(deploy.members, staged, catalog);
+  const [withdrawn, arriving] = partition(deploy.members, ({ isNew }) => isNew === true && staged === 'blue');
+  const copied = arriving.filter(({ isRecreated }) => !isRecreated);
+  const refuse = (problem: string, objects: readonly { readonly name: Name }[]): void => {
+    if (objects.length === 0) return;
+    const advice =
+      staged === 'green'
+        ? 'Run `headwater deploy stage` again.'
+        : 'Clean up, and deploy the earlier version of the project instead.';
+    const names = objects.map(({ name }) => formatName(name)).join(', ');
+    throw new RefusedError(
+      `Deploy ${deploy.id} cannot change sides, because ${problem}: ${names}. ${advice}`,
+    );
+  };
+  refuse(
+    `these have no ${staged} copy any more`,
+    copied.filter((member) => !standing.has(member)),
+  );
+  refuse(
+    'these were added to a schema or cluster that would be swapped',
+    newcomers(deploy, standing, catalog),
+  );
+
+  const serving = (list: readonly Member[]): LiveObject[] =>
+    list.flatMap((member) => catalog.find(addressOf(member)) ?? []);
+  const [obsolete, leaving] = partition(withdrawn, ({ isRecreated }) => isRecreated === true).map(
+    serving,
+  ) as [LiveObject[], LiveObject[]];
+  const recreated = new Set(deploy.members.filter(({ isRecreated }) => isRecreated).map(keyOf));
+  const before = recreated.size > 0 ? direction.clearing : state;
+  const alongside = [
+    ...moveMarker(home, before, direction.swapped, 'swap'),
+    ...leaving
+      .filter((live) => !isCarried(addressOf(live), members))
+      .map((live) => step('swap', live, [renameSql(live, sideName(addressOf(live), retired, members))])),
+  ];
+  const left = leftBehind(deploy.members, catalog);
+  const context = new Context(catalog, {
+    select: () => true,
+    predecessors: 'keep',
+    leave: [...left, ...leaving.map(({ name }) => name)],
+    sides: {
+      staged,
+      retired,
+      members: new Set(arriving.map(keyOf)),
+      recreated,
+      found: [...standing.values()],
+      alongside,
+    },
+  });
+  const resources = [...underOwnNames(copied, standing, staged, catalog), ...lateResources(deploy, staged)];
+  const { plan, work } = draft({ declarations: declare(resources), renames: [], obsolete }, context);
+  refuse(
+    'the server would now refuse to rename these',
+    copied.filter((member) => work.interrupted.has(keyOf(member))),
+  );
+  refuse(
+    `the ${staged} copies of these no longer fit together`,
+    copied.filter((member) => !work.staging.isReused(standing.get(member) as LiveObject)),
+  );
+
+  const steps = [
+    ...moveMarker(home, state, before),
+    ...plan.steps.map(withSinkHazard),
+    ...moveMarker(home, direction.swapped, direction.done),
+  ];
+  return {
+    ...plan,
+    steps,
+    notes: [...plan.notes, ...leftBehindNotes(left, 'Create it again after the swap.')],
+  };
+}
+
+/** The steps that follow a swap, planned afresh: create what was dropped for it, and repoint the sinks. */
+function settle(
+  { staged, retired, done }: Direction,
+  home: Name,
+  { state, deploy }: Marker,
+  catalog: Catalog,
+): Plan {
+  const late = lateResources(deploy, staged).map((resource) => {
+    const live = 'name' in resource && resource.kind !== 'sink' ? catalog.item(resource.name) : undefined;
+    // What is back already lacks only its attachments.
+    return live && live.kind !== 'unreadable' && 'name' in resource
+      ? { ...asItStands(live), owner: resource.owner, comment: resource.comment }
+      : resource;
+  });
+  const known = new Set(deploy.late[staged].map(({ object }) => keyOf(object)));
+  const sinks = [...onSide(deploy.members, retired, catalog)]
+    .filter(([member]) => catalog.item(member.name))
+    .flatMap(([member, old]) =>
+      catalog
+        .readersOf(old.name)
+        .flatMap((live) =>
+          live.kind === 'sink' && !known.has(keyOf(live)) ? { ...asItStands(live), from: member.name } : [],
+        ),
+    );
+  const context = new Context(catalog, { select: () => true });
+  const plan = planAligned(
+    { declarations: declare([...late, ...sinks]), renames: [], obsolete: [] },
+    context,
+  );
+  return { ...plan, steps: [...plan.steps, ...moveMarker(home, state, done)] };
+}
+
+function lateResources({ late }: Deploy, side: Side): Resource[] {
+  return late[side].flatMap(({ object, settings }) => [object, ...settings]);
+}
+
+function declare(resources: readonly Resource[]): Declaration[] {
+  return resources.map((resource) => ({ resource, selected: true }));
+}
+
+/** The copies as a project would declare them, with what is attached to them. */
+function underOwnNames(
+  members: readonly Member[],
+  standing: ReadonlyMap<Member, LiveObject>,
+  side: Side,
+  catalog: Catalog,
+): Resource[] {
+  const names = new Map([...standing].map(([member, live]) => [keyOf(live), member.name]));
+  return members.flatMap((member) => {
+    const live = standing.get(member);
+    if (!live || live.kind === 'unreadable') return [];
+    const [cluster] = names.get(keyOf({ kind: 'cluster', name: [clusterOf(live) ?? ''] })) ?? [];
+    const object: Desired = {
+      ...retarget(asItStands(live), (name) => names.get(itemKey(name)) ?? name),
+      name: member.name,
+      ...(cluster !== undefined && { cluster }),
+      ...(side === 'green' && member.afterHooks && { hooks: { before: [], after: member.afterHooks } }),
+    };
+    return [object, ...inheritance(live, catalog).map((setting) => attachTo(setting, member.name))];
+  });
+}
+
+/** What is in a swapped schema or cluster, on either side, without being a member or an index on one. */
+function newcomers(
+  { members }: Deploy,
+  standing: ReadonlyMap<Member, LiveObject>,
+  catalog: Catalog,
+): LiveObject[] {
+  const both = [...members, ...standing.values()];
+  const keys = new Set(both.map(keyOf));
+  return both
+    .flatMap((container) => contentsOf(container, catalog))
+    .filter((live) => !keys.has(keyOf(live)) && !(live.kind === 'index' && keys.has(itemKey(live.on))));
+}
+
+/** A rollback drops the sinks that the deploy added. */
+function withSinkHazard(each: Step): Step {
+  const dropsSink = each.action === 'drop' && each.kind === 'sink';
+  return dropsSink ? { ...each, hazards: [{ type: 'sink-diverges', object: each.name }] } : each;
+}
+
+function partition<T>(values: readonly T[], test: (value: T) => boolean): [T[], T[]] {
+  return [values.filter(test), values.filter((value) => !test(value))];
+}

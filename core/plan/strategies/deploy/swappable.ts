@@ -1,0 +1,94 @@
+import type { Catalog } from '../../../catalog/catalog';
+import type { LiveObject } from '../../../catalog/live';
+import { type Address, keyOf, type Name, parentOf, sameName } from '../../../model';
+import { RenameError, renameSchemaInQuery } from '../../../sql';
+import type { Changes } from '../../compare/changes';
+import type { Build, Context } from '../../context';
+import { rolesOf } from '../../checks/privileges';
+import type { Roster } from '../../dependents/readers';
+import { isSeed } from '../../phases/replacement';
+import { contentsOf, defaultPrivilegesIn } from './basis';
+
+/** What a deploy has to go on. */
+export interface Survey {
+  readonly changes: Changes;
+  readonly roster: Roster;
+  readonly context: Context;
+  /** Readers that stay on the old side, unless that would keep their inputs from being renamed. */
+  readonly staying: readonly Name[];
+  /** What an earlier run staged, which is in nobody's way. */
+  readonly found: ReadonlySet<LiveObject>;
+}
+
+/** Whether a second copy can stand beside an object and hold the same rows. */
+export function isCopyable(object: Build['object'] | LiveObject): boolean {
+  const { kind } = object;
+  return (
+    kind === 'view' ||
+    kind === 'materialized-view' ||
+    kind === 'index' ||
+    (kind === 'table' && isSeed(object))
+  );
+}
+
+/** A schema can be swapped if it holds only what the project can build again, and our role can make its twin. */
+export function canSwapSchema(name: Name, { changes, roster, context, found }: Survey): boolean {
+  const { catalog } = context;
+  const objects = [...changes.builds.values(), ...changes.kept.values()].map(({ object }) => object);
+  const declared = objects.filter(
+    (object) => object.name.length === 3 && sameName(parentOf(object.name), name),
+  );
+  if (!declared.every(isCopyable)) return false;
+
+  const schema = catalog.find({ namespace: 'schema', name });
+  const contents = schema ? contentsOf(schema, catalog).filter((live) => !found.has(live)) : [];
+  const selected = new Set(declared.map(keyOf));
+  const isOurs = (live: LiveObject): boolean =>
+    (selected.has(keyOf(live)) && live.kind !== 'unreadable') ||
+    (isCopyable(live) && (live.kind === 'index' || roster.isDeclared(live.name)));
+  const readers = contents.flatMap((live) => catalog.readersOf(live.name));
+  if (
+    !contents.every(isOurs) ||
+    [...objects, ...contents, ...readers].some((view) => blocksRename(view, name))
+  )
+    return false;
+
+  // A database is born with its schema `public`.
+  if (!schema) return name[1] !== 'public' && changes.builds.has(keyOf({ kind: 'schema', name }));
+  const creators = defaultPrivilegesIn(name, catalog).map(({ creator }) => creator);
+  return (
+    [schema.owner, ...creators].every((role) => mayActAs(role, catalog)) &&
+    holds('CREATE', { namespace: 'database', name: parentOf(name) }, catalog)
+  );
+}
+
+/** An unmanaged cluster's replicas are placed by hand, so it is shared. */
+export function canSwapCluster(cluster: LiveObject, catalog: Catalog): boolean {
+  const isManaged = cluster.kind === 'cluster' && cluster.options.length > 0 && !cluster.resizingTo;
+  return isManaged && mayActAs(cluster.owner, catalog) && holds('CREATECLUSTER', 'system', catalog);
+}
+
+/** The server will not rename a schema around `schema.relation.column`. */
+function blocksRename(view: object, schema: Name): boolean {
+  if (!('query' in view) || typeof view.query !== 'string' || !view.query.includes('.')) return false;
+  try {
+    renameSchemaInQuery(view.query, schema, 'other');
+    return false;
+  } catch (error) {
+    if (error instanceof RenameError) return true;
+    throw error;
+  }
+}
+
+/** What the server itself owns, such as the first schema and cluster, can have no twin with the same owner. */
+function mayActAs(role: string | undefined, catalog: Catalog): boolean {
+  if (role === undefined || role.startsWith('mz_')) return false;
+  return catalog.session.unrestricted || (role !== 'PUBLIC' && rolesOf(catalog).has(role));
+}
+
+export function holds(privilege: string, on: Address | 'system', catalog: Catalog): boolean {
+  return (
+    catalog.session.unrestricted ||
+    [...rolesOf(catalog)].some((role) => catalog.setting({ kind: 'grant', on, role, privilege }))
+  );
+}

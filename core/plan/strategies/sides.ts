@@ -1,0 +1,62 @@
+import type { LiveObject } from '../../catalog/live';
+import {
+  type Address,
+  type Cluster,
+  keyOf,
+  lastPart,
+  type Name,
+  optionNamed,
+  parentOf,
+  withoutOptions,
+} from '../../model';
+import type { Step } from '../plan-types';
+import { scratchName } from '../scratch';
+
+export type Side = 'green' | 'blue';
+
+/** How a deploy bends the replacement routine. A promotion stages green and retires to blue; a rollback, the reverse. */
+export interface Sides {
+  readonly staged: Side;
+  readonly retired: Side;
+  /** The keys of what is staged, whether it differs or not. A schema or cluster among them is swapped whole. */
+  readonly members: ReadonlySet<string>;
+  /** The keys of what is dropped and created again, even where a rename would pass. */
+  readonly recreated?: ReadonlySet<string>;
+  /** What the deploy has built so far. What no longer fits is dropped. */
+  readonly found?: readonly LiveObject[];
+  /** The keys of the seeds whose copies are known to have all their rows. */
+  readonly filled?: ReadonlySet<string>;
+  /** More steps for the swap's transaction. */
+  readonly alongside?: readonly Step[];
+}
+
+/** Whether an item changes sides with its schema, and so needs no rename of its own. */
+export function isCarried({ namespace, name }: Address, members: ReadonlySet<string> | undefined): boolean {
+  return namespace === 'item' && members?.has(keyOf({ kind: 'schema', name: parentOf(name) })) === true;
+}
+
+/** The name that a member has while the other side serves. */
+export function sideName(address: Address, side: Side, members: ReadonlySet<string>): Name {
+  const { name } = address;
+  return isCarried(address, members)
+    ? [...scratchName(parentOf(name), side), lastPart(name)]
+    : scratchName(name, side);
+}
+
+/** A managed cluster's live options under the declared ones, less those that the server shows but would refuse. */
+export function clusterCopy(declared: Cluster, live: Cluster): Cluster {
+  const merged = [
+    ...withoutOptions(live.options, ...declared.options.map(({ name }) => name)),
+    ...declared.options,
+  ];
+  const schedule = optionNamed(merged, 'SCHEDULE')?.value;
+  const isScheduled = schedule?.type === 'schedule' && schedule.on === 'refresh';
+  const options = withoutOptions(merged, 'DISK', isScheduled ? 'REPLICATION FACTOR' : 'SCHEDULE').filter(
+    ({ value }) => value?.type !== 'list' || value.values.length > 0,
+  );
+  // Left out, introspection would be on.
+  const introspection = optionNamed(options, 'INTROSPECTION INTERVAL')
+    ? []
+    : [{ name: 'INTROSPECTION INTERVAL', value: { type: 'string', value: '0' } } as const];
+  return { ...declared, options: [...options, ...introspection] };
+}

@@ -1,0 +1,109 @@
+import { Problems, UNREACHABLE, compileAll, labelOf, nodeData } from '../../adapter';
+import type { Node, Reporter } from '../../adapter';
+import { readCatalog, withSession } from '../../core';
+import type { Target } from '../../core';
+import { sortedBy } from '../../core/collections';
+import { Workspace, targetOf, withDatabase } from './workspace';
+import type { DbtOptions } from './workspace';
+import type { TargetFlags } from '../project/target';
+
+/** `parse`: checks the project and writes its manifest. */
+export function parseDbt(options: DbtOptions, reporter: Reporter): { nodes: Node[]; targetDir: string } {
+  const { project, artifacts } = new Workspace('parse', options, reporter);
+  artifacts.writeManifest();
+  return { nodes: [...project.graph.nodes.values()], targetDir: artifacts.dir };
+}
+
+/** `compile`: writes the SQL of the selected nodes. It connects only if a template asks the server something. */
+export async function compileDbt(
+  options: DbtOptions & TargetFlags,
+  reporter: Reporter,
+): Promise<{ compiled: ReadonlyMap<Node, string>; targetDir: string }> {
+  const workspace = new Workspace('compile', options, reporter);
+  const { project, artifacts } = workspace;
+  const selected = workspace.select(['model', 'test', 'analysis', 'snapshot']);
+  let chosen: Promise<Target> | undefined;
+  const target = (): Promise<Target> =>
+    (chosen ??= targetOf(project, options, reporter).then((choice) => choice.target));
+  const catalog =
+    options.defer && !options.favorState
+      ? await withSession(await target(), (session) => readCatalog(session))
+      : undefined;
+  const compiler = workspace.compilerFor(selected, catalog);
+  const problems = new Problems();
+  const waiting = compileAll(compiler, selected, UNREACHABLE, problems);
+  if (waiting.length > 0)
+    await withDatabase(await target(), (database) => compileAll(compiler, waiting, database, problems));
+
+  const all: ReadonlyMap<Node, string> = compiler.compiled;
+  const compiled = new Map(
+    selected.flatMap((node) => (all.has(node) ? [[node, all.get(node) ?? ''] as const] : [])),
+  );
+  const times = { startedAt: project.invocation.startedAt, endedAt: new Date() };
+  artifacts.writeCompiled(all);
+  artifacts.writeManifest(all);
+  problems.throwIfAny();
+  artifacts.writeRunResults(
+    [...compiled.keys()].map((node) => ({ node, status: 'success', ...times })),
+    all,
+  );
+  return { compiled, targetDir: artifacts.dir };
+}
+
+export interface ListOptions extends DbtOptions {
+  readonly output?: 'selector' | 'name' | 'path' | 'json';
+  readonly outputKeys?: readonly string[];
+}
+
+const JSON_KEYS = [
+  'name',
+  'resource_type',
+  'package_name',
+  'original_file_path',
+  'unique_id',
+  'alias',
+  'source_name',
+  'config',
+  'tags',
+  'depends_on',
+];
+
+/** `ls`: one line for each selected node, in dbt's order and spelling. */
+export function listDbt(options: ListOptions, reporter: Reporter): string[] {
+  const workspace = new Workspace('list', options, reporter);
+  const analyses = options.resourceType?.length ? (['analysis'] as const) : [];
+  const nodes = workspace.select([
+    'model',
+    'seed',
+    'snapshot',
+    'test',
+    'unit_test',
+    'source',
+    'exposure',
+    ...analyses,
+  ]);
+  if (nodes.length === 0) reporter.warn('No nodes are selected.');
+  workspace.artifacts.writeManifest();
+  const keys = options.outputKeys ?? JSON_KEYS;
+  const lineOf = {
+    selector: selectorOf,
+    name: labelOf,
+    path: (node: Node) => node.file,
+    json: (node: Node) =>
+      JSON.stringify(
+        Object.fromEntries(
+          Object.entries(nodeData(node, workspace.project.graph)).filter(([key]) => keys.includes(key)),
+        ),
+      ),
+  }[options.output ?? 'selector'];
+  return sortedBy(nodes, ({ id }) => id).map(lineOf);
+}
+
+function selectorOf(node: Node): string {
+  const { resourceType, packageName, id } = node;
+  if (resourceType === 'source' || resourceType === 'exposure')
+    return `${resourceType}:${packageName}.${labelOf(node)}`;
+  return resourceType === 'unit_test'
+    ? `unit_test:${packageName}.${id.split('.').slice(3).join('.')}`
+    : node.fqn.join('.');
+}

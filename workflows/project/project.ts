@@ -1,0 +1,85 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import type { Session } from '../../core/client/session';
+import { HeadwaterError } from '../../core/errors';
+import type { Project } from '../../core/model';
+import type { Note, Scope } from '../../core/plan/plan-types';
+import type { LoadedStack } from '../../provider/stack';
+import type { DbtOptions } from '../dbt/workspace';
+import { fromProviderBlock, type TargetSettings } from './target';
+
+export type ProjectKind = 'cdktf' | 'hcl' | 'dbt';
+
+export interface ProjectOptions extends DbtOptions {
+  readonly projectDir: string;
+  /** For cdktf: the stack, where there are several, and a command to run in place of the app's. */
+  readonly stack?: string;
+  readonly app?: string;
+}
+
+/** What a project declares, and what its front end adds to a plan. */
+export interface Declared {
+  readonly project: Project;
+  readonly scope: Scope;
+  /** Consent that the front end gives for what it can restore itself. */
+  readonly allow: readonly string[];
+  readonly notes: readonly Note[];
+  /** Work that is not DDL, such as loading a seed's rows: described here, and done by `finish` after the steps. */
+  readonly pending: readonly string[];
+  finish(): Promise<void>;
+}
+
+/** A project of any kind, loaded as far as it can be without a server. */
+export interface OpenProject {
+  readonly kind: ProjectKind;
+  readonly settings: TargetSettings;
+  /** Terraform tracks its resources, so changes are Terraform's to make. */
+  readonly hasTerraformState: boolean;
+  /** Absent for dbt. */
+  readonly stack?: LoadedStack;
+  declare(session: Session, allow: readonly string[]): Promise<Declared>;
+}
+
+export function projectKind(dir: string): ProjectKind | undefined {
+  if (!existsSync(dir)) throw new HeadwaterError(`There is no folder ${dir}. Check --project-dir.`);
+  if (existsSync(join(dir, 'cdktf.json'))) return 'cdktf';
+  if (existsSync(join(dir, 'dbt_project.yml'))) return 'dbt';
+  return readdirSync(dir).some((file) => /\.tf(\.json)?$/.test(file)) ? 'hcl' : undefined;
+}
+
+export async function openProject(options: ProjectOptions): Promise<OpenProject> {
+  const dir = resolve(options.projectDir);
+  const kind = projectKind(dir);
+  if (kind === 'dbt') {
+    const { openDbtProject } = await import('../dbt/project.js');
+    // Stdout is for the plan alone.
+    return openDbtProject(options, {
+      info: console.error,
+      warn: (message) => console.error(`Warning: ${message}`),
+    });
+  }
+  if (kind === 'cdktf' || kind === 'hcl') {
+    const { loadCdktfProject, loadHclProject } = await import('../../provider/stack/index.js');
+    return fromStack(kind, await (kind === 'cdktf' ? loadCdktfProject(dir, options) : loadHclProject(dir)));
+  }
+  throw new HeadwaterError(
+    `${dir} holds no cdktf.json, *.tf or dbt_project.yml. Name the project's folder with --project-dir.`,
+  );
+}
+
+function fromStack(kind: ProjectKind, stack: LoadedStack): OpenProject {
+  const { project, settings, hasState, others } = stack;
+  const notes = others.map((object): Note => ({
+    code: 'terraform-only',
+    object,
+    message: 'Only Terraform applies this.',
+  }));
+  return {
+    kind,
+    settings: fromProviderBlock(settings),
+    hasTerraformState: hasState,
+    stack,
+    declare: () =>
+      Promise.resolve({ project, scope: {}, allow: [], notes, pending: [], finish: () => Promise.resolve() }),
+  };
+}
