@@ -1,6 +1,7 @@
 import type { ConnectionOptions } from 'node:tls';
 import { Client, DatabaseError } from 'pg';
 import { HeadwaterError, messageOf } from '../errors';
+import { type DescribedColumn, describeOn } from './describe';
 import { describeTarget, printStartupOptions, type Target } from './target';
 import { tlsAttempts } from './tls';
 
@@ -36,6 +37,8 @@ export interface Session {
   query<Row = Record<string, unknown>>(sql: string, params?: readonly unknown[]): Promise<Row[]>;
   /** For one statement whose columns are not known beforehand. */
   queryText(sql: string): Promise<TextResult>;
+  /** The columns of a query, which the server plans but does not run. */
+  describe(sql: string): Promise<DescribedColumn[]>;
   /** Replaces a broken connection, with its cluster, database and search path as they were. */
   reconnect(): Promise<void>;
   close(): Promise<void>;
@@ -79,6 +82,7 @@ export async function connect(target: Target): Promise<Session> {
       const columns = fields.map(({ name, dataTypeID }) => ({ name, typeOid: dataTypeID }));
       return { columns, rows, command, rowCount: rowCount ?? 0 };
     },
+    describe: (sql) => describeOn(link.client, sql).catch(explain),
     async reconnect() {
       await close();
       const { database = target.database, ...settings } = Object.fromEntries(
