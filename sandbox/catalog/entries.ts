@@ -3,6 +3,8 @@ import type { Column } from '../../core/sql';
 /** The role that stands for everyone. */
 export const PUBLIC_ROLE = 'p';
 export const SYSTEM_ROLE = 's1';
+/** `mz_support`, to which the server grants by itself. */
+export const SUPPORT_ROLE = 's2';
 /** The schema id under which every connection sees temporary items. It has no entry. */
 export const TEMPORARY_SCHEMA = '0';
 

@@ -73,3 +73,16 @@ const BY_NAME = new Map(BUILTIN_FUNCTIONS.map((found) => [`${found.schema}.${fou
 export function findBuiltinFunction(schema: string, name: string): BuiltinFunction | undefined {
   return BY_NAME.get(`${schema}.${name}`);
 }
+
+/** The functions whose results change without any input changing, each with the name that errors give it. */
+export const UNMATERIALIZABLE: ReadonlyMap<string, string> = new Map([
+  ...`current_database current_schema current_schemas current_timestamp current_user is_rbac_enabled
+  mz_environment_id mz_is_superuser mz_role_oid_memberships mz_session_id mz_uptime mz_version mz_version_num
+  pg_backend_pid pg_postmaster_start_time session_user version`
+    .split(/\s+/)
+    .map((name) => [name, name] as const),
+  ['now', 'current_timestamp'],
+  ['user', 'current_user'],
+  ['current_role', 'current_user'],
+  ['current_catalog', 'current_database'],
+]);

@@ -92,6 +92,7 @@ const PARAMETERS = new Map<string, Parameter>([
   define('allowed_cluster_replica_sizes', 'string', '', true),
   define('default_cluster_replication_factor', 'integer', '1', true),
   define('default_timestamp_interval', 'duration', '1s', false),
+  define('enable_password_auth', 'boolean', 'on', false),
   define('enable_rbac_checks', 'boolean', 'on', true),
   define('force_source_table_syntax', 'boolean', 'off', true),
   define('max_connections', 'integer', '5000', true),
@@ -101,6 +102,8 @@ const PARAMETERS = new Map<string, Parameter>([
   define('max_timestamp_interval', 'duration', '1s', false),
   define('min_timestamp_interval', 'duration', '1s', false),
   define('network_policy', 'string', 'default', true),
+  // A minute on the server. Any wait at all shows up a client that relies on the statistics.
+  define('storage_statistics_interval', 'duration', '1s', false),
   define('superuser_reserved_connections', 'integer', '3', true),
   define('sandbox_hydration_delay', 'delay', '0', true),
   define('sandbox_snapshot_delay', 'delay', '0', true),

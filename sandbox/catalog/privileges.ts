@@ -1,9 +1,9 @@
 import { quoteIdentifier } from '../../core/sql';
 import type { Privilege } from '../../core/sql';
 import type { Catalog } from './catalog';
-import { referencesOf } from './definition';
-import { isBuiltin, PUBLIC_ROLE, SYSTEM_ROLE } from './entries';
-import type { Acl, ItemEntry, OwnedEntry } from './entries';
+import { isRelation, referencesOf } from './definition';
+import { byId, isBuiltin, PUBLIC_ROLE, SYSTEM_ROLE } from './entries';
+import type { Acl, DefaultPrivilegeEntry, ItemEntry, OwnedEntry } from './entries';
 import { fullName, parentOf, roleName, typeInWords } from './names';
 import { flag } from './parameters';
 import { fail } from './sql-error';
@@ -67,6 +67,24 @@ export function formatAcl({ grantee, privileges, grantor }: Acl): string {
   return `${grantee === PUBLIC_ROLE ? '' : grantee}=${privileges}/${grantor}`;
 }
 
+/** The server lists system roles first and `PUBLIC` last. */
+export function formatAcls(acls: readonly Acl[]): string[] {
+  const rank = ({ grantee }: Acl): number => 'sgup'.indexOf(grantee.charAt(0));
+  return acls
+    .toSorted((a, b) => rank(a) - rank(b) || byId({ id: a.grantee }, { id: b.grantee }))
+    .map(formatAcl);
+}
+
+export function defaultPrivilegeId({
+  role,
+  databaseId,
+  schemaId,
+  objectType,
+  grantee,
+}: Omit<DefaultPrivilegeEntry, 'kind' | 'id' | 'privileges'>): string {
+  return [role, databaseId, schemaId, objectType, grantee].join('/');
+}
+
 /** The role, `PUBLIC`, and every role that it is a member of. */
 export function rolesOf(catalog: Catalog, roleId: string): Set<string> {
   const roles = new Set([roleId, PUBLIC_ROLE]);
@@ -94,7 +112,15 @@ export function hasPrivilege(
   on: OwnedEntry | 'system',
   privilege: Privilege,
 ): boolean {
-  if (isUnchecked(catalog, roleId)) return true;
+  return isUnchecked(catalog, roleId) || isGranted(catalog, roleId, on, privilege);
+}
+
+function isGranted(
+  catalog: Catalog,
+  roleId: string,
+  on: OwnedEntry | 'system',
+  privilege: Privilege,
+): boolean {
   const roles = rolesOf(catalog, roleId);
   const acls = on === 'system' ? systemAcls(catalog) : on.privileges;
   return acls.some((acl) => roles.has(acl.grantee) && acl.privileges.includes(LETTERS[privilege]));
@@ -112,7 +138,16 @@ export function requirePrivilege(
   on: OwnedEntry | 'system',
   privilege: Privilege,
 ): void {
-  if (hasPrivilege(catalog, roleId, on, privilege)) return;
+  if (!isUnchecked(catalog, roleId)) requireGranted(catalog, roleId, on, privilege);
+}
+
+function requireGranted(
+  catalog: Catalog,
+  roleId: string,
+  on: OwnedEntry | 'system',
+  privilege: Privilege,
+): void {
+  if (isGranted(catalog, roleId, on, privilege)) return;
   const object = describeObject(catalog, on);
   fail(`permission denied for ${object}`, {
     code: DENIED,
@@ -126,22 +161,23 @@ export function requireSchemaUsage(catalog: Catalog, roleId: string, entry: Owne
   if (parent) requirePrivilege(catalog, roleId, parent, 'USAGE');
 }
 
-/** What naming these items in a definition takes. `SELECT` is not part of it. */
+/** What naming these items in a statement takes. Only types, secrets and connections take anything. */
 export function requireUsage(catalog: Catalog, roleId: string, items: readonly ItemEntry[]): void {
-  for (const item of items.filter((item) => !isBuiltin(item))) {
+  for (const item of items.filter((item) => applicablePrivileges(item.type) === 'U')) {
     requireSchemaUsage(catalog, roleId, item);
-    if (applicablePrivileges(item.type) === 'U') requirePrivilege(catalog, roleId, item, 'USAGE');
+    requirePrivilege(catalog, roleId, item, 'USAGE');
   }
 }
 
-/** What reading these items takes. A view reads its inputs as its owner. */
+/** What reading these items takes. A view reads its inputs as its owner, whom being a superuser does not help. */
 export function requireRead(catalog: Catalog, roleId: string, items: readonly ItemEntry[]): void {
   if (isUnchecked(catalog, roleId)) return;
   const pending = new Map(items.map((item) => [`${roleId} ${item.id}`, { reader: roleId, item }]));
   for (const { reader, item } of pending.values()) {
     if (isBuiltin(item)) continue;
-    requireUsage(catalog, reader, [item]);
-    if (applicablePrivileges(item.type).includes('r')) requirePrivilege(catalog, reader, item, 'SELECT');
+    const schema = parentOf(catalog, item);
+    if (schema) requireGranted(catalog, reader, schema, 'USAGE');
+    requireGranted(catalog, reader, item, isRelation(item) ? 'SELECT' : 'USAGE');
     if (item.type !== 'view' && item.type !== 'materialized-view') continue;
     for (const id of referencesOf(item)) {
       pending.set(`${item.owner} ${id}`, { reader: item.owner, item: catalog.get('item', id) });

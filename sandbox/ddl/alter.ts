@@ -31,10 +31,13 @@ export async function alter(draft: Draft, statement: Alter): Promise<void> {
     alterRole(draft, entry, action);
     return;
   }
+  if (action.type === 'owner') {
+    alterOwner(draft, entry, action.role);
+    return;
+  }
   requireControl(draft, entry);
   if (action.type === 'rename') rename(draft, entry, action.to);
   else if (action.type === 'swap') swap(draft, entry, action.with);
-  else if (action.type === 'owner') alterOwner(draft, entry, action.role);
   else if (action.type === 'set-options' || action.type === 'reset-options')
     alterOptions(draft, entry, action);
   else if (entry.kind === 'item') await alterItem(draft, entry, action);

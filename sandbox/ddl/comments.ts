@@ -3,7 +3,7 @@ import { commentId } from '../catalog/comments';
 import { keyOf } from '../catalog/entries';
 import type { NamedEntry } from '../catalog/entries';
 import { fullName, kindInWords, objectType, typeInWords } from '../catalog/names';
-import { requirePrivilege, requireSchemaUsage } from '../catalog/privileges';
+import { requirePrivilege } from '../catalog/privileges';
 import { fail } from '../catalog/sql-error';
 import type { Draft } from './context';
 import { requireControl, resolveObject } from './lookup';
@@ -23,7 +23,6 @@ export function comment(draft: Draft, { kind, name, column, comment: text }: Com
   const position = column === undefined ? undefined : positionOf(entry, column);
   if (entry.kind === 'role') requirePrivilege(catalog, scope.roleId, 'system', 'CREATEROLE');
   else requireControl(draft, entry);
-  if (entry.kind === 'item') requireSchemaUsage(catalog, scope.roleId, entry);
 
   const id = commentId(entry, position);
   if (text === undefined) catalog.remove({ kind: 'comment', id });

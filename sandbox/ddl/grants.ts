@@ -13,10 +13,12 @@ import {
   applicablePrivileges,
   changeAcl,
   changeLetters,
+  defaultPrivilegeId,
   describeObject,
   LETTERS,
   privilegeNames,
   requireMembership,
+  requirePrivilege,
   requireSchemaUsage,
   requireSuperuser,
   selectLetters,
@@ -144,6 +146,8 @@ export function alterDefaultPrivileges(draft: Draft, statement: AlterDefaultPriv
     requireMembership(catalog, scope.roleId, role);
     for (const grantee of statement.roles.map((name) => resolveUserGrantee(draft, name))) {
       for (const place of places) {
+        if ('schemaId' in place && place.databaseId)
+          requirePrivilege(catalog, scope.roleId, catalog.get('database', place.databaseId), 'USAGE');
         changeDefaultPrivileges(catalog, action, {
           role,
           ...place,
@@ -161,7 +165,7 @@ export function changeDefaultPrivileges(
   action: 'grant' | 'revoke',
   change: Omit<DefaultPrivilegeEntry, 'kind' | 'id'>,
 ): void {
-  const id = [change.role, change.databaseId, change.schemaId, change.objectType, change.grantee].join('/');
+  const id = defaultPrivilegeId(change);
   const privileges = changeLetters(
     catalog.find('default-privilege', id)?.privileges ?? '',
     action,

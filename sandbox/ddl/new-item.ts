@@ -33,7 +33,16 @@ export interface Place {
   readonly parts: readonly string[];
 }
 
-export function placeOf({ catalog, scope }: Draft, parts: readonly string[], temporary = false): Place {
+export function placeOf(draft: Draft, parts: readonly string[], temporary = false): Place {
+  const { catalog, scope } = draft;
+  const place = resolvePlace(draft, parts, temporary);
+  const schema = catalog.find('schema', place.schemaId);
+  if (schema) requirePrivilege(catalog, scope.roleId, schema, 'CREATE');
+  return place;
+}
+
+/** Like `placeOf`, for the few statements that take no privilege on the schema. */
+export function resolvePlace({ catalog, scope }: Draft, parts: readonly string[], temporary = false): Place {
   if (parts.length > 3) fail(`qualified name did not have between 1 and 3 components: ${parts.join('.')}`);
   const name = parts.at(-1) ?? '';
   const qualifier = parts.slice(0, -1);
@@ -48,7 +57,6 @@ export function placeOf({ catalog, scope }: Draft, parts: readonly string[], tem
     qualifier.length > 0
       ? resolveSchema(catalog, scope, qualifier)
       : (searchSchemas(catalog, scope)[0] ?? fail('no valid schema selected', { code: '3F000' }));
-  requirePrivilege(catalog, scope.roleId, schema, 'CREATE');
   if (isBuiltin(schema)) fail(`system schema '${schema.name}' cannot be modified`);
   return { schemaId: schema.id, name, parts: [...qualifiedName(catalog, schema), name] };
 }
@@ -145,6 +153,11 @@ export function addItem(
       databaseId: catalog.find('schema', schemaId)?.databaseId,
     }),
   };
+  requireUsage(
+    catalog,
+    scope.roleId,
+    referencesOf(item).map((id) => catalog.get('item', id)),
+  );
   return putItem(draft, item);
 }
 
@@ -152,7 +165,7 @@ export function addItem(
 export function putItem(draft: Draft, item: ItemEntry): ItemEntry {
   const { catalog, scope } = draft;
   const used = referencesOf(item).map((id) => catalog.get('item', id));
-  requireUsage(catalog, scope.roleId, used);
+
   const replacement = used.find((other) => replacementTargetOf(other));
   if (replacement) {
     fail(`replacement materialized view ${minimalName(catalog, scope, replacement)} cannot be depended upon`);

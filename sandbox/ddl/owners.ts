@@ -9,7 +9,7 @@ import { sourceOf } from '../catalog/sources';
 import { fail } from '../catalog/sql-error';
 import type { Draft } from './context';
 import { dropEntries, requireNoDependents } from './drop';
-import { requireUserObject } from './lookup';
+import { requireControl, requireUserObject } from './lookup';
 import { ownedEntries } from './owned-entries';
 
 export function alterOwner(draft: Draft, entry: OwnedEntry, name: string): void {
@@ -18,6 +18,7 @@ export function alterOwner(draft: Draft, entry: OwnedEntry, name: string): void 
   if (entry.kind === 'replica')
     fail('altering the owner of a cluster replica is not supported', { code: '0A000' });
   requireMembership(catalog, scope.roleId, role.id);
+  requireControl(draft, entry);
   const parent = parentOf(catalog, entry);
   if (parent) requirePrivilege(catalog, scope.roleId, parent, 'CREATE');
   if (entry.kind === 'item' && entry.type === 'index') {

@@ -5,7 +5,7 @@ import { SYSTEM_ROLE } from '../catalog/entries';
 import type { RoleEntry } from '../catalog/entries';
 import { fullName, resolveRole, roleName, typeInWords } from '../catalog/names';
 import { findOption, firstRepeat, optionFlag, valueText } from '../catalog/options';
-import { unrecognizedParameter } from '../catalog/parameters';
+import { parameter, unrecognizedParameter } from '../catalog/parameters';
 import { requirePrivilege, requireSuperuser, rolesOf } from '../catalog/privileges';
 import { fail } from '../catalog/sql-error';
 import { nextId, nextOid, requireUnreserved } from './allocate';
@@ -13,6 +13,8 @@ import type { Draft } from './context';
 import { requireUserObject } from './lookup';
 import { ownedEntries } from './owned-entries';
 import { formatVariable } from './system-parameters';
+
+const ROLE_DOCS = 'https://materialize.com/docs/sql/create-role/#details';
 
 export function newRole(catalog: Catalog, name: string): RoleEntry {
   requireUnreserved('role', name);
@@ -32,7 +34,7 @@ export function createRole(draft: Draft, { name: [name = ''], options }: CreateR
   requirePrivilege(catalog, scope.roleId, 'system', 'CREATEROLE');
   if (optionFlag(options, 'SUPERUSER')) requireSuperuser(catalog, scope.roleId, 'create superuser role');
   if (catalog.named('role', name)) fail(`role '${name}' already exists`);
-  catalog.put(withAttributes(newRole(catalog, name), options));
+  catalog.put(withAttributes(catalog, newRole(catalog, name), options));
 }
 
 export function alterRole(draft: Draft, role: RoleEntry, action: AlterAction): void {
@@ -45,7 +47,7 @@ export function alterRole(draft: Draft, role: RoleEntry, action: AlterAction): v
     requireSuperuser(catalog, scope.roleId, 'alter password of role');
   requireUserObject(draft, role);
   if (action.type !== 'set-variable' && action.type !== 'reset-variable') {
-    catalog.put(withAttributes(role, options));
+    catalog.put(withAttributes(catalog, role, options));
     return;
   }
   const variable = action.variable.toLowerCase();
@@ -59,19 +61,29 @@ export function alterRole(draft: Draft, role: RoleEntry, action: AlterAction): v
   });
 }
 
-function withAttributes(role: RoleEntry, options: readonly Option[]): RoleEntry {
+function withAttributes(catalog: Catalog, role: RoleEntry, options: readonly Option[]): RoleEntry {
   if (firstRepeat(options.map((option) => option.name))) fail('conflicting or redundant options');
   const legacy = options.find((option) => /CREATE(CLUSTER|DB|ROLE)$/.test(option.name));
   if (legacy) {
     fail(
       `${legacy.name} attribute is not supported, for more information consult the documentation at ` +
-        'https://materialize.com/docs/sql/create-role/#details',
+        ROLE_DOCS,
       { code: '0A000', detail: 'Use system privileges instead.' },
     );
   }
   if (optionFlag(options, 'INHERIT') === false)
     fail('non inherit roles not yet supported', { code: '0A000' });
   const password = findOption(options, 'PASSWORD');
+  if (
+    (password ?? findOption(options, 'SUPERUSER')) &&
+    parameter(catalog, 'enable_password_auth') === 'off'
+  ) {
+    fail(
+      'SUPERUSER and PASSWORD attributes is not supported in this environment. For more information consult the documentation at ' +
+        ROLE_DOCS,
+      { code: '0A000' },
+    );
+  }
   const text = valueText(password?.value);
   const verifier = text ? scramVerifier(text) : undefined;
   return {
@@ -95,14 +107,12 @@ function scramVerifier(password: string): string {
 export function changeMembership(draft: Draft, { type, roles, members }: ChangeMembership): void {
   const { catalog, scope, notices } = draft;
   requirePrivilege(catalog, scope.roleId, 'system', 'CREATEROLE');
-  const resolve = (name: string): RoleEntry => {
-    if (name === 'public') fail('role name "public" is reserved');
-    const role = resolveRole(catalog, name);
-    requireUserObject(draft, role);
-    return role;
-  };
+  const resolve = (name: string): RoleEntry =>
+    name === 'public' ? fail('role name "public" is reserved') : resolveRole(catalog, name);
   for (const role of roles.map(resolve)) {
     for (const member of members.map(resolve)) {
+      requireUserObject(draft, member);
+      if (role.id.startsWith('s')) fail(`role name "${role.name}" cannot be granted`);
       const others = member.memberOf.filter((membership) => membership.role !== role.id);
       const isMember = others.length < member.memberOf.length;
       if (isMember === (type === 'grant-role')) {

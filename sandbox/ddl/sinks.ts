@@ -14,6 +14,7 @@ import {
 import { requireFeature } from '../catalog/parameters';
 import { requireRead } from '../catalog/privileges';
 import { fail } from '../catalog/sql-error';
+import { withAvroDocs } from './avro-docs';
 import { connectionOf } from './connections';
 import type { Draft } from './context';
 import { declaredKeys } from './indexes';
@@ -28,7 +29,11 @@ export function createSink(draft: Draft, written: CreateSink): void {
   if (findOption(written.withOptions, 'VERSION')) fail('CREATE SINK...WITH (VERSION..) is not allowed');
   const statement = { ...bindNames(draft, written), cluster: bindCluster(draft, written.cluster) };
   checkSink(draft, statement);
-  if (claim(draft, place, 'sink', written.ifExists)) addItem(draft, place, 'sink', statement);
+  if (!claim(draft, place, 'sink', written.ifExists)) return;
+  const { from, output } = statement;
+  const format =
+    output.format && withAvroDocs(draft.catalog, draft.catalog.get('item', from.id ?? ''), output.format);
+  addItem(draft, place, 'sink', { ...statement, output: { ...output, format } });
 }
 
 export function setSinkInput(draft: Draft, item: ItemEntry, current: CreateSink, name: ItemName): void {

@@ -8,7 +8,7 @@ import {
   withoutOptions,
 } from '../catalog/options';
 import { flag } from '../catalog/parameters';
-import { requirePrivilege } from '../catalog/privileges';
+import { requireRead } from '../catalog/privileges';
 import { soleReference, sourceOf } from '../catalog/sources';
 import { fail } from '../catalog/sql-error';
 import { encodeDetails } from '../upstream';
@@ -44,8 +44,7 @@ export async function createTableFromSource(draft: Draft, written: CreateTableFr
   const source = catalog.get('item', statement.source.id ?? '');
   if (source.type !== 'source') fail(`"${source.name}" is a ${source.type} not a source`);
   const { ingestion } = sourceOf(source) ?? fail('cannot ALTER this type of source');
-  if (draft.version >= SINCE.tableNeedsSelectOnSource)
-    requirePrivilege(catalog, scope.roleId, source, 'SELECT');
+  if (draft.version >= SINCE.tableNeedsSelectOnSource) requireRead(catalog, scope.roleId, [source]);
   requireDistinctOptions(statement.withOptions);
   if (findOption(statement.withOptions, 'DETAILS')) fail('DETAILS option cannot be explicitly set');
   if (written.ifExists && occupant(draft, place, 'table')) {

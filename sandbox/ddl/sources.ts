@@ -1,5 +1,6 @@
 import type { Column, CreateSource, CreateWebhook, Ingestion, ItemName, Option } from '../../core/sql';
-import { storedName } from '../catalog/names';
+import { SUPPORT_ROLE } from '../catalog/entries';
+import { resolveCluster, storedName } from '../catalog/names';
 import {
   findOption,
   firstRepeat,
@@ -13,6 +14,7 @@ import {
   withoutOptions,
 } from '../catalog/options';
 import { flag, requireFeature } from '../catalog/parameters';
+import { changeAcl } from '../catalog/privileges';
 import { resolveExpression } from '../catalog/queries';
 import { soleReference } from '../catalog/sources';
 import { fail } from '../catalog/sql-error';
@@ -74,7 +76,7 @@ export async function createSource(draft: Draft, written: CreateSource): Promise
     columns,
   );
   recordReferences(draft, source.id, available);
-  addSubsources(draft, source, ingestion, requests, choices);
+  addSubsources(draft, source, { ingestion, requests, choices, inherited: retentionOf(statement) });
 }
 
 function checkClauses(
@@ -164,19 +166,21 @@ function checkKey({ catalog }: Draft, key: readonly string[], columns: readonly 
   if (unknown) fail(`No such column in source key constraint: ${unknown}`);
 }
 
-function addProgress(
-  draft: Draft,
-  source: Place,
-  { progress, ingestion, withOptions }: CreateSource,
-): ItemName {
+/** Copied into the subsources that are made with the source. Nothing changes the copies afterwards. */
+function retentionOf({ withOptions }: CreateSource): Option[] {
+  return withOptions.filter(({ name }) => name === 'RETAIN HISTORY');
+}
+
+function addProgress(draft: Draft, source: Place, statement: CreateSource): ItemName {
+  const { progress, ingestion } = statement;
   if (progress?.id) fail('Cannot manually ID qualify progress subsource');
   const place = progress
     ? placeOf(draft, progress.parts)
     : freePlace(draft, beside(source, `${source.name}_progress`), 'source');
   const columns = progressColumns(ingestion.connector);
   const options: Option[] = [
+    ...retentionOf(statement),
     { name: 'PROGRESS', value: { type: 'boolean', value: true } },
-    ...withOptions.filter(({ name }) => name === 'RETAIN HISTORY'),
   ];
   const item = addItem(
     draft,
@@ -185,6 +189,8 @@ function addProgress(
     { type: 'create-subsource', name: [], columns, constraints: [], withOptions: options },
     columns,
   );
+  const forSupport = { grantee: SUPPORT_ROLE, grantor: item.owner, privileges: 'r' };
+  draft.catalog.put({ ...item, privileges: changeAcl(item.privileges, 'grant', forSupport) });
   return storedName(draft.catalog, item);
 }
 
@@ -194,7 +200,8 @@ export function createWebhook(draft: Draft, written: CreateWebhook): void {
   if (form === 'table') requireFeature(catalog, 'enable_create_table_from_source');
   const place = placeOf(draft, written.name);
   // A webhook table has no clause for it, but needs the session's cluster all the same.
-  const cluster = bindCluster(draft, written.cluster);
+  if (form === 'table') resolveCluster(catalog, scope);
+  const cluster = form === 'source' ? bindCluster(draft, written.cluster) : undefined;
   const { check, ...request } = bindNames(draft, written.request);
   for (const { field } of check?.fields ?? []) {
     if (typeof field !== 'string' && catalog.get('item', field.id ?? '').type !== 'secret')
@@ -206,11 +213,5 @@ export function createWebhook(draft: Draft, written: CreateWebhook): void {
     ...request,
     check: check && { ...check, expression: resolveExpression(catalog, scope, check.expression) },
   };
-  addItem(
-    draft,
-    place,
-    form,
-    { ...written, cluster: form === 'source' ? cluster : undefined, request: stored },
-    columns,
-  );
+  addItem(draft, place, form, { ...written, cluster, request: stored }, columns);
 }

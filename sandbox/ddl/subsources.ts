@@ -18,7 +18,7 @@ import {
   shapeOf,
 } from './export-columns';
 import type { Choice } from './export-columns';
-import { addItem, placeOf } from './new-item';
+import { addItem, placeOf, resolvePlace } from './new-item';
 import { discover, recordReferences, requestsOf } from './references';
 import type { Request } from './references';
 
@@ -33,20 +33,26 @@ export function nameBeside(source: readonly string[], written: readonly string[]
   return [...source.slice(0, Math.max(source.length - written.length, 0)), ...written];
 }
 
+interface NewSubsources {
+  readonly ingestion: Ingestion;
+  readonly requests: readonly Request[];
+  readonly choices: readonly Choice[];
+  /** What they take from a `CREATE SOURCE`. Absent for `ADD SUBSOURCE`, which takes owning the source and no more. */
+  readonly inherited?: readonly Option[];
+}
+
 /** The one path by which `CREATE SOURCE` and `ADD SUBSOURCE` make subsources. */
 export function addSubsources(
   draft: Draft,
   source: ItemEntry,
-  { connector }: Ingestion,
-  wanted: readonly Request[],
-  choices: readonly Choice[],
+  { ingestion: { connector }, requests: wanted, choices, inherited }: NewSubsources,
 ): void {
   const sourceName = qualifiedName(draft.catalog, source);
   const requests = wanted.map(({ table, alias = [table.name] }) => ({
     table,
     name: printName(alias),
     reference: printName(table.reference),
-    place: placeOf(draft, nameBeside(sourceName, alias)),
+    place: (inherited ? placeOf : resolvePlace)(draft, nameBeside(sourceName, alias)),
   }));
   const clash = firstRepeat(requests.map(({ place }) => printName(place.parts)));
   const clashing = requests.filter(({ place }) => printName(place.parts) === clash);
@@ -75,7 +81,7 @@ export function addSubsources(
   for (const { table, place } of requests.toSorted((a, b) => (a.place.name < b.place.name ? -1 : 1))) {
     const { columns, constraints, details, columnOptions } = shapeOf(connector, table, choices);
     const reference: Option = { name: 'EXTERNAL REFERENCE', value: { type: 'name', parts: table.reference } };
-    const withOptions = [reference, details, ...columnOptions];
+    const withOptions = [reference, details, ...columnOptions, ...(inherited ?? [])];
     const of = storedName(draft.catalog, source);
     addItem(
       draft,
@@ -140,7 +146,8 @@ export async function alterAddSubsources(
   const available = await discover(draft, ingestion);
   const choices = resolveChoices(available, withOptions);
   const kept = columnOptionsInUse(catalog, item, ingestion);
-  addSubsources(draft, item, ingestion, requestsOf(available, { type: 'tables', tables }), choices);
+  const requests = requestsOf(available, { type: 'tables', tables });
+  addSubsources(draft, item, { ingestion, requests, choices });
   catalog.put(redefined(item, { ...source, ingestion: withColumnOptions(ingestion, choices, kept) }));
 }
 

@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Catalog } from '../catalog/catalog';
-import { clusterIdOf, isWritable } from '../catalog/definition';
+import { clusterIdOf, definitionOf, replacementTargetOf } from '../catalog/definition';
 import { isBuiltin, updatesOf, type ItemEntry, type ReplicaEntry, type Update } from '../catalog/entries';
 import { parameter } from '../catalog/parameters';
 import { fail } from '../catalog/sql-error';
 import { delayMs } from '../delay';
-import type { CollectionState, SystemRow } from './engine';
+import type { CollectionState } from './engine';
 
 const DELAY = 'sandbox_hydration_delay';
 const POLL_MS = 25;
@@ -14,11 +14,27 @@ function isDataflow(item: ItemEntry): boolean {
   return !isBuiltin(item) && ['materialized-view', 'index', 'sink'].includes(item.type);
 }
 
+/** A sink's `DOC ON` options and a replacement's target are dependencies through which no rows come. */
+function reads(reader: ItemEntry, id: string): boolean {
+  const definition = definitionOf(reader);
+  return definition?.type === 'create-sink' ? definition.from.id === id : replacementTargetOf(reader) !== id;
+}
+
+export interface Dataflow {
+  readonly item: ItemEntry;
+  readonly replicas: readonly ReplicaEntry[];
+  /** Whether it is hydrated and keeps up with its inputs. */
+  readonly isCurrent: boolean;
+  /** When it last lost a replica on which it was hydrated. */
+  readonly stoppedAt?: number;
+}
+
 /** Which collections have their snapshot, and which dataflows are hydrated. */
 export class Readiness {
   readonly #states = new Map<string, CollectionState>();
   /** When each dataflow that is still held back began to hydrate. */
   readonly #delayed = new Map<string, number>();
+  readonly #stopped = new Map<string, number>();
 
   /** A restart hydrates everything again. */
   constructor(private readonly catalog: Catalog) {
@@ -42,9 +58,15 @@ export class Readiness {
     }
     for (const { before, after } of updatesOf('item', updates)) {
       if (after && !before && isDataflow(after)) this.#delayed.set(after.id, Date.now());
-      if (before && !after) for (const known of [this.#states, this.#delayed]) known.delete(before.id);
+      if (before && !after)
+        for (const known of [this.#states, this.#delayed, this.#stopped]) known.delete(before.id);
     }
     this.#release();
+    for (const { before, after } of updatesOf('replica', updates)) {
+      const items =
+        before && !after ? this.catalog.within({ kind: 'cluster', id: before.clusterId }, 'item') : [];
+      for (const { id } of items) if (!this.#delayed.has(id)) this.#stopped.set(id, Date.now());
+    }
   }
 
   /** Resolves once all of `items` can be read. */
@@ -67,41 +89,45 @@ export class Readiness {
     }
   }
 
-  /** The rows of `mz_hydration_statuses`. A dataflow whose input has no snapshot yet is not hydrated. */
-  hydration(): SystemRow[] {
+  /** Resolves once a sink is writing, or is gone. */
+  async running(id: string, signal: AbortSignal): Promise<void> {
+    while (this.catalog.find('item', id) && this.#waiting().has(id)) {
+      signal.throwIfAborted();
+      await sleep(POLL_MS);
+    }
+  }
+
+  /** How far each materialized view, index and sink has come. */
+  dataflows(): Dataflow[] {
     const waiting = this.#waiting();
-    return this.#dataflows().flatMap((item): SystemRow[] => {
-      const replicas = this.#replicasOf(item);
-      const hydrated = !waiting.has(item.id);
-      return replicas.map((replica) => ({ object_id: item.id, replica_id: replica.id, hydrated }));
-    });
+    return this.catalog
+      .all('item')
+      .filter(isDataflow)
+      .map((item) => ({
+        item,
+        replicas: this.#replicasOf(item),
+        isCurrent: !waiting.has(item.id),
+        stoppedAt: this.#stopped.get(item.id),
+      }));
   }
 
-  /** For `mz_wallclock_global_lag` and `mz_frontiers`. Views are evaluated when they are read, so they never lag. */
-  progress(): SystemRow[] {
-    const waiting = this.#waiting();
-    const tables = this.catalog.all('item').filter(isWritable);
-    return [...tables, ...this.#dataflows()].map((item) => {
-      const isCurrent = item.type === 'table' || (!waiting.has(item.id) && this.#replicasOf(item).length > 0);
-      const frontier = isCurrent ? Date.now() : 0;
-      return {
-        object_id: item.id,
-        lag: isCurrent ? '00:00:00' : null,
-        read_frontier: frontier,
-        write_frontier: frontier,
-      };
-    });
-  }
-
-  #dataflows(): ItemEntry[] {
-    return this.catalog.all('item').filter(isDataflow);
-  }
-
+  /** What has no snapshot, is held back or has no replica, and all that reads it. */
   #waiting(): Set<string> {
     this.#release();
     const snapshotting = [...this.#states].flatMap(([id, { type }]) => (type === 'snapshotting' ? [id] : []));
-    const waiting = new Set([...snapshotting, ...this.#delayed.keys()]);
-    for (const id of waiting) for (const reader of this.catalog.dependents(id)) waiting.add(reader.id);
+    const idle = this.catalog
+      .all('cluster')
+      .filter((cluster) => this.catalog.within(cluster, 'replica').length === 0)
+      .flatMap((cluster) =>
+        this.catalog
+          .within(cluster, 'item')
+          .filter(isDataflow)
+          .map(({ id }) => id),
+      );
+    const waiting = new Set([...snapshotting, ...idle, ...this.#delayed.keys()]);
+    for (const id of waiting) {
+      for (const reader of this.catalog.dependents(id)) if (reads(reader, id)) waiting.add(reader.id);
+    }
     return waiting;
   }
 

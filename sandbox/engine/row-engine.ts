@@ -5,6 +5,7 @@ import type { CatalogStore } from '../log/store';
 import type { Subscriber, Transaction } from '../log/subscriber';
 import { assembleToDescribe, assembleToRun, upstreamOf } from './assembly';
 import { BinaryCodec } from './binary';
+import { publishDataflows } from './dataflow-reports';
 import { declaredTypes, describeSteps, readDescription, type Description } from './description';
 import type { Change, CollectionState, Cursor, Engine, RelationColumn, SystemRow, TextRow } from './engine';
 import { cannotEvaluate } from './errors';
@@ -65,10 +66,7 @@ export class RowEngine implements Engine, Subscriber {
     this.#snapshots = new Snapshots(this.#storage);
     this.#readiness = new Readiness(store.catalog);
     this.codec = new BinaryCodec(this.#postgres);
-    this.publish('mz_hydration_statuses', () => this.#readiness.hydration());
-    this.publish('mz_compute_hydration_statuses', () => this.#readiness.hydration());
-    this.publish('mz_wallclock_global_lag', () => this.#readiness.progress());
-    this.publish('mz_frontiers', () => this.#readiness.progress());
+    publishDataflows(this, store.catalog, () => this.#readiness.dataflows());
   }
 
   open(): Promise<void> {
@@ -107,6 +105,11 @@ export class RowEngine implements Engine, Subscriber {
 
   setState(id: string, state: CollectionState): void {
     this.#readiness.set(id, state);
+  }
+
+  /** Resolves once the sink is writing. */
+  awaitSink(id: string, signal: AbortSignal): Promise<void> {
+    return this.#readiness.running(id, signal);
   }
 
   publish(relation: string, rows: () => Iterable<SystemRow>): void {

@@ -13,6 +13,8 @@ import { engineType } from './types';
 /** A statement in PGlite's dialect. It calls each relation that it reads by `relationName`. */
 export interface Translation {
   readonly sql: string;
+  /** What it was translated from. */
+  readonly written?: string;
   readonly inputs: readonly ItemEntry[];
   /** The users' types that it names. */
   readonly types: readonly ItemEntry[];
@@ -40,7 +42,7 @@ export function translate(catalog: Catalog, sql: string, scope = NO_SESSION): Tr
   const translator = new Translator(catalog, scope);
   const translated = postgresQuery(sql, translator);
   const { inputs, types, target, unevaluable } = translator;
-  return { sql: translated, inputs: [...inputs], types, target, unevaluable, returns: !target };
+  return { sql: translated, written: sql, inputs: [...inputs], types, target, unevaluable, returns: !target };
 }
 
 export function translateExpression(catalog: Catalog, storedSql: string): string {

@@ -1,6 +1,9 @@
 import type { Catalog } from '../catalog/catalog';
 import { definitionOf } from '../catalog/definition';
+import { parseInterval } from '../catalog/options';
+import { parameter } from '../catalog/parameters';
 import { sourceType } from '../catalog/sources';
+import { frontierRow } from '../engine/dataflow-reports';
 import type { Engine, SystemRow } from '../engine/engine';
 import type { ExportState, Source } from './source';
 
@@ -30,20 +33,10 @@ export class Reports {
   publishTo(engine: Engine): void {
     engine.publish('mz_source_statuses', () => this.#statuses());
     engine.publish('mz_source_status_history', () => this.#history.map((change) => ({ ...change })));
-    engine.publish('mz_source_statistics', () => this.sources().flatMap(statistics));
-    engine.publish('mz_frontiers', () =>
-      this.#frontiers().map(([id, at = 0]) => ({
-        object_id: id,
-        read_frontier: Math.max(0, at - 1000),
-        write_frontier: at,
-      })),
-    );
-    engine.publish('mz_wallclock_global_lag', () =>
-      this.#frontiers().map(([id, at]) => ({
-        object_id: id,
-        lag: at && `${Math.floor((Date.now() - at) / 1000)} seconds`,
-      })),
-    );
+    engine.publish('mz_source_statistics', () => this.#statistics());
+    engine.publish('mz_hydration_statuses', () => this.#hydration());
+    engine.publish('mz_frontiers', () => this.#frontiers());
+    engine.publish('mz_wallclock_global_lag', () => this.#frontiers());
   }
 
   observe(source: Source): void {
@@ -77,13 +70,32 @@ export class Reports {
     });
   }
 
-  #frontiers(): (readonly [id: string, time: number | undefined])[] {
+  #statistics(): SystemRow[] {
+    const reportedUpTo = Date.now() - parseInterval(parameter(this.catalog, 'storage_statistics_interval'));
+    return this.sources().flatMap((source) => statistics(source, reportedUpTo));
+  }
+
+  /** Sources and subsources are listed, and tables are not. */
+  #hydration(): SystemRow[] {
+    const reported = new Map(this.#statistics().map((row) => [row.id, row]));
+    return this.sources()
+      .flatMap(({ plan, exports }) => [...new Set([plan.id, ...exports.keys()])])
+      .filter((id) => this.catalog.find('item', id)?.type === 'source')
+      .map((id) => ({
+        object_id: id,
+        replica_id: reported.get(id)?.replica_id,
+        hydrated: reported.get(id)?.snapshot_committed ?? false,
+      }));
+  }
+
+  /** An export's frontier passes 0 with its snapshot, and stays past it when the source stops. */
+  #frontiers(): SystemRow[] {
     return this.sources().flatMap(({ plan, exports, frontier }) => [
       ...[...new Set([plan.id, plan.progressId])]
         .filter((id) => !exports.has(id))
-        .map((id) => [id, frontier] as const),
-      ...[...exports].map(
-        ([id, { position }]) => [id, position === undefined ? undefined : frontier] as const,
+        .map((id) => frontierRow(id, frontier)),
+      ...[...exports].map(([id, { position, seenAt }]) =>
+        frontierRow(id, position === undefined ? undefined : (frontier ?? seenAt)),
       ),
     ]);
   }
@@ -97,8 +109,8 @@ function healthOf(source: Source, state?: ExportState): Health {
   return { status: source.reader ? 'running' : 'starting' };
 }
 
-/** A source's row sums up its exports. There are none without a replica. */
-function statistics({ plan, exports, offset, reader }: Source): SystemRow[] {
+/** A source's row sums up its exports. There are none without a replica, and they tell of a snapshot late. */
+function statistics({ plan, exports, offset, reader }: Source, reportedUpTo: number): SystemRow[] {
   if (plan.replicaId === undefined) return [];
   const seen = reader?.offsetKnown ?? 0n;
   const offsetKnown = offset !== undefined && seen > offset ? seen : offset;
@@ -119,7 +131,9 @@ function statistics({ plan, exports, offset, reader }: Source): SystemRow[] {
       bytes_indexed: 0,
       snapshot_records_known: sum('snapshotKnown'),
       snapshot_records_staged: sum('snapshotStaged'),
-      snapshot_committed: states.every(({ position }) => position !== undefined),
+      snapshot_committed: states.every(
+        ({ position, snapshotAt = 0 }) => position !== undefined && snapshotAt <= reportedUpTo,
+      ),
       offset_known: offsetKnown,
       offset_committed: offset,
     };

@@ -15,6 +15,8 @@ interface Stored {
 export interface ExportState extends Stored {
   readonly plan: ExportPlan;
   readonly seenAt: number;
+  /** When its snapshot was committed, if that was since the sandbox started. */
+  snapshotAt?: number;
   /** A fault in its fixtures, which lasts until they are mended. */
   problem?: string;
   /** Counted since the sandbox started, as on the server. */
@@ -115,7 +117,10 @@ export class Source {
     }
     for (const change of changes) this.#count(change);
     for (const [state, position] of positions) {
-      if (state.position === undefined) state.counts.snapshotKnown = state.counts.snapshotStaged ?? 0;
+      if (state.position === undefined) {
+        state.counts.snapshotKnown = state.counts.snapshotStaged ?? 0;
+        state.snapshotAt = Date.now();
+      }
       state.position = position;
       this.#show(state);
     }

@@ -1,6 +1,7 @@
+import type { Alter } from '../../core/sql';
 import type { Catalog } from '../catalog/catalog';
 import type { Update } from '../catalog/entries';
-import { kindInWords } from '../catalog/names';
+import { findItem, kindInWords } from '../catalog/names';
 import { fail } from '../catalog/sql-error';
 import { dropTemporaryItems } from '../ddl/boot';
 import { planDdl, type DdlStatement } from '../ddl/plan';
@@ -14,7 +15,11 @@ type Draft = Work & { type: 'ddl' };
 
 export async function runDdl(session: Session, statement: DdlStatement, sql: string): Promise<Outcome> {
   const { transaction } = session;
-  if (!transaction.isBlock) return done(await runAlone(session, statement));
+  if (!transaction.isBlock) {
+    if (statement.type === 'alter' && statement.action.type === 'set-from')
+      await awaitSink(session, statement);
+    return done(await runAlone(session, statement));
+  }
   if (canShareTransaction(statement)) return done(await addToDraft(session, statement));
 
   const tag = transaction.status === 'open' ? tagKnownInAdvance(statement) : undefined;
@@ -49,6 +54,15 @@ export async function discardTemporaryItems({
   if (!store.readOnly && updates().length > 0) await ddl.run(() => store.commit(updates()));
 }
 
+/** The server moves a sink only once it has written as far as the new input can be read from, however long that takes. */
+async function awaitSink(session: Session, statement: Alter): Promise<void> {
+  const { catalog, scope, environment, signal } = session;
+  // A statement that is to be refused is refused at once.
+  await plan(session, statement, catalog);
+  const sink = findItem(catalog, scope, { parts: statement.name });
+  if (sink) await environment.engine.awaitSink(sink.id, signal);
+}
+
 function runAlone(session: Session, statement: DdlStatement): Promise<string> {
   const { ddl, store } = session.environment;
   return ddl.run(
@@ -76,7 +90,7 @@ async function plan(
   session: Session,
   statement: DdlStatement,
   catalog: Catalog,
-  keep: (updates: readonly Update[]) => void | Promise<void>,
+  keep?: (updates: readonly Update[]) => void | Promise<void>,
 ): Promise<string> {
   const { engine, upstreams } = session.environment;
   requireWritable(session);
@@ -89,6 +103,7 @@ async function plan(
     isSessionVariable: (name) => variableName(name) !== undefined,
   });
   session.signal.throwIfAborted();
+  if (!keep) return tag;
   await keep(updates);
   for (const notice of notices) session.notify(notice);
   return tag;

@@ -1,20 +1,26 @@
 import type { Catalog } from '../catalog/catalog';
 import { referencesOf } from '../catalog/definition';
-import { isBuiltin, type ItemEntry } from '../catalog/entries';
-import { fullName, resolveCluster } from '../catalog/names';
+import { isBuiltin, type ClusterEntry, type ItemEntry } from '../catalog/entries';
+import { fullName } from '../catalog/names';
 import { requirePrivilege, requireRead } from '../catalog/privileges';
 import { fail } from '../catalog/sql-error';
 import { upstreamOf } from '../engine/assembly';
 import type { Snapshot } from '../engine/snapshots';
 import type { Translation } from '../engine/translation';
 import type { Arguments, Rows } from './outcome';
+import { clusterFor, requireAllowedOn, requireReplica } from './routing';
 import type { Session } from './session';
 
 export async function read(session: Session, statement: Translation, given: Arguments = {}): Promise<Rows> {
-  const { transaction, environment } = session;
-  const collections = authorizeRead(session, statement);
+  const { transaction, environment, catalog } = session;
+  const cluster = clusterFor(session, statement);
+  authorizeRead(session, statement, cluster);
+  const collections = upstreamOf(catalog, statement.inputs).filter(
+    (item) => item.type !== 'view' || isBuiltin(item),
+  );
   transaction.admit(collections.length > 0 ? 'read' : 'constant');
   transaction.work ??= { type: 'reads' };
+  if (transaction.work.type === 'reads') transaction.clusterId = cluster.id;
   const snapshot =
     transaction.isBlock && collections.length > 0
       ? await snapshotFor(session, statement, collections)
@@ -22,24 +28,13 @@ export async function read(session: Session, statement: Translation, given: Argu
   return environment.engine.read({ statement, ...given }, { ...session.caller(), snapshot });
 }
 
-/** Checks privileges and the cluster, and gives what the statement reads once views are seen through. */
-export function authorizeRead(session: Session, { inputs, types }: Translation): ItemEntry[] {
+/** Checks that the session may run the statement on the cluster, and that the cluster can answer. */
+export function authorizeRead(session: Session, { inputs, types }: Translation, cluster: ClusterEntry): void {
   const { catalog, roleId } = session;
+  requireAllowedOn(session, cluster, inputs);
   requireRead(catalog, roleId, [...inputs, ...types]);
-  const collections = upstreamOf(catalog, inputs).filter((item) => item.type !== 'view' || isBuiltin(item));
-  const isRouted = session.variables.get('auto_route_catalog_queries') === 'on';
-  if (collections.some((item) => !isBuiltin(item) || !isRouted)) requireCluster(session);
-  return collections;
-}
-
-export function requireCluster({ catalog, scope }: Session): void {
-  const cluster = resolveCluster(catalog, scope);
-  requirePrivilege(catalog, scope.roleId, cluster, 'USAGE');
-  if (catalog.within(cluster, 'replica').length > 0) return;
-  fail(`CLUSTER "${cluster.name}" has no replicas available to service request`, {
-    code: '0A000',
-    hint: 'Use ALTER CLUSTER to adjust the replication factor of the cluster, or pick another with SET CLUSTER.',
-  });
+  requirePrivilege(catalog, roleId, cluster, 'USAGE');
+  requireReplica(session, cluster);
 }
 
 async function snapshotFor(

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { parseStatements, type ParsedStatement } from '../../core/sql';
+import { parseStatements, SqlSyntaxError, type ParsedStatement } from '../../core/sql';
 import type { Catalog } from '../catalog/catalog';
 import { searchSchemas, type Scope } from '../catalog/names';
 import { versionNumber } from '../catalog/parameters';
@@ -132,7 +132,16 @@ export class Session {
     this.environment.statementLog?.record(this, sql);
     if (Buffer.byteLength(sql) > MAX_BATCH_BYTES)
       fail('statement batch size cannot exceed 976.6 KiB', { code: '54000' });
-    return parseStatements(sql);
+    try {
+      return parseStatements(sql);
+    } catch (error) {
+      if (!(error instanceof SqlSyntaxError)) throw error;
+      // The wire counts characters, of which some take two places in a string.
+      return fail(error.message, {
+        code: '42601',
+        position: Array.from(sql.slice(0, error.offset)).length + 1,
+      });
+    }
   }
 
   async prepare(name: string, parsed: ParsedStatement | undefined, oids: readonly number[]): Promise<void> {

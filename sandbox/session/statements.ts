@@ -8,6 +8,7 @@ import { discardTemporaryItems, refuseInBlock, runDdl } from './ddl';
 import { notInSandbox } from './errors';
 import { done, selected, type Arguments, type Outcome, type Rows } from './outcome';
 import { authorizeRead, read } from './reads';
+import { clusterFor } from './routing';
 import type { Session } from './session';
 import { setVariable, showVariable } from './settings';
 import { begin, endTransaction, setTransaction } from './transaction-control';
@@ -23,7 +24,8 @@ export async function runStatement(
     // A listing is a read like any other, but SHOW CREATE goes with every kind of transaction.
     if (statement.type !== 'show-create') session.transaction.admit('read');
     const query = translateShow(session, statement);
-    authorizeRead(session, query);
+    if (statement.type !== 'show-create')
+      authorizeRead(session, query, clusterFor(session, { inputs: query.inputs }));
     return selected(await session.environment.engine.read({ statement: query }, session.caller()));
   }
   switch (statement.type) {
@@ -109,7 +111,9 @@ export async function describeStatement(
 }
 
 function translateSelect({ catalog, scope, versionNumber }: Session, sql: string): Translation {
-  return translate(catalog, expandShows(sql, { catalog, scope, version: versionNumber }), scope);
+  const expanded = expandShows(sql, { catalog, scope, version: versionNumber });
+  const translation = translate(catalog, expanded, scope);
+  return expanded === sql ? translation : { ...translation, written: undefined };
 }
 
 function translateShow(session: Session, statement: CatalogShow): Translation {

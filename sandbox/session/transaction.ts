@@ -29,6 +29,8 @@ export interface TransactionEffects {
 
 export class Transaction {
   work?: Work;
+  /** Where its reads run, once there has been one. */
+  clusterId?: string;
   readOnly = false;
   #block?: Block;
 
@@ -116,6 +118,7 @@ export class Transaction {
   #end(action: 'commit' | 'rollback'): void {
     this.effects.release(this.work, action);
     this.work = undefined;
+    this.clusterId = undefined;
     this.#block = undefined;
     this.readOnly = false;
   }

@@ -1,14 +1,14 @@
 import { tokenize, type ItemName, type Write } from '../../core/sql';
 import { isWritable } from '../catalog/definition';
 import { isBuiltin, type ItemEntry } from '../catalog/entries';
-import { fullName, resolveItem, typeInWords } from '../catalog/names';
+import { fullName, resolveCluster, resolveItem, typeInWords } from '../catalog/names';
 import { requirePrivilege, requireSchemaUsage } from '../catalog/privileges';
 import { fail } from '../catalog/sql-error';
 import type { Bound, Evaluated } from '../engine/row-engine';
 import { translate, type Translation } from '../engine/translation';
 import { refuseInBlock, requireWritable } from './ddl';
 import { done, selected, type Arguments, type Outcome } from './outcome';
-import { authorizeRead, requireCluster } from './reads';
+import { authorizeRead } from './reads';
 import type { Session } from './session';
 
 const PRIVILEGES = { insert: 'INSERT', update: 'UPDATE', delete: 'DELETE' } as const;
@@ -41,8 +41,8 @@ export async function write(session: Session, written: Write, given: Arguments):
   const statement = translateWrite(session, written);
   const isBlind = written.type === 'insert' && statement.inputs.length === 0 && !statement.returns;
   if (session.transaction.isBlock && !isBlind) refuseInBlock(written.sql);
-  authorizeRead(session, statement);
-  if (written.type !== 'insert') requireCluster(session);
+  if (written.type !== 'insert' || statement.inputs.length > 0)
+    authorizeRead(session, statement, resolveCluster(session.catalog, session.scope));
 
   const result = await perform(session, { statement, ...given });
   const verb = written.type === 'insert' ? 'INSERT 0' : PRIVILEGES[written.type];
@@ -60,5 +60,6 @@ export async function perform(session: Session, bound: Bound): Promise<Evaluated
   );
   if (transaction.work?.type === 'writes') transaction.work.writes.push(bound);
   else if (transaction.isBlock) transaction.work = { type: 'writes', writes: [bound] };
+  transaction.clusterId = undefined;
   return result;
 }

@@ -1,9 +1,9 @@
 import type { Column } from '../../core/sql';
 import { Catalog } from '../catalog/catalog';
-import { PUBLIC_ROLE, SYSTEM_ROLE } from '../catalog/entries';
+import { PUBLIC_ROLE, SUPPORT_ROLE, SYSTEM_ROLE } from '../catalog/entries';
 import type { Acl, Entry, ItemEntry, ItemType } from '../catalog/entries';
 import { BUILTIN_FUNCTIONS } from '../catalog/functions';
-import { applicablePrivileges } from '../catalog/privileges';
+import { applicablePrivileges, defaultPrivilegeId } from '../catalog/privileges';
 import { BUILTIN_TYPES } from '../catalog/types';
 import { SYSTEM_RELATIONS } from './relations';
 
@@ -16,7 +16,15 @@ const SCHEMAS = [
   'mz_catalog_unstable',
   'mz_introspection',
 ];
-const ROLES = ['mz_system', 'mz_support'];
+/** A user may be made a member of the `g` roles, and of no `s` role. */
+const ROLES = Object.entries({
+  s1: 'mz_system',
+  s2: 'mz_support',
+  s3: 'mz_analytics',
+  s4: 'mz_jwt_sync',
+  g1: 'mz_monitor',
+  g2: 'mz_monitor_redacted',
+});
 const CLUSTERS = ['mz_system', 'mz_catalog_server', 'mz_probe', 'mz_support', 'mz_analytics'];
 const FIRST_OID = { role: 16_660, schema: 16_680, item: 16_700 };
 
@@ -48,19 +56,22 @@ const REPLICA = { size: '25cc', introspectionDebugging: false, introspectionInte
 
 /** These are in every catalog and in no log, so a new version of the sandbox may add to them. */
 const BUILTINS: readonly Entry[] = [
-  ...ROLES.map((name, index): Entry => {
-    const id = `s${index + 1}`;
+  ...ROLES.map(([id, name], index): Entry => {
     return {
       kind: 'role',
       id,
       oid: FIRST_OID.role + index,
       name,
       inherit: true,
-      login: true,
+      login: id === SYSTEM_ROLE || id === SUPPORT_ROLE,
       superuser: id === SYSTEM_ROLE,
       memberOf: [],
       variables: {},
     };
+  }),
+  ...['cluster', 'database', 'schema'].map((objectType): Entry => {
+    const granted = { role: PUBLIC_ROLE, objectType, grantee: SUPPORT_ROLE };
+    return { kind: 'default-privilege', id: defaultPrivilegeId(granted), ...granted, privileges: 'U' };
   }),
   ...SCHEMAS.map((name, index): Entry => ({
     kind: 'schema',

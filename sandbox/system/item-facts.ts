@@ -2,7 +2,7 @@ import type { Column, DataType, Decoding, Format, Formats, Option } from '../../
 import type { Catalog } from '../catalog/catalog';
 import { clusterIdOf, definitionOf } from '../catalog/definition';
 import type { ItemEntry, OwnedEntry } from '../catalog/entries';
-import { formatAcl } from '../catalog/privileges';
+import { formatAcls } from '../catalog/privileges';
 import { exportOf } from '../catalog/sources';
 import { asBuiltinType, typeOid } from '../catalog/types';
 import type { SystemRow } from '../engine/engine';
@@ -18,7 +18,7 @@ export function head({ id, oid, schemaId, name }: ItemEntry): SystemRow {
 }
 
 export function acl({ owner, privileges }: OwnedEntry): SystemRow {
-  return { owner_id: owner, privileges: privileges.map(formatAcl) };
+  return { owner_id: owner, privileges: formatAcls(privileges) };
 }
 
 export function sql({ createSql }: ItemEntry): SystemRow {

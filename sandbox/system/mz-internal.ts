@@ -1,6 +1,6 @@
 import type { Option } from '../../core/sql';
 import type { Catalog } from '../catalog/catalog';
-import { definitionOf, referencesOf, replacementTargetOf } from '../catalog/definition';
+import { clusterIdOf, definitionOf, referencesOf, replacementTargetOf } from '../catalog/definition';
 import { TEMPORARY_SCHEMA } from '../catalog/entries';
 import type { ItemEntry } from '../catalog/entries';
 import {
@@ -221,13 +221,15 @@ export const MZ_INTERNAL = defineRelations('mz_internal', 400, {
   ],
   mz_sink_statuses: [
     STATUS,
-    eachItem('sink', (item) => {
+    eachAfresh('item', (item, catalog) => {
+      if (item.type !== 'sink') return undefined;
       const definition = definitionOf(item);
+      const replicas = catalog.within({ kind: 'cluster', id: clusterIdOf(item) ?? '' }, 'replica');
       return {
         id: item.id,
         name: item.name,
         type: definition?.type === 'create-sink' ? definition.output.connector : 'unknown',
-        status: 'running',
+        status: replicas.length > 0 ? 'running' : 'paused',
       };
     }),
   ],
