@@ -16,7 +16,7 @@ import { ingestionBody } from './model-parts';
 import { ModelText } from './model-text';
 import type { NewModels, Setting } from './new-model';
 import { clausesOf, type SourceClauses, withoutElements } from './source-clauses';
-import { subsourceHooks } from './subsource-hooks';
+import { ownCommentHooks, subsourceHooks } from './table-hooks';
 
 /** A legacy source's model, as a bare source and a model for each table. */
 export interface SplitModel {
@@ -90,7 +90,7 @@ function splitSubsources(
 
 /** The model becomes the table, so that its tests, indexes, grants and readers stay with the rows. The source is new. */
 function splitPrimary(
-  { tables: [table], source, progress }: TableForm,
+  { tables: [table], legacy, source, progress }: TableForm,
   model: Model,
   text: ModelText,
   clauses: SourceClauses,
@@ -119,6 +119,7 @@ function splitPrimary(
   const config = configCall([['materialized', "'source'"], ...settings]);
   const edits: Edit[] = [
     ...materialize(text, 'source_table'),
+    ...ownCommentHooks(text, legacy.name),
     ...(isWhole && columns ? [removal({ start: head[0]?.start ?? 0, end: columns.start })] : []),
     { ...ingestion, text: `FROM SOURCE ${refTo(label)}` },
     ...[clauses.progress ?? [], withOptions ?? []].flat().map(removal),

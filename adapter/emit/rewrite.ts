@@ -1,10 +1,12 @@
 import { Draft, type ReadFile, type Rewriting, type TableForm, Unrewritable } from '../../core/emit';
 import { itemKey, type Resource, sameName } from '../../core/model';
+import { hookTexts } from '../project/config';
 import { findFiles } from '../project/find-files';
 import type { LoadedProject } from '../project/load';
 import { catalogName, labelOf, type Model } from '../project/nodes';
 import { NewModels } from './new-model';
 import { splitModel } from './rewrite-model';
+import { commentsOnSource } from './table-hooks';
 
 /** A project, with whole names. */
 export interface DbtProject {
@@ -27,12 +29,18 @@ export function rewriteDbt(forms: readonly TableForm[], { loaded, resources, rea
   for (const form of forms) {
     try {
       const model = editable(models.get(itemKey(form.legacy.name)), loaded);
-      const split = splitModel(form, model, draft.read(model.file), additions);
+      const written = draft.read(model.file);
+      const split = splitModel(form, model, written, additions);
       Object.assign(draft.files, split.files);
       for (const [name, label] of split.models) heirs.set(itemKey(name), label);
       draft.rewritten.push(form);
       if (split.isFrozen)
         draft.note(form, 'Jinja wrote its list of tables, and their models have the present values.');
+      if (inheritsSourceComment(model, written))
+        draft.note(
+          form,
+          'a hook from outside this file says COMMENT ON SOURCE. For a table, it must say ON TABLE.',
+        );
 
       // Tables that it had already go on naming the source, whichever model that is now.
       for (const table of resources.filter(
@@ -50,6 +58,11 @@ export function rewriteDbt(forms: readonly TableForm[], { loaded, resources, rea
   }
   redirectSources(draft, loaded, heirs);
   return draft;
+}
+
+/** Such a hook is set for a folder or in a properties file, where it may serve sources too. */
+function inheritsSourceComment({ config }: Model, written: string): boolean {
+  return hookTexts(config['post-hook']).some((hook) => commentsOnSource(hook) && !commentsOnSource(written));
 }
 
 function editable(model: Model | undefined, { root }: LoadedProject): Model {

@@ -1,5 +1,5 @@
 import { type Edit, Unrewritable } from '../../core/emit';
-import { type Export, type Name, sameReference } from '../../core/model';
+import { type Export, lastPart, type Name, sameReference } from '../../core/model';
 import { type Argument, ModelText } from './model-text';
 import { withoutElements } from './source-clauses';
 
@@ -23,13 +23,41 @@ export function subsourceHooks(
   }
   const moved = [...owners.keys()];
   const hooksOf = (table: Export): string[] =>
-    moved.filter((hook) => owners.get(hook) === table).map((hook) => model.slice(hook));
+    moved.filter((hook) => owners.get(hook) === table).map((hook) => onTable(model.slice(hook)));
   if (!setting || moved.length === 0) return { hooksOf, edits: [] };
   const isAll = moved.length === hooks.length;
   return {
     hooksOf,
     edits: isAll ? withoutElements(setting.siblings, [setting.whole]) : withoutElements(hooks, moved),
   };
+}
+
+const COMMENT_ON_SOURCE = /(?<=\bcomment(?:\s|\\n)+on(?:\s|\\n)+)source\b/gi;
+
+export function commentsOnSource(hook: string): boolean {
+  return onTable(hook) !== hook;
+}
+
+/** The server refuses `COMMENT ON SOURCE` for a table. */
+function onTable(hook: string): string {
+  return hook.replace(COMMENT_ON_SOURCE, (word) => (word === 'source' ? 'table' : 'TABLE'));
+}
+
+/** For a model that becomes a table: the edits that have its hooks comment on it as one. */
+export function ownCommentHooks(model: ModelText, name: Name): Edit[] {
+  const setting = model.setting('post_hook', 'post-hook');
+  if (!setting) return [];
+  const text = model.slice(setting);
+  return [...text.matchAll(COMMENT_ON_SOURCE)].flatMap(({ 0: word, index }) => {
+    const subject = /^.*?(?=\s+is\b)/is.exec(text.slice(index + word.length))?.[0] ?? '';
+    // A name that goes on after `this`, as `{{ this }}_progress` does, is another object's.
+    const last = /([\w$]+)(?:\s*\}\}|[\s~'"\\])*$/.exec(subject)?.[1];
+    const start = setting.start + index;
+    const edit = { start, end: start + word.length, text: word === 'source' ? 'table' : 'TABLE' };
+    return last === 'this' || last === lastPart(name) || /this\.(name|identifier)\s*\}\}"?$/.test(subject)
+      ? [edit]
+      : [];
+  });
 }
 
 /** The name after `ON`, from its last part in Jinja on, and that of the index if the hook creates one. */
