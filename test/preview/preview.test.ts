@@ -1,9 +1,11 @@
 import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { parseTargetUrl, withSession } from '../../core';
 import { compareDumps } from '../../workflows/preview/compare/compare';
 import { type Dump, dumpCatalog } from '../../workflows/preview/compare/dump';
 import { renderMarkdown, renderText } from '../../workflows/preview/render';
 import type { MigrationReport } from '../../workflows/preview/report';
+import { headwater } from '../support/cli';
 import { eventually } from '../support/eventually';
 import { tempFolder } from '../support/folders';
 import type { Sandbox } from '../support/sandbox';
@@ -21,6 +23,7 @@ const namesOf = (report: MigrationReport, name: string) =>
 
 describe('the shop', () => {
   const scratch = tempFolder();
+  const capture = join(tempFolder(), 'before.json');
   let sandbox: Sandbox, id: Record<string, string>, report: MigrationReport, sent: string[], code: number;
   beforeAll(async () => {
     sandbox = await startWith(SHOP, { max_tables: 4 });
@@ -32,7 +35,9 @@ describe('the shop', () => {
     });
     const from = sandbox.statements().length;
     ({ report, code } = short(
-      await preview(['--url', sandbox.url, '--detailed-exitcode'], { env: { TMPDIR: scratch } }),
+      await preview(['--url', sandbox.url, '--detailed-exitcode', '--save-capture', capture], {
+        env: { TMPDIR: scratch },
+      }),
     ));
     sent = sandbox.statements().slice(from);
   });
@@ -222,8 +227,18 @@ describe('the shop', () => {
       ]);
     });
 
-    test("the report's statements put the grants and comments back", async () => {
-      await runScript(sandbox, /To put them back:\n\n(.*?)\n\n/s.exec(renderText(report))[1]);
+    test("repair runs the report's statements, and verify then finds only what was planted", async () => {
+      const migrate = (command: string) =>
+        headwater(tempFolder(), ['migrate', command, '--before', capture, '--url', sandbox.url]);
+      const advised = /To put them back:\n\n(.*?)\n\n/s.exec(renderText(report))[1].replace(/^ +/gm, '');
+      expect(short(await migrate('repair'))).toMatchObject({ code: 0, stdout: `${advised}\n` });
+      const verified = short(await migrate('verify'));
+      expect(verified).toMatchObject({
+        code: 1,
+        stdout: expect.stringContaining('Not verified: 4 differences'),
+      });
+      expect(verified.stdout).not.toContain('shop');
+
       const monitor = await sandbox.connect({ user: 'monitor' });
       expect((await monitor.query('SELECT lsn FROM shop_progress')).rows).toHaveLength(1);
       const comments = 'SELECT comment FROM mz_internal.mz_comments WHERE id = $1 AND object_sub_id IS NULL';
@@ -252,6 +267,7 @@ describe('an environment with every connector, and with trouble', () => {
        CREATE SOURCE auction FROM LOAD GENERATOR AUCTION (UP TO 1) FOR ALL TABLES;
        CREATE VIEW on_auction AS SELECT 1 AS one FROM auction;
        CREATE ROLE reader; CREATE ROLE etl;
+       GRANT SELECT ON ops.lag TO etl;
        CREATE CONNECTION my TO MYSQL (HOST 'db.test', USER mz);
        CREATE SOURCE mysql FROM MYSQL CONNECTION my (EXCLUDE COLUMNS (public.t4.amount)) FOR TABLES (public.t4);
        CREATE MATERIALIZED VIEW gtids AS SELECT * FROM mysql_progress;
@@ -320,15 +336,15 @@ describe('an environment with every connector, and with trouble', () => {
       { object: 'apart', detail: 'materialize.ops.apart' },
       { object: 'materialize.ops.lag', detail: 'lag' },
     ]);
+    expect(sourceIn(report, 'apart').moved).toMatchObject([{ restore: 'GRANT SELECT ON TABLE lag TO etl' }]);
     expect(renderText(report)).toMatch(/\n {2}apart +source u\d+ +nothing has this name\n/);
   });
 
   test('a key or a history that is lost, and a reader whose source gains columns, are findings', () => {
-    expect(report.findings.slice(-4)).toMatchObject([
+    expect(report.findings.slice(-3)).toMatchObject([
       { code: 'reads-source', object: 'on_auction' },
       { code: 'loses-history', object: 'avro', detail: 'avro' },
       { code: 'loses-key', object: 'keyed' },
-      { code: 'loses-history', object: 'mssql', detail: 't5' },
     ]);
   });
 

@@ -1,5 +1,5 @@
 import type { Catalog } from '../../core/catalog/catalog';
-import type { LiveObject, LiveSource } from '../../core/catalog/live';
+import type { LiveSource } from '../../core/catalog/live';
 import { formatName } from '../../core/model';
 import { clausesOf } from './compare/clauses';
 import type { Obstacle } from './obstacles';
@@ -48,7 +48,8 @@ export function gatherFindings(rehearsal: Rehearsal, { limits, sources, relation
     }
     const access = moved.filter(({ what }) => what === 'grant' || what === 'owner');
     if (access.length === 0) continue;
-    const message = 'Grants stay with ids, so roles lose them on the name that they use. Afterwards, run:';
+    const message =
+      'Grants stay with ids, so roles lose them on the name that they use. Afterwards, run `headwater migrate repair`, or:';
     warn('grants-move', name, message, access.map(({ restore }) => `${restore};`).join('\n'));
   }
   findings.push(...definitionFindings(rehearsal.whole), ...projectFindings(rehearsal.project));
@@ -67,7 +68,7 @@ function obstacleFinding({ live, type, mixedWith }: Obstacle): Finding {
 function definitionFindings(catalog: Catalog): Finding[] {
   return catalog.objects.flatMap((live) =>
     live.kind === 'source' && live.syntax === 'legacy'
-      ? [...lostKey(live), ...lostHistory(live, catalog), ...readersOfNothing(live, catalog)]
+      ? [...lostKey(live), ...lostHistory(live), ...readersOfNothing(live, catalog)]
       : [],
   );
 }
@@ -78,18 +79,12 @@ function lostKey({ name, createSql = '' }: LiveSource): Finding[] {
   return [{ severity: 'warning', code: 'loses-key', object: formatName(name), message }];
 }
 
-/** A subsource without the option has that of its source. A table has only its own. */
-function lostHistory(source: LiveSource, catalog: Catalog): Finding[] {
-  const retains = ({ createSql = '' }: LiveObject): boolean => 'RETAIN HISTORY' in clausesOf(createSql);
-  if (!retains(source)) return [];
-  const losers = catalog
-    .exportsOf(source.name)
-    .filter((live) => live.form === 'primary' || (live.form === 'subsource' && !retains(live)));
-  if (losers.length === 0) return [];
-  const message =
-    'RETAIN HISTORY stays on the source, and tables do not inherit it. These will keep one second:';
-  const detail = losers.map(({ name }) => formatName(name)).join('\n');
-  return [{ severity: 'warning', code: 'loses-history', object: formatName(source.name), message, detail }];
+/** A subsource has its own copy of the option, which its table keeps. A source that holds its data has only one. */
+function lostHistory({ name, primary, createSql = '' }: LiveSource): Finding[] {
+  if (!primary || !('RETAIN HISTORY' in clausesOf(createSql))) return [];
+  const message = 'RETAIN HISTORY stays on the source, so the table with its rows will keep one second:';
+  const object = formatName(name);
+  return [{ severity: 'warning', code: 'loses-history', object, message, detail: object }];
 }
 
 function readersOfNothing(source: LiveSource, catalog: Catalog): Finding[] {

@@ -4,7 +4,7 @@ import { formatName, sameName } from '../../core/model';
 import type { Capture } from '../../sandbox/clone';
 import { cutoverCost } from './cutover-cost';
 import { holderOf } from './lineage';
-import { movedFrom } from './moved';
+import { movedBetween } from './moved';
 import type { Rehearsal } from './rehearsal';
 import type { LimitUse, NameChange, SourceReport } from './report';
 
@@ -49,7 +49,7 @@ export function reportSources(rehearsal: Rehearsal, { parameters, sizes }: Captu
       nameAfter: formatName((isOld && progress ? heirs.get(progress.id) : undefined) ?? source.name),
       names: members.map(changeOf),
       ids: renamed.map(({ live, to }) => ({ id: live.id, from: formatName(live.name), to: formatName(to) })),
-      moved: renamed.flatMap(({ live, to }) => movedFrom(live, to, before, after)),
+      moved: isOld ? movedBetween(source, before, after) : [],
       newTables,
       cutover: newTables > 0 ? cutoverCost(source.name, asCaptured, sizes) : undefined,
     };

@@ -10,8 +10,8 @@ export interface Dump {
   readonly relations: ReadonlyMap<string, readonly TextRow[]>;
 }
 
-/** What an object's qualified name or its `STORED_SQL` row says already, and the oid, which is one more id. */
-const REDUNDANT = ['oid', 'schema_id', 'create_sql', 'redacted_create_sql', 'definition'];
+/** What an object's qualified name or its `STORED_SQL` row says already, the oid, and the time of a clone's making. */
+const REDUNDANT = ['oid', 'schema_id', 'create_sql', 'redacted_create_sql', 'definition', 'updated_at'];
 
 /** It takes a query for each relation, so it is for a server that nobody else changes. */
 export async function dumpCatalog(session: Session, known?: Catalog): Promise<Dump> {

@@ -29,7 +29,8 @@ export function namesIn({ rows }: Catalog): NameOf {
 /** A row with a qualified name in the place of every id, those in grants and in stored SQL included. */
 export function named(row: TextRow, own: Namespace, nameOf: NameOf): TextRow {
   const spell = (column: string, value: string): string => {
-    if (column === 'privileges') return value.replace(/\b[su]\d+\b/g, (id) => nameOf('role', id));
+    if (column === 'privileges')
+      return usersGrants(value).replace(/\b[su]\d+\b/g, (id) => nameOf('role', id));
     if (column === 'sql')
       return replaceReferences(value, (id, parts) =>
         id.startsWith('u') ? nameOf('item', id) : formatName(parts),
@@ -41,4 +42,10 @@ export function named(row: TextRow, own: Namespace, nameOf: NameOf): TextRow {
   return Object.fromEntries(
     Object.entries(row).map(([column, value]) => [column, value && spell(column, value)]),
   );
+}
+
+/** Of `{s2=r/u1,u1=r/u1}`, leaves out the grants to the system's own roles, which no user can act on. */
+function usersGrants(acl: string): string {
+  const grants = acl.slice(1, -1).split(',');
+  return `{${grants.filter((grant) => !/^[sg]\d+=/.test(grant)).join(',')}}`;
 }

@@ -90,7 +90,8 @@ export const RELATIONS: Readonly<Record<string, Relation>> = {
   'mz_internal.mz_comments': { key: ['id', 'object_type', 'object_sub_id'], expectation: STAYS_WITH_ID },
   'mz_internal.mz_source_references': { key: ['source_id', 'namespace', 'name'], expectation: STAYS_WITH_ID },
   'mz_internal.mz_history_retention_strategies': {
-    expectation: 'A source keeps its retention. A table does not inherit it, and a view has none.',
+    expectation:
+      "A source and each subsource keep their own retention. An old Kafka source's table gets none.",
     predict: ({ source, progress, subsources, holdsData }, rows) => [
       ...rows(subsources),
       ...amend(rows(source), { id: progress }),

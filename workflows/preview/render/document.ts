@@ -28,10 +28,6 @@ export function sentence(message: string): Line {
   return message.split('`').map((part, index) => (index % 2 === 1 ? code(part) : part));
 }
 
-export function count(amount: number, noun: string, plural = `${noun}s`): string {
-  return `${amount.toLocaleString('en-US')} ${amount === 1 ? noun : plural}`;
-}
-
 const COLLATOR = new Intl.Collator('en', { numeric: true });
 
 /** As people count: `t2` comes before `t10`. */

@@ -1,6 +1,5 @@
-import { printable } from '../printable';
+import { count, printable } from '../../../core/printable';
 import type { LineageNode } from '../report';
-import { count } from './document';
 import type { Box, Layout } from './layout';
 import { type Markup, markup } from './markup';
 

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
-import { printable, printableLines } from '../printable';
+import { count, printable, printableLines } from '../../../core/printable';
 import type { LimitUse, MigrationReport, SourceReport } from '../report';
-import { type Block, count, type Line, type Section, type Tone } from './document';
+import { type Block, type Line, type Section, type Tone } from './document';
 import { drawGraph } from './graph';
 import { Lineage } from './layout';
 import { type Markup, markup } from './markup';

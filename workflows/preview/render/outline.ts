@@ -1,3 +1,4 @@
+import { count } from '../../../core/printable';
 import { PLAN_FORMAT_VERSION } from '../../../core/plan/plan-types';
 import { renderPlan } from '../../../core/plan/render/render';
 import type { RelationReport } from '../compare/compare';
@@ -6,7 +7,6 @@ import {
   type Block,
   byName,
   code,
-  count,
   type Line,
   listing,
   paragraph,
@@ -123,7 +123,10 @@ function projectBlocks({ before, after }: ProjectReport): Block[] {
     listing(
       'error' in plan
         ? plan.error
-        : renderPlan({ formatVersion: PLAN_FORMAT_VERSION, fingerprint: '', basis: {}, ...plan }),
+        : renderPlan(
+            { formatVersion: PLAN_FORMAT_VERSION, fingerprint: '', basis: {}, ...plan },
+            { verbose: true },
+          ),
     );
   return [
     paragraph('Its plan now:'),

@@ -1,7 +1,9 @@
+import { count } from '../../../core/printable';
 import { GUARDED } from '../../../core/plan/checks/consent';
 import type { HazardType } from '../../../core/plan/plan-types';
+import { MYSQL_TABLES } from '../../../core/plan/strategies/cutover-notes';
 import type { CutoverCost, Holder, NameChange, SourceReport } from '../report';
-import { type Block, code, count, listing, paragraph, type Section, table } from './document';
+import { type Block, code, listing, paragraph, type Section, table } from './document';
 
 export function sourceSection(source: SourceReport): Section {
   const { name, connector, names, ids, moved, newTables, cutover } = source;
@@ -29,6 +31,7 @@ export function sourceSection(source: SourceReport): Section {
     const moves = `${count(newTables, 'object moves', 'objects move')} from `;
     blocks.push(paragraph(moves, code('max_sources'), ' to ', code('max_tables'), '.'));
   }
+  if (connector === 'mysql') blocks.push(paragraph(MYSQL_TABLES));
   return {
     title: [code(name), ` (${connector})`],
     blocks: [...blocks, ...(cutover ? costBlocks(cutover) : [])],

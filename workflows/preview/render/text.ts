@@ -1,5 +1,5 @@
 import { createColors } from 'picocolors';
-import { printable, printableLines } from '../printable';
+import { printable, printableLines } from '../../../core/printable';
 import type { MigrationReport } from '../report';
 import { type Block, type Line, type Section, type Span, type Tone } from './document';
 import { outline, TITLE } from './outline';

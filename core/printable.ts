@@ -9,3 +9,8 @@ export function printable(text: string): string {
 export function printableLines(text: string): string[] {
   return text.split('\n').map(printable);
 }
+
+/** `2 tables`, or `1 table`. */
+export function count(amount: number, noun: string, plural = `${noun}s`): string {
+  return `${amount.toLocaleString('en-US')} ${amount === 1 ? noun : plural}`;
+}
