@@ -55,6 +55,10 @@ export const JSON_OPTION = {
   json: { type: 'boolean', describe: 'Print JSON, and nothing else, on stdout' },
 } as const;
 
+export const VERBOSE_OPTION = {
+  verbose: { type: 'boolean', describe: 'Show every step of the plan, with its SQL' },
+} as const;
+
 export const CAPTURE_OPTIONS = {
   capture: {
     type: 'string',

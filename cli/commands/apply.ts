@@ -7,6 +7,7 @@ import {
   SCOPE_OPTIONS,
   TARGET_OPTIONS,
   TIMEOUT_OPTION,
+  VERBOSE_OPTION,
 } from '../options';
 import { showProgress } from '../progress';
 import { confirm, printJson, stopOnSignal } from '../terminal';
@@ -19,6 +20,7 @@ const OPTIONS = {
   ...ALLOW_OPTION,
   ...TIMEOUT_OPTION,
   ...JSON_OPTION,
+  ...VERBOSE_OPTION,
   'auto-approve': { type: 'boolean', describe: 'Do not ask before applying; this is not consent' },
   ...DBT_PLAN_OPTIONS,
 } as const;
@@ -51,7 +53,7 @@ export const applyCommand: CommandModule<object, InferredOptionTypes<typeof OPTI
       timeoutSeconds: flags.timeout,
       signal: stop.signal,
       onTarget: console.error,
-      onPlan: flags.json ? undefined : printPreview,
+      onPlan: flags.json ? undefined : (preview) => printPreview(preview, flags),
       onEvent: progress.onEvent,
       async approve() {
         if (!flags.json) console.log();

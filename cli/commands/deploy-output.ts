@@ -50,7 +50,9 @@ export class DeployOutput {
   readonly #stop = new AbortController();
   readonly #progress: ReturnType<typeof showProgress> | undefined;
 
-  constructor(private readonly flags: { readonly json?: boolean; readonly quiet?: boolean }) {
+  constructor(
+    private readonly flags: { readonly json?: boolean; readonly quiet?: boolean; readonly verbose?: boolean },
+  ) {
     this.#stream = flags.json ? process.stderr : process.stdout;
     this.#progress = flags.quiet ? undefined : showProgress(this.#stream);
   }
@@ -72,7 +74,7 @@ export class DeployOutput {
         this.#plans.push({ phase, ...plan });
         if (this.flags.json || plan.steps.length + plan.notes.length === 0) return;
         this.say(
-          `\n${renderPlan(plan, { color: usesColor(), phase: HEADINGS[phase], whenEmpty: 'Nothing needs to be built.' })}`,
+          `\n${renderPlan(plan, { color: usesColor(), verbose: this.flags.verbose, phase: HEADINGS[phase], whenEmpty: 'Nothing needs to be built.' })}`,
         );
         if (missing.length > 0) this.say(`This needs consent:\n  ${consentFlags(missing)}`);
       },

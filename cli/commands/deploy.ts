@@ -1,6 +1,13 @@
 import type { Argv, CommandModule, InferredOptionTypes } from 'yargs';
 import { HeadwaterError } from '../../core/errors';
-import { ALLOW_OPTION, JSON_OPTION, PROJECT_OPTIONS, TARGET_OPTIONS, TIMEOUT_OPTION } from '../options';
+import {
+  ALLOW_OPTION,
+  JSON_OPTION,
+  PROJECT_OPTIONS,
+  TARGET_OPTIONS,
+  TIMEOUT_OPTION,
+  VERBOSE_OPTION,
+} from '../options';
 import { DBT_PLAN_OPTIONS, RUN_OPTIONS } from './dbt-options';
 
 const PHASES = ['stage', 'await', 'promote', 'rollback', 'cleanup'] as const;
@@ -11,6 +18,7 @@ const OPTIONS = {
   ...ALLOW_OPTION,
   ...TIMEOUT_OPTION,
   ...JSON_OPTION,
+  ...VERBOSE_OPTION,
   'dry-run': { type: 'boolean', describe: 'Print the plan, and send no DDL' },
   keep: {
     type: 'boolean',

@@ -1,5 +1,12 @@
 import type { Argv, CommandModule, InferredOptionTypes } from 'yargs';
-import { ALLOW_OPTION, JSON_OPTION, PROJECT_OPTIONS, TARGET_OPTIONS, TIMEOUT_OPTION } from '../options';
+import {
+  ALLOW_OPTION,
+  JSON_OPTION,
+  PROJECT_OPTIONS,
+  TARGET_OPTIONS,
+  TIMEOUT_OPTION,
+  VERBOSE_OPTION,
+} from '../options';
 import { showProgress } from '../progress';
 import { printJson, stopOnSignal, usesColor } from '../terminal';
 
@@ -9,6 +16,7 @@ const OPTIONS = {
   ...ALLOW_OPTION,
   ...TIMEOUT_OPTION,
   ...JSON_OPTION,
+  ...VERBOSE_OPTION,
   finish: {
     type: 'boolean',
     conflicts: 'abort',
@@ -64,7 +72,7 @@ export const cutoverCommand: CommandModule<
         stopOnSignal(stop);
         if (flags.json) return;
         say(
-          `\n${renderPlan(planned, { color: usesColor(), whenEmpty: `There is nothing to ${phase === 'start' ? 'cut over' : phase}.` })}`,
+          `\n${renderPlan(planned, { color: usesColor(), verbose: flags.verbose, whenEmpty: `There is nothing to ${phase === 'start' ? 'cut over' : phase}.` })}`,
         );
         if (flags.dryRun && missing.length > 0)
           say(`Running this needs consent:\n  ${consentFlags(missing)}`);

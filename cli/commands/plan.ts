@@ -1,6 +1,13 @@
 import type { CommandModule, InferredOptionTypes } from 'yargs';
 import { EXIT } from '../failure';
-import { ALLOW_OPTION, JSON_OPTION, PROJECT_OPTIONS, SCOPE_OPTIONS, TARGET_OPTIONS } from '../options';
+import {
+  ALLOW_OPTION,
+  JSON_OPTION,
+  PROJECT_OPTIONS,
+  SCOPE_OPTIONS,
+  TARGET_OPTIONS,
+  VERBOSE_OPTION,
+} from '../options';
 import { printJson } from '../terminal';
 import { DBT_PLAN_OPTIONS } from './dbt-options';
 
@@ -10,7 +17,9 @@ const OPTIONS = {
   ...SCOPE_OPTIONS,
   ...ALLOW_OPTION,
   ...JSON_OPTION,
+  ...VERBOSE_OPTION,
   sql: { type: 'boolean', conflicts: 'json', describe: 'Print the statements alone' },
+  markdown: { type: 'boolean', conflicts: ['json', 'sql'], describe: 'Print Markdown, for a pull request' },
   out: { type: 'string', requiresArg: true, describe: 'Save the plan, for `headwater apply FILE`' },
   'detailed-exitcode': { type: 'boolean', describe: 'Exit with 2 if there are changes' },
   ...DBT_PLAN_OPTIONS,
@@ -28,8 +37,11 @@ export const planCommand: CommandModule<object, InferredOptionTypes<typeof OPTIO
 
     if (flags.json) printJson({ ...plan, ...(pending.length > 0 && { pending }) });
     else if (flags.sql) process.stdout.write(renderSql(plan));
-    else {
-      (await import('../preview.js')).printPreview(preview);
+    else if (flags.markdown) {
+      const { renderMarkdown } = await import('../../core/plan/render/markdown.js');
+      process.stdout.write(renderMarkdown(plan, preview));
+    } else {
+      (await import('../preview.js')).printPreview(preview, flags);
       if (missingConsent.length > 0)
         console.log(`\nApplying this needs consent:\n  ${consentFlags(missingConsent)}`);
     }

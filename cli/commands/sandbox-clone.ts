@@ -26,7 +26,7 @@ export const sandboxCloneCommand: CommandModule<object, InferredOptionTypes<type
       );
     const { cloneCapture, obtainCapture } = await import('../../workflows/clone/clone.js');
     const { shellWord } = await import('../../core/plan/checks/consent.js');
-    const { printable } = await import('../../workflows/preview/printable.js');
+    const { printable } = await import('../../core/printable.js');
 
     const capture = await obtainCapture({ ...flags, onTarget: console.error });
     if (saveCapture)

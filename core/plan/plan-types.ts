@@ -84,6 +84,8 @@ export interface Step {
   readonly amends?: Name;
   /** The reader that this step rebuilds as it stands on the server. */
   readonly rebuilds?: Name;
+  /** It only gives a successor a grant, an owner or a comment that its predecessor has. */
+  readonly carried?: true;
   /** The column that a comment is carried over to, if the successor still has it. */
   readonly ifColumn?: string;
   /** The statements with their secret values. Serializing a plan leaves only placeholders here. */

@@ -20,6 +20,7 @@ export { type Rewrite, termsOf } from './print/render';
 export { printOption, printRoleAttribute, printStatement } from './print/statement';
 export { printDataType, printName, type Style } from './print/terms';
 export { canonicalExpression, canonicalQuery } from './query/canonical';
+export { layoutQuery } from './query/layout';
 export { guessOutputNames } from './query/outputs';
 export { NILADIC, postgresExpression, type PostgresNames, postgresQuery } from './query/postgres';
 export {

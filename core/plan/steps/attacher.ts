@@ -39,7 +39,15 @@ export class Attacher {
         !this.#revoked.includes(setting) &&
         !(setting.kind === 'column-comment' && excluded.includes(setting.column)),
     );
-    return attachmentSteps(placed, object.name, this.#wanted(object, old, carried), live, catalog);
+    const stepsFor = (wanted: Attachments): Step[] =>
+      attachmentSteps(placed, object.name, wanted, live, catalog);
+    const asBefore = old
+      ? stepsFor({ owner: old.owner, comment: old.comment, settings: [], inherited: carried })
+      : [];
+    const unchanged = new Set(asBefore.map(({ sql }) => sql.join()));
+    return stepsFor(this.#wanted(object, old, carried)).map((step) =>
+      unchanged.has(step.sql.join()) ? { ...step, carried: true } : step,
+    );
   }
 
   forKept(object: Desired | LiveObject, live: LiveObject): Step[] {
