@@ -12,6 +12,7 @@ import {
   type Setting,
 } from '../model';
 import type { Difference, Note, NoteCode, Scope } from './plan-types';
+import { type Strategy, strategyOf } from './strategies/strategy';
 
 /** An object as it is to be on the server. A primary export is folded into its source, so each name has one. */
 export type Desired = CatalogObject & { readonly primary?: Export };
@@ -43,10 +44,16 @@ export class Context {
   readonly notes: Note[] = [];
   readonly #problems = new Set<string>();
 
+  /** The catalog as it was read. `catalog` becomes what the plan's renames make of it. */
+  readonly found: Catalog;
+
   constructor(
     public catalog: Catalog,
     readonly scope: Scope,
-  ) {}
+    readonly strategy: Strategy = strategyOf(scope),
+  ) {
+    this.found = catalog;
+  }
 
   note(code: NoteCode, name: Name, message: string): void {
     this.notes.push({ code, object: formatName(name), message });

@@ -1,6 +1,6 @@
 import type { Name, Resource } from '../model';
 import type { Sensitive } from '../sql';
-import type { Sides } from './strategies/sides';
+import type { Sides } from './strategies/deploy/sides';
 
 export const PLAN_FORMAT_VERSION = 1;
 
@@ -63,8 +63,19 @@ export interface Difference {
 export type Action =
   'create' | 'alter' | 'replace' | 'swap' | 'retire' | 'drop' | 'wait' | 'verify' | 'hook' | 'deferred';
 
+/**
+ * The parts of a plan, in order. `prepare` renames, and clears away what an earlier run left. `stage` creates and
+ * alters, with each successor beside the object that it replaces. `await` waits until the successors are ready,
+ * `swap` gives them the names, `repoint` moves the sinks, and `retire` drops what is no longer needed.
+ */
+export const PHASES = ['prepare', 'stage', 'await', 'swap', 'repoint', 'retire'] as const;
+
+export type Phase = (typeof PHASES)[number];
+
 export interface Step {
   readonly action: Action;
+  /** Absent for the steps that keep a deploy's record. */
+  readonly phase?: Phase;
   /** The server's word for it: `subsource`, `table`, `materialized-view`, `grant`. */
   readonly kind: string;
   readonly name: string;
@@ -131,6 +142,8 @@ export interface Scope {
   readonly predecessors?: 'keep' | 'retire';
   /** Build again what an earlier run left under a staging name. */
   readonly discardStaged?: boolean;
+  /** The names, as steps have them, of what this run has staged in full. A seed among them has all its rows. */
+  readonly justBuilt?: readonly string[];
   /** The replacement is a deploy's, which may swap whole schemas and clusters. */
   readonly sides?: Sides;
 }

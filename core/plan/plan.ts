@@ -4,24 +4,27 @@ import { sortedBy, uniqueBy } from '../collections';
 import { formatName, inputsOf, keyOf, type Project, type Setting, subjectOf } from '../model';
 import { align } from './align/align';
 import { Attacher } from './steps/attacher';
-import { buildSteps, type Workshop } from './phases/build-steps';
+import { stageSteps } from './phases/stage';
 import { findChanges } from './compare/changes';
 import { Context, type Declaration, declaresObject, declaresSetting, type Desired } from './context';
 import { fingerprint } from './checks/fingerprint';
 import { checkInputs } from './compare/inputs';
-import { isProvable } from './dependents/interruptions';
+import { isProvable } from './kinds/traits';
 import { noteLimits } from './checks/limits';
 import { inDependencyOrder } from './order';
 import { type Plan, PLAN_FORMAT_VERSION, type Scope, type Step } from './plan-types';
-import { notePrivileges } from './checks/privileges';
+import { privilegeNotes } from './checks/privileges/missing';
 import { findDrops, type Removal, removalSteps, withoutBlocked, withParts } from './steps/removals';
 import { planRenames } from './resolve/renames';
-import { findRepointed, replacementSteps } from './phases/replacement';
+import { swapSteps } from './phases/swap';
 import { resolve } from './resolve/resolve';
 import { liveSettings, twinOf } from './steps/settings';
 import { Transactions } from './steps/step';
 import { findStrays } from './compare/strays';
 import { gatherWork, type Work } from './dependents/work';
+import { awaitSteps } from './phases/await';
+import { type PhaseInput, type Phases, stepsOf } from './phases/phase';
+import { findRepointed, repointSteps } from './phases/repoint';
 
 /** A project in the server's names and forms, with what it took to get it there. */
 export interface Aligned {
@@ -49,12 +52,11 @@ export function planAligned(aligned: Aligned, context: Context): Plan {
   return draft(aligned, context).plan;
 }
 
-/** A plan with its workings, for a caller that runs it in phases. */
+/** A plan with its workings, for a caller that needs to know of the phases that its strategy left out. */
 export interface Draft {
   readonly plan: Plan;
   readonly work: Work;
-  /** The steps that follow the staging. */
-  readonly replacement: readonly Step[];
+  readonly phases: Phases;
 }
 
 export function draft({ declarations, renames, obsolete }: Aligned, context: Context): Draft {
@@ -80,21 +82,18 @@ export function draft({ declarations, renames, obsolete }: Aligned, context: Con
   const work = gatherWork(changes, objects, doomed, context);
   const { builds, staging, interrupted } = work;
   const attacher = new Attacher(settings, work.remembered, context);
-  const workshop: Workshop = {
-    builds,
+  const input: PhaseInput = {
+    ...work,
     kept: [...changes.kept.values()],
-    staging,
-    interrupted,
     attacher,
     transactions: new Transactions(renames.at(-1)?.transaction),
-    amendments: work.amendments,
     context,
   };
 
-  const building = buildSteps(workshop);
-  const sinks = findRepointed(workshop, [...work.retired.map(({ live }) => live), ...work.held]);
+  const staged = stageSteps(input);
+  const sinks = findRepointed(input, [...work.retired.map(({ live }) => live), ...work.held]);
   const leaving = [...doomed, ...work.retired];
-  const replacement = replacementSteps(workshop, leaving, sinks);
+  const swap = swapSteps(input, leaving);
   const letsGo = (live: LiveObject): boolean =>
     interrupted.has(keyOf(live)) ||
     work.stale.some((removal) => removal.live === live) ||
@@ -102,20 +101,23 @@ export function draft({ declarations, renames, obsolete }: Aligned, context: Con
     (changes.kept.get(keyOf(live))?.mismatches.length ?? 0) > 0 ||
     work.amendments.some(({ old }) => old === live);
   const removals = withoutBlocked(
-    [...leaving.filter(({ live }) => !interrupted.has(keyOf(live))), ...replacement.removals],
+    [...leaving.filter(({ live }) => !interrupted.has(keyOf(live))), ...swap.removals],
     letsGo,
     context,
   );
-  const steps = [
-    ...renames,
-    ...removalSteps(withoutBlocked(work.stale, () => false, context)),
-    ...attacher.revocations(),
-    ...building,
-    ...replacement.steps,
-    ...attacher.forOthers(),
-    ...removalSteps(removals),
-    ...removalSteps(work.memos),
-  ];
+  const phases: Phases = {
+    prepare: [
+      ...renames,
+      ...removalSteps(withoutBlocked(work.stale, () => false, context)),
+      ...attacher.revocations(),
+    ],
+    stage: [...staged, ...attacher.forOthers()],
+    await: awaitSteps(input),
+    swap: swap.steps,
+    repoint: repointSteps(sinks, input),
+    retire: [...removalSteps(removals), ...removalSteps(work.memos)],
+  };
+  const steps = stepsOf(phases, context.strategy.phases);
   context.check();
 
   const altered = new Set(
@@ -125,9 +127,10 @@ export function draft({ declarations, renames, obsolete }: Aligned, context: Con
     ...[...builds, ...work.amendments].flatMap(({ old }) => old ?? []),
     ...removals.map(({ live }) => live),
     ...sinks,
-    ...workshop.kept.map(({ live }) => live).filter(({ name }) => altered.has(formatName(name))),
+    ...input.kept.map(({ live }) => live).filter(({ name }) => altered.has(formatName(name))),
   ];
-  notePrivileges([...builds, ...work.amendments], touched, settings, context);
+  // A strategy with a record of its own adds steps for it, and then checks them all.
+  if (!context.strategy.home) context.notes.push(...privilegeNotes(steps, context.found));
   const created = builds
     .map(({ object }) => object)
     .filter((object) => !staging.reused(object) && !(interrupted.has(keyOf(object)) && !isProvable(object)));
@@ -137,7 +140,7 @@ export function draft({ declarations, renames, obsolete }: Aligned, context: Con
     settings,
     context,
   );
-  noteTwins(settings, workshop);
+  noteTwins(settings, input);
   const notes = sortedBy(
     uniqueBy(context.notes, (note) => JSON.stringify(note)),
     ({ object, code }) => `${object} ${code}`,
@@ -145,7 +148,7 @@ export function draft({ declarations, renames, obsolete }: Aligned, context: Con
   return {
     plan: { formatVersion: PLAN_FORMAT_VERSION, ...fingerprint(touched, context.catalog), steps, notes },
     work,
-    replacement: replacement.steps,
+    phases,
   };
 }
 
@@ -159,7 +162,11 @@ function findDoomed(
   const wanted = new Set(objects.filter(({ selected }) => selected).map(({ resource }) => keyOf(resource)));
   const strays = scope.prune === true || !scope.select ? findStrays(objects, context) : [];
   const removals = [
-    ...requested.map((live): Removal => ({ live, why: 'drop' })),
+    ...requested.map((live): Removal => ({
+      live,
+      why: 'drop',
+      hazards: context.strategy.hazardsOf(live, 'drop'),
+    })),
     ...(scope.prune ? strays : []).map((live): Removal => ({ live, why: 'stray' })),
   ];
   const doomed = uniqueBy(withParts(removals, context), ({ live }) => keyOf(live)).filter(
@@ -176,7 +183,7 @@ function findDoomed(
   return doomed;
 }
 
-function noteTwins(settings: readonly Setting[], { kept, context }: Workshop): void {
+function noteTwins(settings: readonly Setting[], { kept, context }: PhaseInput): void {
   const { catalog } = context;
   const onTwin = [
     ...settings

@@ -2,7 +2,7 @@ import type { Readable } from '../../catalog/live';
 import { addressOf, clusterOf, formatName, itemKey, keyOf, type Name, sameName } from '../../model';
 import { quoteString } from '../../sql';
 import type { Build, Context, Declaration, Desired } from '../context';
-import { runsInCluster } from './inputs';
+import { runsInCluster } from '../kinds/traits';
 import { compare, needsReplacing } from '../kinds';
 import { FIXED_WHILE_RESIZING } from '../kinds/containers';
 import type { Mismatch } from '../kinds/kind';

@@ -15,6 +15,7 @@ import {
 } from '../../model';
 import { didYouMean } from '../../suggest';
 import { type Context, type Declaration, declaresObject } from '../context';
+import { runsInCluster } from '../kinds/traits';
 
 /** Checks that all that the resources to be built refer to is live, or is built too. */
 export function checkInputs(
@@ -71,18 +72,6 @@ export function checkInputs(
 
 function database(name: Name): Address {
   return { namespace: 'database', name: name.slice(0, 1) };
-}
-
-/** Kinds that go into the session's cluster when they name none. */
-export function runsInCluster(resource: Resource): boolean {
-  const { kind } = resource;
-  return (
-    kind === 'source' ||
-    kind === 'materialized-view' ||
-    kind === 'index' ||
-    kind === 'sink' ||
-    (kind === 'webhook' && resource.form === 'source')
-  );
 }
 
 /** The objects that must exist before a resource can. */

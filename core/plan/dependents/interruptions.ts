@@ -13,22 +13,17 @@ import {
 } from '../../model';
 import { renameConflict, retargetQuery } from '../../sql';
 import type { Build, Context, Desired } from '../context';
-import { scratchName } from '../scratch';
-import { sideName } from '../strategies/sides';
 import type { Staging } from './staging';
+import { whyNotSwappable } from '../kinds/traits';
 
 export interface Rename {
   readonly from: Name;
   readonly to: Name;
 }
 
-export function retiredName(live: LiveObject, { catalog, scope }: Context): Name {
-  if (scope.sides) return sideName(addressOf(live), scope.sides.retired, scope.sides.members);
-  return scratchName(
-    live.name,
-    scope.predecessors === 'keep' ? 'kept' : 'old',
-    (name) => catalog.find({ ...addressOf(live), name }) !== undefined,
-  );
+export function retiredName(live: LiveObject, { catalog, strategy }: Context): Name {
+  const address = addressOf(live);
+  return strategy.retiredName(address, (name) => catalog.find({ ...address, name }) !== undefined);
 }
 
 /**
@@ -40,8 +35,8 @@ export function findInterruptions(
   staging: Staging,
   context: Context,
 ): Map<string, string> {
-  const { catalog, scope } = context;
-  const reasons = new Map([...(scope.sides?.recreated ?? [])].map((key) => [key, 'it cannot be renamed']));
+  const { catalog, strategy } = context;
+  const reasons = new Map([...strategy.recreated].map((key) => [key, 'it cannot be renamed']));
   const position = new Map(builds.map(({ object }, index) => [keyOf(object), index]));
   const byKey = new Map(builds.map((build) => [keyOf(build.object), build]));
   const check = (
@@ -73,9 +68,8 @@ export function findInterruptions(
       keyOf(object),
       renamed.map((to) => ({ key: itemKey(to), from: staging.nameOf(item(to)), to })),
     );
-    if (object.kind === 'type' || old?.kind === 'type')
-      reasons.set(keyOf(object), 'a type cannot be renamed');
-    if (object.kind === 'sink') reasons.set(keyOf(object), 'two sinks must not write to one place');
+    const fixed = whyNotSwappable(object) ?? (old && whyNotSwappable(old));
+    if (fixed) reasons.set(keyOf(object), fixed);
   }
 
   const newReaders = groupBy(builds, ({ object }) => inputsOf(object).map(itemKey));
@@ -103,9 +97,4 @@ function conflictIn(query: string, renames: readonly Rename[]): string | undefin
     current = retargetQuery(current, ({ parts }) => (sameName(parts, from) ? to : undefined));
   }
   return undefined;
-}
-
-/** Whether an interrupted object is first built under its staging name. A sink's copy would write, and an index proves nothing. */
-export function isProvable({ kind }: Build['object']): boolean {
-  return kind !== 'sink' && kind !== 'index';
 }

@@ -14,10 +14,10 @@ import { formToBuild } from '../align/align-source';
 import { type Changes, type Kept, shown, successorOf } from '../compare/changes';
 import type { Build, Context, Desired } from '../context';
 import { isScratch } from '../scratch';
-import { clusterCopy, isCarried } from '../strategies/sides';
+import { clusterCopy } from '../strategies/deploy/sides';
 
 /** Who is declared, and who is on the way out. */
-export interface Roster {
+export interface Declared {
   isDeclared(name: Name): boolean;
   isDropped(live: LiveObject): boolean;
 }
@@ -26,7 +26,7 @@ export interface Roster {
  * Readers bind to their inputs by id, so whatever reads a replaced object is built again too: from the project
  * where it is selected, and otherwise as it stands. A sink is the exception, since it can be repointed.
  */
-export function rebuildReaders({ builds, kept }: Changes, roster: Roster, context: Context): void {
+export function rebuildReaders({ builds, kept }: Changes, project: Declared, context: Context): void {
   const { catalog, scope } = context;
   const left = (scope.leave ?? []).flatMap((name) => catalog.item(name) ?? []);
   const staying = new Set(left.map(keyOf));
@@ -34,7 +34,7 @@ export function rebuildReaders({ builds, kept }: Changes, roster: Roster, contex
   for (const { old } of builds.values()) {
     for (const reader of old?.name.length === 3 ? catalog.readersOf(old.name) : []) {
       const key = keyOf(reader);
-      if (!old || builds.has(key) || staying.has(key) || isScratch(reader.name) || roster.isDropped(reader))
+      if (!old || builds.has(key) || staying.has(key) || isScratch(reader.name) || project.isDropped(reader))
         continue;
       if (reader.kind === 'unreadable') {
         const blocked = `${formatName(old.name)} cannot be replaced: ${formatName(reader.name)} reads it, and its stored SQL cannot be read (${reader.reason}).`;
@@ -48,15 +48,15 @@ export function rebuildReaders({ builds, kept }: Changes, roster: Roster, contex
         declared.mismatches.length === 0;
       if (!stillReads || (reader.kind === 'sink' && sameName(reader.from, old.name))) continue;
       kept.delete(key);
-      builds.set(key, rebuild(reader, old.name, declared, builds, roster));
+      builds.set(key, rebuild(reader, old.name, declared, builds, project));
     }
   }
   for (const build of builds.values()) noteShape(build, builds, context);
 }
 
 /** A schema or cluster is swapped with all that it holds, so a deploy builds its members whether they differ or not. */
-export function rebuildMembers({ builds, kept }: Changes, { catalog, scope }: Context): void {
-  for (const key of scope.sides?.members ?? []) {
+export function rebuildMembers({ builds, kept }: Changes, { catalog, strategy }: Context): void {
+  for (const key of strategy.members) {
     const old = catalog.withKey(key);
     if (!old || old.kind === 'unreadable' || builds.has(key)) continue;
     const declared = kept.get(key);
@@ -66,9 +66,7 @@ export function rebuildMembers({ builds, kept }: Changes, { catalog, scope }: Co
       object: object.kind === 'cluster' && old.kind === 'cluster' ? clusterCopy(object, old) : object,
       old,
       differences: declared?.mismatches.map(shown) ?? [],
-      reason: isCarried(addressOf(old), scope.sides?.members)
-        ? 'its schema is swapped'
-        : 'it is part of the deploy',
+      reason: strategy.movesWithSchema(addressOf(old)) ? 'its schema is swapped' : 'it is part of the deploy',
     });
   }
 }
@@ -77,14 +75,14 @@ export function rebuildMembers({ builds, kept }: Changes, { catalog, scope }: Co
 export function rebuildSinks(
   { builds, kept }: Changes,
   interrupted: ReadonlyMap<string, string>,
-  roster: Roster,
+  project: Declared,
   { catalog }: Context,
 ): void {
   for (const { old } of [...builds.values()].filter(({ object }) => interrupted.has(keyOf(object)))) {
     for (const reader of old ? catalog.readersOf(old.name) : []) {
       const key = keyOf(reader);
-      if (reader.kind !== 'sink' || builds.has(key) || roster.isDropped(reader)) continue;
-      builds.set(key, rebuild(reader, reader.from, kept.get(key), builds, roster));
+      if (reader.kind !== 'sink' || builds.has(key) || project.isDropped(reader)) continue;
+      builds.set(key, rebuild(reader, reader.from, kept.get(key), builds, project));
       kept.delete(key);
     }
   }
@@ -95,7 +93,7 @@ function rebuild(
   cause: Name,
   declared: Kept | undefined,
   builds: ReadonlyMap<string, Build>,
-  roster: Roster,
+  project: Declared,
 ): Build {
   const reason = `it reads ${formatName(cause)}, which is replaced`;
   if (declared) {
@@ -103,7 +101,7 @@ function rebuild(
     return { object, old: reader, differences: declared.mismatches.map(shown), reason };
   }
   // An index and a progress collection are part of what they are on, so they need no consent of their own.
-  const isOurs = roster.isDeclared(reader.name) || reader.kind === 'index' || reader.kind === 'progress';
+  const isOurs = project.isDeclared(reader.name) || reader.kind === 'index' || reader.kind === 'progress';
   const object = fitToSource(asItStands(reader), builds);
   return { object, old: reader, differences: [], reason, standing: isOurs ? 'declared' : 'undeclared' };
 }

@@ -3,6 +3,7 @@ import {
   type Address,
   addressKey,
   addressOf,
+  formatName,
   generatorOutputs,
   inputsOf,
   item,
@@ -14,8 +15,7 @@ import {
 import type { Build, Context, Desired } from '../context';
 import { needsOf } from '../compare/inputs';
 import { compare } from '../kinds';
-import { scratchName } from '../scratch';
-import { sideName, type Sides } from '../strategies/sides';
+import type { Strategy } from '../strategies/strategy';
 
 /**
  * Decides what is built under a staging name: every successor, and whatever reads one. So nothing that serves
@@ -24,18 +24,21 @@ import { sideName, type Sides } from '../strategies/sides';
 export class Staging {
   readonly #staged = new Set<string>();
   readonly #reused = new Map<string, LiveObject>();
-  readonly #sides?: Sides;
+  readonly #strategy: Strategy;
   readonly #sessionCluster: string;
 
   /** `builds` are in dependency order. */
-  constructor(builds: readonly Build[], { catalog, scope }: Context) {
-    this.#sides = scope.sides;
+  constructor(builds: readonly Build[], { catalog, scope, strategy }: Context) {
+    this.#strategy = strategy;
     this.#sessionCluster = catalog.session.cluster;
     for (const { object, old, listing } of builds) {
       const readsStaged = inputsOf(object).some((name) => this.#staged.has(itemKey(name)));
-      if (old ?? listing ?? (readsStaged || scope.sides?.members.has(keyOf(object))))
+      if (old ?? listing ?? (readsStaged || strategy.members.has(keyOf(object))))
         this.#staged.add(keyOf(object));
     }
+    const justBuilt = new Set(scope.justBuilt);
+    const isFilled = (object: Desired): boolean =>
+      strategy.filled.has(keyOf(object)) || justBuilt.has(formatName(object.name));
     for (const { object } of scope.discardStaged ? [] : builds) {
       if (!this.has(object)) continue;
       const placed = this.place(object);
@@ -47,7 +50,7 @@ export class Staging {
         live &&
         live.kind !== 'unreadable' &&
         inputsAreReused &&
-        (isResumable(placed, live) || scope.sides?.filled?.has(keyOf(object))) &&
+        (isResumable(placed, live) || isFilled(object)) &&
         compare(placed, live, catalog).length === 0
       ) {
         this.#reused.set(keyOf(object), live);
@@ -70,9 +73,7 @@ export class Staging {
 
   /** The name that an object has until the swap. */
   nameOf(address: Address): Name {
-    if (!this.#staged.has(addressKey(address))) return address.name;
-    const sides = this.#sides;
-    return sides ? sideName(address, sides.staged, sides.members) : scratchName(address.name, 'next');
+    return this.#staged.has(addressKey(address)) ? this.#strategy.stagedName(address) : address.name;
   }
 
   /** The object as it is created: under its staging name, if it has one, and reading its inputs under theirs. */

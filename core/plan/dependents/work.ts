@@ -1,16 +1,16 @@
 import type { LiveObject } from '../../catalog/live';
 import { addressOf, formatName, inputsOf, isObject, itemKey, keyOf } from '../../model';
-import { type Amendment, takeAmendments } from './amendments';
+import { type Amendment, takeAmendments } from './replacement-views';
 import type { Changes } from '../compare/changes';
 import type { Build, Context, Declaration, Desired } from '../context';
 import { findInterruptions } from './interruptions';
 import { findLeftovers, findMemos, isAwaitingAbort } from './leftovers';
 import type { Remembered } from './memo';
 import { inDependencyOrder } from '../order';
-import { rebuildMembers, rebuildReaders, rebuildSinks, type Roster } from './readers';
+import { type Declared, rebuildMembers, rebuildReaders, rebuildSinks } from './readers';
 import type { Removal } from '../steps/removals';
-import { isSeed } from '../phases/replacement';
-import { baseName, type ScratchRole, scratchRole } from '../scratch';
+import { isSeed } from '../kinds/traits';
+import { baseName, scratchRole, type ScratchRole } from '../scratch';
 import { progressNames } from '../align/source-layout';
 import { Staging } from './staging';
 
@@ -37,7 +37,7 @@ export function gatherWork(
   doomed: readonly Removal[],
   context: Context,
 ): Work {
-  const { catalog, scope } = context;
+  const { catalog, scope, strategy } = context;
   const declared = new Map(objects.map(({ resource }) => [keyOf(resource), resource]));
   const dropped = new Set(
     [...doomed.map(({ live }) => live), ...(scope.drop ?? []).filter(isObject)].map(keyOf),
@@ -46,7 +46,7 @@ export function gatherWork(
     ...objects.filter(({ selected }) => selected).map(({ resource }) => keyOf(resource)),
     ...dropped,
   ]);
-  const roster: Roster = {
+  const project: Declared = {
     isDeclared: (name) => declared.has(itemKey(name)) || scope.declared?.(name) === true,
     isDropped: (live) => dropped.has(keyOf(live)),
   };
@@ -73,7 +73,7 @@ export function gatherWork(
   }
 
   const amendments = takeAmendments(changes, context);
-  const { builds, staging, interrupted } = entail(changes, roster, context);
+  const { builds, staging, interrupted } = entail(changes, project, context);
 
   const leaving = [...builds.flatMap(({ old }) => old ?? []), ...doomed.map(({ live }) => live)];
   const repointed = [...changes.kept.values()]
@@ -92,7 +92,7 @@ export function gatherWork(
     [...leaving, ...repointed, ...amendments.map(({ old }) => old)],
     catalog,
   );
-  const stale = [...leftovers.staged, ...(scope.sides?.found ?? [])].filter(
+  const stale = [...leftovers.staged, ...strategy.staged].filter(
     (live) => !staging.isReused(live) && !amendments.some(({ reused }) => reused === live),
   );
   checkNotHeld(leaving, context);
@@ -121,14 +121,12 @@ export function gatherWork(
     interrupted,
     remembered,
     stale: stale.map((live) => ({ live, why: 'discard', isOriginal: originals.includes(live) })),
-    retired: [...leftovers.retired, ...(scope.predecessors === 'retire' ? leftovers.held : [])].map(
-      (live) => ({
-        live,
-        why: 'retire',
-        isSeed: isSeed(declared.get(itemKey(baseName(live.name)))),
-      }),
-    ),
-    held: scope.predecessors === 'keep' ? leftovers.held : [],
+    retired: [...leftovers.retired, ...(strategy.releasesPredecessors ? leftovers.held : [])].map((live) => ({
+      live,
+      why: 'retire',
+      isSeed: isSeed(declared.get(itemKey(baseName(live.name)))),
+    })),
+    held: strategy.holdsPredecessors ? leftovers.held : [],
     amendments,
     memos: memos.map(({ view }) => ({ live: view, why: 'discard' })),
   };
@@ -137,13 +135,13 @@ export function gatherWork(
 /** Adds to the changes all that must be built with them, and says how each gets its name. */
 export function entail(
   changes: Changes,
-  roster: Roster,
+  project: Declared,
   context: Context,
 ): Pick<Work, 'builds' | 'staging'> & { interrupted: Map<string, string> } {
-  rebuildReaders(changes, roster, context);
+  rebuildReaders(changes, project, context);
   rebuildMembers(changes, context);
   // The members have readers too.
-  if (context.scope.sides) rebuildReaders(changes, roster, context);
+  if (context.strategy.members.size > 0) rebuildReaders(changes, project, context);
   context.check();
   const ordered = (): Build[] =>
     inDependencyOrder(
@@ -153,7 +151,7 @@ export function entail(
     );
   const first = ordered();
   const interrupted = findInterruptions(first, new Staging(first, context), context);
-  rebuildSinks(changes, interrupted, roster, context);
+  rebuildSinks(changes, interrupted, project, context);
   const builds = ordered();
   return { builds, staging: new Staging(builds, context), interrupted };
 }
@@ -169,12 +167,12 @@ const HOLDERS: Partial<Record<ScratchRole, string>> = {
 
 /** What a held predecessor reads cannot go, or there would be no way back. */
 function checkNotHeld(leaving: readonly LiveObject[], context: Context): void {
-  const { catalog, scope } = context;
-  const own = new Set(scope.sides?.found);
+  const { catalog, strategy } = context;
+  const own = new Set(strategy.staged);
   for (const { name } of leaving) {
     const holders = catalog.readersOf(name).flatMap((reader) => {
       const role = scratchRole(reader.name);
-      const letsGo = own.has(reader) || (role === 'kept' && scope.predecessors === 'retire');
+      const letsGo = own.has(reader) || (role === 'kept' && strategy.releasesPredecessors);
       const advice = role && !letsGo ? HOLDERS[role] : undefined;
       return advice ? `${formatName(reader.name)} reads it. ${advice}` : [];
     });

@@ -18,6 +18,7 @@ import { alterOptions, compareOptions } from './options';
 export const database: KindRules<Database> = {
   create: ({ name }) => ({ type: 'create-database', name }),
   compare: () => [],
+  hasFixedName: true,
 };
 
 export const schema: KindRules<Schema> = {
@@ -93,6 +94,7 @@ export const networkPolicy: KindRules<NetworkPolicy> = {
     compareOptions([rulesOption(declared)], [rulesOption(live)], {
       alter: alterOptions(sqlTarget(declared), () => true),
     }),
+  hasFixedName: true,
 };
 
 const ROLE_FLAGS = ['login', 'superuser'] as const;
@@ -114,4 +116,5 @@ export const role: KindRules<Role> = {
       const alter = `ALTER ${sqlTarget(declared)} WITH ${wanted ? '' : 'NO'}${flag.toUpperCase()}`;
       return mismatch(flag, String(wanted), String(live[flag]), alter);
     }),
+  hasFixedName: true,
 };

@@ -8,7 +8,7 @@ import type { Sql } from '../steps/step';
 import { connection, secret } from './connections';
 import { cluster, database, networkPolicy, replica, role, schema } from './containers';
 import { progress, progressQuery, source, sourceExport, webhook } from './ingestion';
-import { type KindRules, type Mismatch, mismatch, type SameData } from './kind';
+import { type KindRules, mismatch, type Mismatch, type SameData } from './kind';
 import { index, materializedView, table, userType, view } from './relations';
 import { sink } from './sink';
 
@@ -33,7 +33,7 @@ const KINDS: { readonly [K in Kind]: KindRules<ObjectOf<K>> } = {
   type: userType,
 };
 
-function rulesOf(object: CatalogObject): KindRules<CatalogObject> {
+export function rulesOf(object: CatalogObject): KindRules<CatalogObject> {
   return KINDS[object.kind];
 }
 

@@ -25,7 +25,7 @@ import {
 } from '../../sql';
 import { sqlTarget } from '../server-kind';
 import { compareDecoding } from './formats';
-import { compareCluster, inCluster, type KindRules, listOf, type Mismatch, mismatch } from './kind';
+import { always, compareCluster, inCluster, type KindRules, listOf, mismatch, type Mismatch } from './kind';
 import { compareOptions, compareRetaining } from './options';
 
 export const source: KindRules<Source> = {
@@ -35,6 +35,9 @@ export const source: KindRules<Source> = {
     ...compareCluster(declared, live),
     ...compareRetaining(sqlTarget(live), declared.withOptions, live.withOptions),
   ],
+  losses: ({ primary }) => (primary ? ['drops-source', 'drops-data'] : ['drops-source']),
+  awaits: ({ primary }) => primary && 'snapshot',
+  runsInCluster: always,
 };
 
 function compareIngestion(declared: Ingestion, live: Ingestion): Mismatch[] {
@@ -154,6 +157,8 @@ export const sourceExport: KindRules<Export> = {
       ...(live.form === 'table' ? compareOptions(declared.withOptions, live.withOptions) : []),
     ];
   },
+  losses: () => ['drops-data'],
+  awaits: () => 'snapshot',
 };
 
 export function progressQuery({ source }: Progress): string {
@@ -180,6 +185,8 @@ export const webhook: KindRules<Webhook> = {
       ...Object.keys(wanted).flatMap((property) => mismatch(property, wanted[property], found[property])),
     ];
   },
+  losses: () => ['drops-data'],
+  runsInCluster: ({ form }) => form === 'source',
 };
 
 function describeRequest({

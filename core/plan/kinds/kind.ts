@@ -1,8 +1,9 @@
 import type { LiveFacts } from '../../catalog/live';
 import type { CatalogObject, Name } from '../../model';
 import type { ClusterName, CreateStatement } from '../../sql';
-import type { Difference } from '../plan-types';
+import type { Difference, HazardType } from '../plan-types';
 import type { Sql } from '../steps/step';
+import type { Desired } from '../context';
 
 /** A difference, with the statement that mends it in place. Where there is none, the object is replaced. */
 export interface Mismatch extends Difference {
@@ -16,7 +17,23 @@ export type SameData = (name: Name) => Name;
 export interface KindRules<T extends CatalogObject> {
   create(object: T): CreateStatement;
   compare(declared: T, live: T & LiveFacts, sameData: SameData): Mismatch[];
+  /** The server has no `RENAME` for it. */
+  readonly hasFixedName?: true;
+  /** Why a successor cannot exist while the old object does, as when both would write to one topic. */
+  readonly whyNoCopy?: string;
+  /** What is lost for good when it is dropped. */
+  losses?(object: T & Pick<Desired, 'primary'>): HazardType[];
+  /** What it costs to drop it and create it again. By default that is `interrupts`. */
+  readonly whenRecreated?: HazardType;
+  /** What has to finish before it can answer. */
+  awaits?(object: T & Pick<Desired, 'primary'>): 'snapshot' | 'hydration' | undefined;
+  /** It goes into the session's cluster when it names none. */
+  runsInCluster?(object: T): boolean;
+  /** It can be made again from its definition alone, with the same rows. */
+  isReproducible?(object: T): boolean;
 }
+
+export const always = (): boolean => true;
 
 /** Compares two values by their text. */
 export function mismatch(

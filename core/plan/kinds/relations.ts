@@ -20,12 +20,13 @@ import {
 } from '../../sql';
 import { sqlTarget } from '../server-kind';
 import {
+  always,
   compareCluster,
   inCluster,
   type KindRules,
   listOf,
-  type Mismatch,
   mismatch,
+  type Mismatch,
   mismatchBy,
   type SameData,
 } from './kind';
@@ -34,6 +35,7 @@ import { compareOptions, compareRetaining } from './options';
 export const view: KindRules<View> = {
   create: ({ name, columnNames, query }) => ({ type: 'create-view', name, columnNames, query }),
   compare: compareQuery,
+  isReproducible: always,
 };
 
 export const materializedView: KindRules<MaterializedView> = {
@@ -56,6 +58,9 @@ export const materializedView: KindRules<MaterializedView> = {
     ...compareCluster(declared, live),
     ...compareRetaining(sqlTarget(live), declared.withOptions, thaw(live.withOptions, declared.withOptions)),
   ],
+  awaits: () => 'hydration',
+  runsInCluster: always,
+  isReproducible: always,
 };
 
 function compareQuery(
@@ -122,6 +127,9 @@ export const index: KindRules<Index> = {
       ...compareRetaining(sqlTarget(live), declared.withOptions, live.withOptions),
     ];
   },
+  awaits: () => 'hydration',
+  runsInCluster: always,
+  isReproducible: always,
 };
 
 export const table: KindRules<Table> = {
@@ -136,6 +144,9 @@ export const table: KindRules<Table> = {
     ...compareColumns('columns', declared.columns, live.columns),
     ...compareRetaining(sqlTarget(live), declared.withOptions, live.withOptions),
   ],
+  // The project holds a seed's rows.
+  losses: ({ rows }) => (rows ? [] : ['drops-data']),
+  isReproducible: ({ rows }) => rows !== undefined,
 };
 
 export const userType: KindRules<UserType> = {
@@ -145,6 +156,7 @@ export const userType: KindRules<UserType> = {
     ...compareOptions(declared.options, live.options),
     ...compareColumns('fields', declared.fields, live.fields),
   ],
+  hasFixedName: true,
 };
 
 type Field = Pick<Column, 'name' | 'dataType'> & Partial<Column>;

@@ -2,7 +2,7 @@ import { formatName, itemName, type Sink } from '../../model';
 import { printName, type SinkOutput } from '../../sql';
 import { sqlTarget } from '../server-kind';
 import { compareFormats } from './formats';
-import { compareCluster, inCluster, type KindRules, mismatch, mismatchBy } from './kind';
+import { always, compareCluster, inCluster, type KindRules, mismatch, mismatchBy } from './kind';
 import { compareOptions } from './options';
 
 export function repointSink(declared: Sink): string {
@@ -36,6 +36,9 @@ export const sink: KindRules<Sink> = {
       ...compareOptions(declared.withOptions, live.withOptions, { defaults: { SNAPSHOT: 'true' } }),
     ];
   },
+  whyNoCopy: 'two sinks must not write to one place',
+  whenRecreated: 'sink-diverges',
+  runsInCluster: always,
 };
 
 function describeOutput({

@@ -1,23 +1,16 @@
 import type { LiveObject } from '../../catalog/live';
 import { addressOf, formatName, keyOf, lastPart, type Name, parentOf, sameName } from '../../model';
-import { printName, renameConflict } from '../../sql';
 import { type Context, type Declaration, declaresObject, type Desired } from '../context';
 import { rankOf } from '../order';
 import type { Step } from '../plan-types';
 import { isPrimary } from './resolve';
-import { sqlTarget } from '../server-kind';
 import { step } from '../steps/step';
-
-const FIXED_NAMES: ReadonlySet<string> = new Set(['database', 'role', 'network-policy', 'type']);
+import { canRename, renameBlockers, renameSql } from '../kinds/renaming';
 
 export interface Renaming {
   readonly steps: readonly Step[];
   /** Objects that cannot take their new name: the new one is created, and these are dropped. */
   readonly abandoned: readonly LiveObject[];
-}
-
-export function renameSql(object: Desired | LiveObject, to: Name): string {
-  return `ALTER ${sqlTarget(object)} RENAME TO ${printName([lastPart(to)])}`;
 }
 
 /** Plans the renames that come before all else, and leaves the context with the catalog as it is after them. */
@@ -31,16 +24,13 @@ export function planRenames(declarations: readonly Declaration[], context: Conte
   const abandoned: LiveObject[] = [];
 
   const rename = (declared: Desired, live: LiveObject, to: Name): void => {
-    if (FIXED_NAMES.has(live.kind) || !sameName(parentOf(live.name), parentOf(to))) {
+    if (!canRename(live, live.name, to)) {
       if (!declaredKeys.has(keyOf(live))) abandoned.push(live);
       return;
     }
-    const views = declared.name.length === 3 ? [live, ...context.catalog.readersOf(live.name)] : [];
-    const blocker = views
-      .map((view) => ({ view, why: 'query' in view && renameConflict(view.query, live.name, lastPart(to)) }))
-      .find(({ why }) => why);
+    const [blocker] = renameBlockers(live, to, context.catalog);
     if (blocker) {
-      const refusal = `The server will not rename ${formatName(live.name)} to ${lastPart(to)}: in ${formatName(blocker.view.name)}, ${String(blocker.why)}.`;
+      const refusal = `The server will not rename ${formatName(live.name)} to ${lastPart(to)}: in ${formatName(blocker.view.name)}, ${blocker.reason}.`;
       context.problem(
         declared,
         `${refusal} Change that view first, or declare the new name as a new object.`,

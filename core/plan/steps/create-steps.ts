@@ -8,6 +8,7 @@ import { addSubsources, createSource } from '../kinds/ingestion';
 import type { Hazard, Step } from '../plan-types';
 import { isProgressSubsource } from '../server-kind';
 import { hazard, type Sql, step, type Transactions } from './step';
+import { awaitedOf } from '../kinds/traits';
 
 /** A build, with the object as its statement names it. */
 export interface Placement {
@@ -113,7 +114,7 @@ function describe(
   own: readonly Hazard[],
 ): Step {
   const ingests = object.kind === 'source' && (object.primary ?? object.selection) !== undefined;
-  const computes = object.kind === 'materialized-view' || object.kind === 'index';
+  const computes = awaitedOf(object) === 'hydration';
   const hazards = [
     ...own,
     ...(ingests ? [hazard('snapshot', object.name)] : []),

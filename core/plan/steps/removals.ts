@@ -14,11 +14,12 @@ import {
 } from '../../model';
 import type { Context } from '../context';
 import { inDependencyOrder } from '../order';
-import type { Hazard, Step } from '../plan-types';
+import type { Hazard, HazardType, Step } from '../plan-types';
 import { baseName } from '../scratch';
 import { isProgressSubsource, sqlTarget } from '../server-kind';
 import { findLiveSource, progressNames } from '../align/source-layout';
 import { hazard, step } from './step';
+import { lossesOf } from '../kinds/traits';
 
 export interface Removal {
   readonly live: LiveObject;
@@ -30,6 +31,8 @@ export interface Removal {
   readonly isSeed?: boolean;
   /** It has a staging name, but it did serve: an interrupted `cutover --abort` was about to put it back. */
   readonly isOriginal?: boolean;
+  /** Besides those of its kind. */
+  readonly hazards?: readonly HazardType[];
 }
 
 /** The live objects that the scope asks to drop. What is gone already, or is now something else, is skipped. */
@@ -150,14 +153,12 @@ export function removalSteps(removals: readonly Removal[]): Step[] {
     });
 }
 
-function hazardsOf({ live, why, isSeed, isOriginal }: Removal): Hazard[] {
+function hazardsOf({ live, why, isSeed, isOriginal, hazards: extra = [] }: Removal): Hazard[] {
   if (why === 'discard' && !isOriginal) return [];
   const name = baseName(live.name);
-  const holdsData =
-    live.kind === 'export' || live.kind === 'webhook' || (live.kind === 'table' && !isSeed) || live.primary;
   return [
-    ...(why === 'stray' && live.kind !== 'progress' ? [hazard('drops-stray', name)] : []),
-    ...(live.kind === 'source' ? [hazard('drops-source', name)] : []),
-    ...(holdsData ? [hazard('drops-data', name)] : []),
-  ];
+    ...(why === 'stray' && live.kind !== 'progress' ? ['drops-stray' as const] : []),
+    ...(isSeed && live.kind === 'table' ? [] : lossesOf(live)),
+    ...extra,
+  ].map((type) => hazard(type, name));
 }

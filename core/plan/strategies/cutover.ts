@@ -6,19 +6,21 @@ import { didYouMean } from '../../suggest';
 import { Context, type Declaration, type Desired } from '../context';
 import { isLossy } from '../dependents/leftovers';
 import { planAligned } from '../plan';
-import type { Hazard, Plan, Scope } from '../plan-types';
+import type { Plan, Scope } from '../plan-types';
 import { asItStands } from '../dependents/readers';
-import { renameSql } from '../resolve/renames';
+import { renameSql } from '../kinds/renaming';
 import { baseName, isScratch, scratchName, scratchRole } from '../scratch';
-import { hazard, step, Transactions } from '../steps/step';
+import { step, Transactions } from '../steps/step';
+import { CUTOVER, CUTOVER_FINISH, EDIT, type Strategy } from './strategy';
 
 /** `start` makes the tables and holds what they replace. `finish` drops that, and `abort` goes back to it. */
 export type CutoverPhase = 'start' | 'finish' | 'abort';
 
-const SCOPES: Readonly<Record<CutoverPhase, Scope>> = {
-  start: { predecessors: 'keep' },
-  finish: { predecessors: 'retire' },
-  abort: {},
+const STRATEGIES: Readonly<Record<CutoverPhase, Strategy>> = {
+  // These names hold other rows from the swap on, though nothing is dropped yet.
+  start: { ...CUTOVER, hazardsOf: (live) => (isLossy(live) ? ['drops-data'] : []) },
+  finish: CUTOVER_FINISH,
+  abort: EDIT,
 };
 
 /**
@@ -31,28 +33,14 @@ export function planCutover(
   catalog: Catalog,
   scope: Scope = {},
 ): Plan {
-  const context = new Context(catalog, { ...scope, ...SCOPES[phase], select: () => true });
+  const context = new Context(catalog, { ...scope, select: () => true }, STRATEGIES[phase]);
   const members = chooseMembers(phase, sources, context);
   context.check();
   if (phase === 'abort') return planAbort(members, context);
 
   const successors = phase === 'start' ? members.flatMap((live) => tableForms(live, context)) : [];
   context.check();
-  const plan = planAligned(
-    { declarations: declare(successors, members), renames: [], obsolete: [] },
-    context,
-  );
-  // These names hold other rows from the swap on, though nothing is dropped yet.
-  const lossOf = (name: string): Hazard[] =>
-    members
-      .filter((live) => isLossy(live) && formatName(live.name) === name)
-      .map((live) => hazard('drops-data', live.name));
-  return {
-    ...plan,
-    steps: plan.steps.map((each) =>
-      each.action === 'swap' ? { ...each, hazards: lossOf(each.name) } : each,
-    ),
-  };
+  return planAligned({ declarations: declare(successors, members), renames: [], obsolete: [] }, context);
 }
 
 /** The objects that hold data, of the sources in question. */

@@ -15,7 +15,7 @@ import {
 import { digest } from '../../checks/fingerprint';
 import { asItStands } from '../../dependents/readers';
 import { isScratch } from '../../scratch';
-import { clusterCopy } from '../sides';
+import { clusterCopy } from './sides';
 import type { Deploy } from './marker';
 
 /** The items that a schema or a cluster holds. */

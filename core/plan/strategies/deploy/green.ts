@@ -2,9 +2,10 @@ import type { Catalog } from '../../../catalog/catalog';
 import { reachable } from '../../../collections';
 import { type Address, addressKey, addressOf, keyOf, type Name } from '../../../model';
 import type { Step } from '../../plan-types';
-import { isCarried, sideName } from '../sides';
-import { step } from '../../steps/step';
+import { isCarried, sideName } from './sides';
 import { type Member, onSide } from './marker';
+import { awaitedOf } from '../../kinds/traits';
+import { waitFor } from '../../phases/await';
 
 /** The staged side as it stands, for those who look at it before it is promoted. */
 export class Green {
@@ -43,11 +44,7 @@ export class Green {
     const { catalog } = this;
     const own = new Set(this.#copies.values());
     return [...reachable(own, ({ reads }) => reads.flatMap((name) => catalog.item(name) ?? []))].flatMap(
-      (live) => {
-        const ingests = live.kind === 'export' || live.primary !== undefined;
-        const computes = own.has(live) && (live.kind === 'materialized-view' || live.kind === 'index');
-        return ingests || computes ? step('wait', live, [], { awaits: live.name }) : [];
-      },
+      (live) => (own.has(live) || awaitedOf(live) === 'snapshot' ? waitFor(live, live.name) : []),
     );
   }
 }

@@ -2,10 +2,10 @@ import type { LiveObject } from '../../../catalog/live';
 import { groupBy, uniqueBy } from '../../../collections';
 import { clusterOf, formatName, inputsOf, itemKey, keyOf, type Name, parentOf } from '../../../model';
 import { type Build, Context } from '../../context';
-import { runsInCluster } from '../../compare/inputs';
+import { isReproducible, runsInCluster } from '../../kinds/traits';
 import { entail } from '../../dependents/work';
 import { contentsOf } from './basis';
-import { canSwapCluster, canSwapSchema, isCopyable, type Survey } from './swappable';
+import { canSwapCluster, canSwapSchema, type Survey } from './swappable';
 
 /** One way to stage the changes. */
 export interface Layout {
@@ -59,7 +59,7 @@ function attempt(
   stagesNew: boolean,
   leave = survey.staying,
 ): Layout {
-  const { changes, roster, context, found } = survey;
+  const { changes, project, context, found } = survey;
   const { catalog } = context;
   const containers = new Set(schemas.map((name) => keyOf({ kind: 'schema', name })));
   const staying = new Set(leave.map(itemKey));
@@ -74,14 +74,14 @@ function attempt(
       .filter(
         (object) =>
           object.kind === 'sink' ||
-          (isCopyable(object) && (stagesNew || containers.has(schemaKey(object.name)))),
+          (isReproducible(object) && (stagesNew || containers.has(schemaKey(object.name)))),
       )
       .map(keyOf),
   ]);
   const sides = { staged: 'green', retired: 'blue', members } as const;
   const { builds, staging, interrupted } = entail(
     { builds: new Map(changes.builds), kept: new Map(changes.kept) },
-    roster,
+    project,
     new Context(catalog, { ...context.scope, leave, sides, discardStaged: true }),
   );
   const undisturbed = leave.filter((name) => !interrupted.has(itemKey(name)));
@@ -123,7 +123,7 @@ function wholeClusters({ builds, members }: Layout, { context, found }: Survey):
     runsInCluster(object) ? (clusterOf(object) ?? catalog.session.cluster) : [],
   );
   const moves = (object: Build['object'] | LiveObject): boolean =>
-    isCopyable(object) && members.has(keyOf(object));
+    isReproducible(object) && members.has(keyOf(object));
   return [...byCluster].flatMap(([name, incoming]) => {
     const cluster = catalog.find({ namespace: 'cluster', name: [name] });
     const held = cluster ? contentsOf(cluster, catalog).filter((live) => !found.has(live)) : [];

@@ -15,7 +15,7 @@ import { printName, printStatement, quoteString } from '../../../sql';
 import { parseMemo, type Remembered } from '../../dependents/memo';
 import type { Action, Step } from '../../plan-types';
 import { baseName, scratchName, scratchRole } from '../../scratch';
-import { type Side, sideName } from '../sides';
+import { type Side, sideName } from './sides';
 
 export const DEPLOY_FORMAT_VERSION = 1;
 

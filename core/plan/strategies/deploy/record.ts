@@ -5,7 +5,7 @@ import { inheritance } from '../../steps/attachments';
 import type { Changes } from '../../compare/changes';
 import type { Build } from '../../context';
 import { digest } from '../../checks/fingerprint';
-import { isProvable } from '../../dependents/interruptions';
+import { isProvable } from '../../kinds/traits';
 import type { Remembered } from '../../dependents/memo';
 import { asItStands } from '../../dependents/readers';
 import { basisOf } from './basis';

@@ -23,9 +23,11 @@ import {
   writeMarker,
   wrongState,
 } from './marker';
-import { homeNotes, leftBehind, leftBehindNotes, phasePlan } from './phase';
+import { leftBehind, leftBehindNotes, phasePlan } from './phase';
 import { recordOf } from './record';
-import { isCopyable } from './swappable';
+import { isReproducible } from '../../kinds/traits';
+import { stepsOf } from '../../phases/phase';
+import { privilegeNotes } from '../../checks/privileges/missing';
 import { revocationSteps, withTwinDefaults } from './twins';
 
 const WAITING =
@@ -52,6 +54,14 @@ export interface StagePlan {
 
 /** Builds the green side: the replacement routine, up to the point where the successors are staged. */
 export function planStage(request: StageRequest, catalog: Catalog): StagePlan {
+  const staged = stageOrResume(request, catalog);
+  const { plan, promotion } = staged;
+  // It would be of no use to stage what our role may not promote.
+  const notes = [...plan.notes, ...privilegeNotes([...plan.steps, ...promotion.steps], catalog)];
+  return { ...staged, plan: { ...plan, notes } };
+}
+
+function stageOrResume(request: StageRequest, catalog: Catalog): StagePlan {
   const marker = readMarker(request.home, catalog);
   if (!marker) return stageBeside(undefined, request, catalog);
   const { state, deploy } = marker;
@@ -76,7 +86,7 @@ export function planStage(request: StageRequest, catalog: Catalog): StagePlan {
 
 function changesSides({ builds, kept }: Changes): boolean {
   return (
-    [...builds.values()].some(({ object }) => isCopyable(object) || object.kind === 'sink') ||
+    [...builds.values()].some(({ object }) => isReproducible(object) || object.kind === 'sink') ||
     [...kept.values()].some(({ object, mismatches }) => object.kind === 'sink' && mismatches.length > 0)
   );
 }
@@ -85,7 +95,7 @@ function survey(
   { project, scope }: StageRequest,
   catalog: Catalog,
 ): { aligned: Aligned; changes: Changes; context: Context } {
-  const context = new Context(catalog, { ...scope, predecessors: 'keep', leaveFailingReaders: false });
+  const context = new Context(catalog, { ...scope, leaveFailingReaders: false });
   const aligned = alignProject({ resources: project.resources.map(withoutRename) }, context);
   const changes = findChanges(aligned.declarations.filter(declaresObject), context);
   refuseShared(aligned, changes);
@@ -97,7 +107,7 @@ function survey(
 
 /** A rename would take a name from its readers at staging, so a view is built under its new name instead. */
 function withoutRename(resource: Resource): Resource {
-  return isObject(resource) && resource.renamedFrom && isCopyable(resource)
+  return isObject(resource) && resource.renamedFrom && isReproducible(resource)
     ? { ...resource, renamedFrom: undefined }
     : resource;
 }
@@ -108,7 +118,9 @@ function refuseShared({ renames, obsolete }: Aligned, { builds }: Changes): void
     const canStand =
       object.kind === 'sink'
         ? old?.kind === 'sink'
-        : isCopyable(object) && old && (isCopyable(old) || (old.kind === 'table' && object.kind === 'table'));
+        : isReproducible(object) &&
+          old &&
+          (isReproducible(old) || (old.kind === 'table' && object.kind === 'table'));
     return listing ?? (old && !canStand);
   });
   const names = [
@@ -133,8 +145,8 @@ function stageBeside(earlier: Marker | undefined, request: StageRequest, catalog
     .map(({ name }) => name)
     .filter((name) => !isAllowed(allow, hazard('rebuilds-undeclared', name)));
   const found = new Set(onSide(earlier?.deploy.members ?? [], 'green', catalog).values());
-  const roster = { isDeclared, isDropped: () => false };
-  const layout = chooseLayout({ changes, roster, context, found, staying: [...outsiders, ...waiting] });
+  const project = { isDeclared, isDropped: () => false };
+  const layout = chooseLayout({ changes, project, context, found, staying: [...outsiders, ...waiting] });
 
   const settings = aligned.declarations
     .filter(declaresSetting)
@@ -149,12 +161,14 @@ function stageBeside(earlier: Marker | undefined, request: StageRequest, catalog
     members: layout.members,
     found: [...found],
     filled: filledSeeds(earlier, deploy),
+    home,
+    phases: ['prepare', 'stage', 'retire'],
   } as const;
   const staging = new Context(catalog, { ...context.scope, leave: layout.leave, sides, assumeInputs: true });
   staging.notes.push(...context.notes);
   const schemas = deploy.members.filter(({ kind }) => kind === 'schema').map(({ name }) => name);
   const declarations = withTwinDefaults(aligned.declarations, schemas, catalog);
-  const { plan, work, replacement } = draft({ ...aligned, declarations }, staging);
+  const { plan, work, phases } = draft({ ...aligned, declarations }, staging);
   const [unfinished] = [...work.retired, ...work.memos];
   if (unfinished) {
     throw new RefusedError(
@@ -162,12 +176,8 @@ function stageBeside(earlier: Marker | undefined, request: StageRequest, catalog
     );
   }
 
-  const later = new Set(replacement);
-  const steps = [
-    ...plan.steps.filter((step) => !later.has(step)),
-    ...revocationSteps(work, declarations, catalog),
-  ];
-  const promotion = phasePlan(replacement, [], catalog);
+  const steps = [...plan.steps, ...revocationSteps(work, declarations, catalog)];
+  const promotion = phasePlan(stepsOf(phases, ['await', 'swap', 'repoint']), [], catalog);
   const waits = waiting.map((name): Note => ({
     code: 'in-progress',
     object: formatName(name),
@@ -180,7 +190,6 @@ function stageBeside(earlier: Marker | undefined, request: StageRequest, catalog
   const notes = [
     ...plan.notes,
     ...waits,
-    ...homeNotes(home, catalog),
     ...leftBehindNotes(left, 'To take it along as it stands, stage with --allow rebuilds-undeclared:NAME.'),
   ];
   const state = waiting.length > 0 ? 'staging' : 'staged';

@@ -15,14 +15,15 @@ import {
 import { inheritance } from '../../steps/attachments';
 import { Context, type Declaration, type Desired } from '../../context';
 import { draft, planAligned } from '../../plan';
-import type { Plan, Step } from '../../plan-types';
+import { type Phase, PHASES, type Plan } from '../../plan-types';
 import { asItStands } from '../../dependents/readers';
-import { renameSql } from '../../resolve/renames';
-import { isCarried, type Side, sideName } from '../sides';
+import { renameSql } from '../../kinds/renaming';
+import { isCarried, type Side, sideName } from './sides';
 import { step } from '../../steps/step';
 import { checkUnchanged, contentsOf } from './basis';
 import { type Deploy, type Marker, type Member, moveMarker, onSide, type State, wrongState } from './marker';
 import { leftBehind, leftBehindNotes, phasePlan } from './phase';
+import { privilegeNotes } from '../../checks/privileges/missing';
 
 /** A rollback is a promotion of the blue side. */
 interface Direction {
@@ -31,6 +32,7 @@ interface Direction {
   readonly clearing: State;
   readonly swapped: State;
   readonly done: State;
+  readonly phases: readonly Phase[];
 }
 
 const FORWARD: Direction = {
@@ -39,6 +41,8 @@ const FORWARD: Direction = {
   clearing: 'promoting',
   swapped: 'swapped',
   done: 'promoted',
+  // The green side has been awaited, to a higher standard.
+  phases: PHASES.filter((phase) => phase !== 'await'),
 };
 const BACK: Direction = {
   staged: 'blue',
@@ -46,6 +50,7 @@ const BACK: Direction = {
   clearing: 'reverting',
   swapped: 'unswapped',
   done: 'rolled_back',
+  phases: PHASES,
 };
 
 export function planPromotion(home: Name, marker: Marker, catalog: Catalog): Plan {
@@ -58,9 +63,7 @@ export function planPromotion(home: Name, marker: Marker, catalog: Catalog): Pla
     !deploy.members.some(({ kind, isRecreated }) => isRecreated && kind !== 'sink');
   if (state !== 'staged' && state !== 'promoting' && !isWhole) throw wrongState(marker);
   checkPromotable(marker, catalog);
-  const plan = swap(FORWARD, home, marker, catalog);
-  // The green side has been awaited, to a higher standard.
-  return { ...plan, steps: plan.steps.filter(({ action }) => action !== 'wait') };
+  return swap(FORWARD, home, marker, catalog);
 }
 
 export function checkPromotable({ state, deploy }: Marker, catalog: Catalog): void {
@@ -122,7 +125,6 @@ function swap(direction: Direction, home: Name, { state, deploy }: Marker, catal
   const left = leftBehind(deploy.members, catalog);
   const context = new Context(catalog, {
     select: () => true,
-    predecessors: 'keep',
     leave: [...left, ...leaving.map(({ name }) => name)],
     sides: {
       staged,
@@ -131,6 +133,8 @@ function swap(direction: Direction, home: Name, { state, deploy }: Marker, catal
       recreated,
       found: [...standing.values()],
       alongside,
+      home,
+      phases: direction.phases,
     },
   });
   const resources = [...underOwnNames(copied, standing, staged, catalog), ...lateResources(deploy, staged)];
@@ -146,13 +150,17 @@ function swap(direction: Direction, home: Name, { state, deploy }: Marker, catal
 
   const steps = [
     ...moveMarker(home, state, before),
-    ...plan.steps.map(withSinkHazard),
+    ...plan.steps,
     ...moveMarker(home, direction.swapped, direction.done),
   ];
   return {
     ...plan,
     steps,
-    notes: [...plan.notes, ...leftBehindNotes(left, 'Create it again after the swap.')],
+    notes: [
+      ...plan.notes,
+      ...privilegeNotes(steps, catalog),
+      ...leftBehindNotes(left, 'Create it again after the swap.'),
+    ],
   };
 }
 
@@ -229,12 +237,6 @@ function newcomers(
   return both
     .flatMap((container) => contentsOf(container, catalog))
     .filter((live) => !keys.has(keyOf(live)) && !(live.kind === 'index' && keys.has(itemKey(live.on))));
-}
-
-/** A rollback drops the sinks that the deploy added. */
-function withSinkHazard(each: Step): Step {
-  const dropsSink = each.action === 'drop' && each.kind === 'sink';
-  return dropsSink ? { ...each, hazards: [{ type: 'sink-diverges', object: each.name }] } : each;
 }
 
 function partition<T>(values: readonly T[], test: (value: T) => boolean): [T[], T[]] {

@@ -3,16 +3,16 @@ import type { LiveObject } from '../../../catalog/live';
 import { type Address, keyOf, type Name, parentOf, sameName } from '../../../model';
 import { RenameError, renameSchemaInQuery } from '../../../sql';
 import type { Changes } from '../../compare/changes';
-import type { Build, Context } from '../../context';
-import { rolesOf } from '../../checks/privileges';
-import type { Roster } from '../../dependents/readers';
-import { isSeed } from '../../phases/replacement';
+import type { Context } from '../../context';
+import { rolesOf } from '../../checks/roles';
+import type { Declared } from '../../dependents/readers';
 import { contentsOf, defaultPrivilegesIn } from './basis';
+import { isReproducible } from '../../kinds/traits';
 
 /** What a deploy has to go on. */
 export interface Survey {
   readonly changes: Changes;
-  readonly roster: Roster;
+  readonly project: Declared;
   readonly context: Context;
   /** Readers that stay on the old side, unless that would keep their inputs from being renamed. */
   readonly staying: readonly Name[];
@@ -20,32 +20,21 @@ export interface Survey {
   readonly found: ReadonlySet<LiveObject>;
 }
 
-/** Whether a second copy can stand beside an object and hold the same rows. */
-export function isCopyable(object: Build['object'] | LiveObject): boolean {
-  const { kind } = object;
-  return (
-    kind === 'view' ||
-    kind === 'materialized-view' ||
-    kind === 'index' ||
-    (kind === 'table' && isSeed(object))
-  );
-}
-
 /** A schema can be swapped if it holds only what the project can build again, and our role can make its twin. */
-export function canSwapSchema(name: Name, { changes, roster, context, found }: Survey): boolean {
+export function canSwapSchema(name: Name, { changes, project, context, found }: Survey): boolean {
   const { catalog } = context;
   const objects = [...changes.builds.values(), ...changes.kept.values()].map(({ object }) => object);
   const declared = objects.filter(
     (object) => object.name.length === 3 && sameName(parentOf(object.name), name),
   );
-  if (!declared.every(isCopyable)) return false;
+  if (!declared.every(isReproducible)) return false;
 
   const schema = catalog.find({ namespace: 'schema', name });
   const contents = schema ? contentsOf(schema, catalog).filter((live) => !found.has(live)) : [];
   const selected = new Set(declared.map(keyOf));
   const isOurs = (live: LiveObject): boolean =>
     (selected.has(keyOf(live)) && live.kind !== 'unreadable') ||
-    (isCopyable(live) && (live.kind === 'index' || roster.isDeclared(live.name)));
+    (isReproducible(live) && (live.kind === 'index' || project.isDeclared(live.name)));
   const readers = contents.flatMap((live) => catalog.readersOf(live.name));
   if (
     !contents.every(isOurs) ||

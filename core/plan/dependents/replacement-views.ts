@@ -33,8 +33,8 @@ export interface Amendment extends Build {
 
 /** Takes from the builds those that a replacement view can do: the columns stay, and no input is replaced. */
 export function takeAmendments({ builds }: Changes, context: Context): Amendment[] {
-  const { catalog, scope } = context;
-  if (catalog.server.version < SAFE_SINCE || scope.predecessors) return [];
+  const { catalog, scope, strategy } = context;
+  if (catalog.server.version < SAFE_SINCE || strategy.holdsPredecessors) return [];
   const candidates = new Set(
     [...builds.values()].filter(
       (build) => keepsColumns(build) && !scope.reshaped?.some((name) => sameName(name, build.object.name)),

@@ -1,9 +1,8 @@
 import { groupBy } from '../../collections';
 import { inputsOf, keyOf, type Source } from '../../model';
-import { type Amendment, amendmentSteps } from '../dependents/amendments';
-import type { Attacher } from '../steps/attacher';
+import { type Amendment, amendmentSteps } from '../dependents/replacement-views';
 import { type Kept, shown } from '../compare/changes';
-import type { Build, Context } from '../context';
+import type { Build } from '../context';
 import {
   createStep,
   exportSteps,
@@ -12,27 +11,16 @@ import {
   sourceKeyOf,
   subsourceBatches,
 } from '../steps/create-steps';
-import { isProvable } from '../dependents/interruptions';
+import { isProvable } from '../kinds/traits';
 import { inDependencyOrder, rankOf } from '../order';
 import type { Step } from '../plan-types';
 import type { Staging } from '../dependents/staging';
-import { step, type Transactions } from '../steps/step';
-
-export interface Workshop {
-  readonly builds: readonly Build[];
-  readonly kept: readonly Kept[];
-  readonly amendments: readonly Amendment[];
-  readonly staging: Staging;
-  /** Keys of the objects that cannot move by renaming, with the reason. */
-  readonly interrupted: ReadonlyMap<string, string>;
-  readonly attacher: Attacher;
-  readonly transactions: Transactions;
-  readonly context: Context;
-}
+import { step } from '../steps/step';
+import type { PhaseInput } from './phase';
 
 /** Everything that is created, staged or altered while the old objects still serve. */
-export function buildSteps(workshop: Workshop): Step[] {
-  const { builds, kept, amendments, attacher } = workshop;
+export function stageSteps(input: PhaseInput): Step[] {
+  const { builds, kept, amendments, attacher } = input;
   const work = inDependencyOrder<Build | Kept | Amendment>(
     [...builds, ...kept, ...amendments],
     ({ object }) => object,
@@ -45,12 +33,12 @@ export function buildSteps(workshop: Workshop): Step[] {
 
   const stepsFor = (entry: Build | Kept | Amendment): Step[] => {
     if ('replacement' in entry) return amendmentSteps(entry, attacher);
-    if ('mismatches' in entry) return alterSteps(entry, workshop);
+    if ('mismatches' in entry) return alterSteps(entry, input);
     const [sourceKey] = sourceKeyOf(entry);
     if (sourceKey === undefined)
-      return objectSteps(entry, exportsBySource.get(keyOf(entry.object)) ?? [], workshop);
+      return objectSteps(entry, exportsBySource.get(keyOf(entry.object)) ?? [], input);
     const siblings = exportsBySource.get(sourceKey) ?? [];
-    return siblings[0] === entry ? siblingSteps(siblings, sources.get(sourceKey), workshop) : [];
+    return siblings[0] === entry ? siblingSteps(siblings, sources.get(sourceKey), input) : [];
   };
   const ranked = (from: number, to: number): Step[] =>
     work.filter(({ object }) => rankOf(object.kind) >= from && rankOf(object.kind) < to).flatMap(stepsFor);
@@ -66,7 +54,7 @@ export function buildSteps(workshop: Workshop): Step[] {
 }
 
 /** A sink is repointed only once its new input has its name. */
-function alterSteps({ object, live, mismatches }: Kept, { attacher }: Workshop): Step[] {
+function alterSteps({ object, live, mismatches }: Kept, { attacher }: PhaseInput): Step[] {
   const statements =
     object.kind === 'sink' ? [] : [...new Set(mismatches.flatMap(({ alter }) => alter ?? []))];
   const altered =
@@ -74,8 +62,8 @@ function alterSteps({ object, live, mismatches }: Kept, { attacher }: Workshop):
   return [...altered, ...attacher.forKept(object, live)];
 }
 
-function objectSteps(build: Build, exports: readonly Build[], workshop: Workshop): Step[] {
-  const { staging, interrupted, attacher, context } = workshop;
+function objectSteps(build: Build, exports: readonly Build[], input: PhaseInput): Step[] {
+  const { staging, interrupted, attacher, context } = input;
   const { object } = build;
   const placement = place(build, staging);
   const reused = staging.reused(object);
@@ -110,12 +98,8 @@ function bornWith(source: Build | undefined, staging: Staging): boolean {
   );
 }
 
-function siblingSteps(
-  siblings: readonly Build[],
-  sourceBuild: Build | undefined,
-  workshop: Workshop,
-): Step[] {
-  const { staging, attacher, transactions, context } = workshop;
+function siblingSteps(siblings: readonly Build[], sourceBuild: Build | undefined, input: PhaseInput): Step[] {
+  const { staging, attacher, transactions, context } = input;
   const placements = siblings.map((build) => place(build, staging));
   const missing = placements.filter(({ build }) => !staging.reused(build.object));
   const sourceName = siblings[0]?.object.kind === 'export' ? siblings[0].object.source : [];

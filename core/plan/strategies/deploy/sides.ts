@@ -1,4 +1,4 @@
-import type { LiveObject } from '../../catalog/live';
+import type { LiveObject } from '../../../catalog/live';
 import {
   type Address,
   type Cluster,
@@ -8,13 +8,14 @@ import {
   optionNamed,
   parentOf,
   withoutOptions,
-} from '../../model';
-import type { Step } from '../plan-types';
-import { scratchName } from '../scratch';
+} from '../../../model';
+import { type Phase, PHASES, type Step } from '../../plan-types';
+import { scratchName } from '../../scratch';
+import type { Strategy } from '../strategy';
 
 export type Side = 'green' | 'blue';
 
-/** How a deploy bends the replacement routine. A promotion stages green and retires to blue; a rollback, the reverse. */
+/** What one plan of a deploy moves. A promotion stages green and retires to blue; a rollback, the reverse. */
 export interface Sides {
   readonly staged: Side;
   readonly retired: Side;
@@ -28,6 +29,29 @@ export interface Sides {
   readonly filled?: ReadonlySet<string>;
   /** More steps for the swap's transaction. */
   readonly alongside?: readonly Step[];
+  /** The schema of the deploy's marker. */
+  readonly home?: Name;
+  /** By default, all. */
+  readonly phases?: readonly Phase[];
+}
+
+export function deployStrategy(sides: Sides): Partial<Strategy> {
+  const { staged, retired, members, home } = sides;
+  return {
+    phases: sides.phases ?? PHASES,
+    stagedName: (address) => sideName(address, staged, members),
+    retiredName: (address) => sideName(address, retired, members),
+    movesWithSchema: (address) => isCarried(address, members),
+    holdsPredecessors: true,
+    members,
+    recreated: sides.recreated ?? new Set(),
+    staged: sides.found ?? [],
+    filled: sides.filled ?? new Set(),
+    home,
+    withSwap: sides.alongside ?? [],
+    // A rollback drops the sinks that the deploy added.
+    hazardsOf: ({ kind }, action) => (kind === 'sink' && action === 'drop' ? ['sink-diverges'] : []),
+  };
 }
 
 /** Whether an item changes sides with its schema, and so needs no rename of its own. */

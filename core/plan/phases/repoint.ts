@@ -1,0 +1,38 @@
+import type { LiveObject } from '../../catalog/live';
+import { formatName, keyOf, type Sink } from '../../model';
+import type { PhaseInput } from './phase';
+import { shown } from '../compare/changes';
+import { repointSink } from '../kinds/sink';
+import type { Step } from '../plan-types';
+import { baseName } from '../scratch';
+import { hazard, step } from '../steps/step';
+
+/** The sinks that must follow: declared with another input, or left on one that is replaced or retired. */
+export function findRepointed(input: PhaseInput, retired: readonly LiveObject[]): (Sink & LiveObject)[] {
+  const { builds, kept, context } = input;
+  const { catalog } = context;
+  const rebuilt = new Set(builds.map(({ object }) => keyOf(object)));
+  const abandoned = [
+    ...builds.flatMap(({ old }) => old ?? []),
+    ...retired.filter(({ name }) => catalog.item(baseName(name))),
+  ];
+  const sinks = [
+    ...kept.filter(({ mismatches }) => mismatches.length > 0).map(({ live }) => live),
+    ...abandoned.flatMap(({ name }) => catalog.readersOf(name)),
+  ].filter((live) => live.kind === 'sink');
+  return [...new Set(sinks)].filter((sink) => !rebuilt.has(keyOf(sink)));
+}
+
+export function repointSteps(sinks: readonly (Sink & LiveObject)[], { kept }: PhaseInput): Step[] {
+  return sinks.map((live) => {
+    const declared = kept.find((entry) => entry.live === live && entry.mismatches.length > 0);
+    const from = declared?.object.kind === 'sink' ? declared.object.from : baseName(live.from);
+    const why = declared
+      ? { differences: declared.mismatches.map(shown) }
+      : { reason: `it reads ${formatName(from)}, which is replaced` };
+    return step('alter', live, [repointSink({ ...live, from })], {
+      ...why,
+      hazards: [hazard('sink-diverges', live.name)],
+    });
+  });
+}
