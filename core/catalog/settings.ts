@@ -37,18 +37,20 @@ export function readSettings(
       role: directory.role(row.role_id),
       member: directory.role(row.member),
     })),
-    ...rows.defaultPrivileges.flatMap((row) =>
-      privilegesIn(row.privileges).map((privilege): Setting => ({
-        kind: 'default-privilege',
-        creator: directory.role(row.role_id),
-        within: row.schema_id
-          ? directory.name('schema', row.schema_id)
-          : directory.name('database', row.database_id),
-        objectType: row.object_type.toUpperCase() as DefaultPrivilege['objectType'],
-        role: directory.role(row.grantee),
-        privilege,
-      })),
-    ),
+    ...rows.defaultPrivileges
+      .filter(({ grantee }) => !isSystemRole(grantee))
+      .flatMap((row) =>
+        privilegesIn(row.privileges).map((privilege): Setting => ({
+          kind: 'default-privilege',
+          creator: directory.role(row.role_id),
+          within: row.schema_id
+            ? directory.name('schema', row.schema_id)
+            : directory.name('database', row.database_id),
+          objectType: row.object_type.toUpperCase() as DefaultPrivilege['objectType'],
+          role: directory.role(row.grantee),
+          privilege,
+        })),
+      ),
     ...rows.roleParameters.map(({ role_id, parameter_name, parameter_value }): Setting => ({
       kind: 'parameter',
       role: directory.role(role_id),
@@ -71,7 +73,8 @@ export function readSettings(
 
 /** Reads `{u2=rU/u1,=U/s1}`: grantee, privileges and grantor, where no grantee means `PUBLIC`. */
 function grants(on: Address | 'system', acl: string, directory: Directory): Grant[] {
-  return [...acl.matchAll(/(\w*)=(\w*)\//g)].flatMap(([, grantee = '', letters = '']) =>
+  const entries = [...acl.matchAll(/(\w*)=(\w*)\//g)].filter(([, grantee = '']) => !isSystemRole(grantee));
+  return entries.flatMap(([, grantee = '', letters = '']) =>
     privilegesIn(letters).map((privilege): Grant => ({
       kind: 'grant',
       on,
@@ -79,6 +82,11 @@ function grants(on: Address | 'system', acl: string, directory: Directory): Gran
       privilege,
     })),
   );
+}
+
+/** Nobody can grant to the server's own roles, such as `mz_support`, or revoke from them. So what they hold is not ours to see. */
+function isSystemRole(id: string): boolean {
+  return /^[sg]\d/.test(id);
 }
 
 function privilegesIn(letters: string): string[] {
