@@ -53,17 +53,19 @@ function parseBody(model: Model, kind: IngestionKind, body: string): CreateState
   const { keyword, types, shape } = FORMS[kind];
   const misshapen = (offset: number): Error =>
     errorAt(locate(model, body, offset), `the body of a ${kind} model is ${shape}`);
+  const known = knownMistakes(body, kind === 'source_table');
   let prefix = '';
   try {
     const [first] = tokenize(body);
     if (!first || ['SELECT', 'WITH'].includes(first.value)) throw misshapen(first?.start ?? 0);
     prefix = first.value === 'CREATE' ? '' : `CREATE ${keyword} ${quoteName(catalogName(model.relation))} `;
-    const statement = parseStatement(prefix + body, { extensions: true });
+    // An option that we do not know is for the server to judge, unless it is known to be outdated.
+    const unknownOptions = known.length === 0;
+    const statement = parseStatement(prefix + body, { extensions: true, unknownOptions });
     if (isCreate(statement) && types.includes(statement.type)) return statement;
     throw misshapen(first.start);
   } catch (error) {
     if (!(error instanceof SqlSyntaxError)) throw error;
-    const known = knownMistakes(body, kind === 'source_table');
     const mistakes =
       known.length > 0
         ? known

@@ -1,9 +1,11 @@
 import { sortedBy } from '../collections';
 import { stringOption } from '../model';
-import type { Option } from '../sql';
+import { type Option, parseStatement } from '../sql';
 import type { Directory } from './directory';
 import type { LiveObject } from './live';
 import type { CatalogRows, Row } from './rows';
+
+const COMPRESSION = 'EXPERIMENTAL ARRANGEMENT COMPRESSION';
 
 /** The objects outside schemas. They have no stored SQL, so their options come from columns. */
 export function readContainers(rows: CatalogRows, directory: Directory): LiveObject[] {
@@ -22,7 +24,7 @@ export function readContainers(rows: CatalogRows, directory: Directory): LiveObj
       return {
         kind: 'cluster',
         ...directory.describe('cluster', row),
-        options: clusterOptions(row, rows),
+        options: [...clusterOptions(row, rows), ...shownOptions(row, rows)],
         ...(resize && { resizingTo: resizeOptions(resize.target) }),
       };
     }),
@@ -63,7 +65,20 @@ function clusterOptions(row: Row<'clusters'>, rows: CatalogRows): Option[] {
   ];
 }
 
+/** The options of a cluster that no column holds. One that is off is left out, as on servers that lack it. */
+function shownOptions({ id }: Row<'clusters'>, { shown }: CatalogRows): Option[] {
+  const sql = shown.find((row) => row.type === 'cluster' && row.id === id)?.create_sql;
+  const statement = sql === undefined ? undefined : parseStatement(sql, { unknownOptions: true });
+  if (statement?.type !== 'create-cluster') return [];
+  return statement.options.filter(
+    ({ name, value, unknown }) =>
+      (unknown ?? (name === 'AUTO SCALING STRATEGY' || name === COMPRESSION)) &&
+      !(value?.type === 'boolean' && !value.value),
+  );
+}
+
 interface ResizeTarget {
+  readonly arrangement_compression?: boolean;
   readonly size?: string;
   readonly replication_factor?: number;
   readonly availability_zones?: readonly string[];
@@ -76,6 +91,7 @@ function resizeOptions(target: string): Option[] {
     replication_factor = '',
     availability_zones,
     logging,
+    arrangement_compression = '',
   } = JSON.parse(target) as ResizeTarget;
   const { secs = 0, nanos = 0 } = logging?.interval ?? {};
   return [
@@ -84,6 +100,7 @@ function resizeOptions(target: string): Option[] {
     ...(availability_zones ? [zonesOption(availability_zones)] : []),
     ...flag('INTROSPECTION DEBUGGING', String(logging?.log_logging ?? '')),
     ...text('INTROSPECTION INTERVAL', logging ? `${secs * 1000 + nanos / 1e6}ms` : ''),
+    ...flag(COMPRESSION, String(arrangement_compression)),
   ];
 }
 

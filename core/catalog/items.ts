@@ -16,7 +16,8 @@ import type { CatalogRows, Row } from './rows';
 
 /** The objects in schemas, parsed back from their stored SQL, with every reference resolved by id. */
 export function readItems(rows: CatalogRows, directory: Directory): LiveObject[] {
-  const definitions = new Map(rows.definitions.map((row) => [row.id, row.create_sql]));
+  const shown = rows.shown.filter(({ type }) => type !== 'cluster');
+  const definitions = new Map([...rows.definitions, ...shown].map((row) => [row.id, row.create_sql]));
   const columns = new Map(rows.columns.map((row) => [row.id, row.list]));
   const dependencies = groupBy(rows.dependencies, (row) => row.object_id);
   const upstreamTables = groupBy(rows.upstreamTables, (row) => row.source_id);
@@ -58,7 +59,7 @@ function parseItem(
   if (row.type === 'secret') return [{ kind: 'secret', name }];
   const current = (parts: Name, id?: string): Name =>
     id?.startsWith('u') ? directory.name('item', id) : parts;
-  const stored = parseStatement(createSql) as CreateStatement;
+  const stored = parseStatement(createSql, { unknownOptions: true }) as CreateStatement;
   if (stored.type === 'create-subsource' && !stored.source) {
     return [{ kind: 'progress', name, form: 'subsource', source: [] }];
   }

@@ -1,6 +1,7 @@
 import { ServerError, type Session } from '../client/session';
 import { HeadwaterError } from '../errors';
 import { quoteIdentifier } from '../sql';
+import { readShown, showables, type Shown } from './shown';
 
 const userItems = (relation: string): string =>
   `mz_catalog.${relation} WHERE id LIKE 'u%' AND create_sql IS NOT NULL`;
@@ -134,6 +135,7 @@ export type Row<Relation extends keyof Reads> = Readonly<
 /** The catalog as the server gave it: ids and stored SQL, before any parsing. */
 export type CatalogRows = { readonly [Relation in keyof Reads]: readonly Row<Relation>[] } & {
   readonly version: number;
+  readonly shown: readonly Shown[];
   /** The system's values of the variables that were asked for. */
   readonly variables: Readonly<Record<string, string>>;
 };
@@ -174,7 +176,8 @@ export async function readRows(session: Session, parameters: readonly string[] =
     );
   }
   const variables = await readVariables(session, [FORCE_TABLES, ...parameters]);
-  return { ...rows, version: session.version, variables } as unknown as CatalogRows;
+  const read = { ...rows, version: session.version, variables } as unknown as CatalogRows;
+  return { ...read, shown: await readShown(session, showables(session.version, read)) };
 }
 
 export async function readVariables(

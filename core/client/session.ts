@@ -73,7 +73,10 @@ export async function connect(target: Target): Promise<Session> {
       return link.version;
     },
     query: async <Row>(sql: string, params?: readonly unknown[]) =>
-      (await link.client.query(sql, params && [...params]).catch(explain)).rows as Row[],
+      // A message with several statements has a result for each.
+      [await link.client.query(sql, params && [...params]).catch(explain)]
+        .flat()
+        .flatMap(({ rows }) => rows as Row[]),
     async queryText(sql) {
       const query = { text: sql, rowMode: 'array', types: { getTypeParser: () => String } } as const;
       const { fields, rows, command, rowCount } = await link.client

@@ -39,6 +39,7 @@ export type NoteCode =
   | 'over-limit'
   | 'stray'
   | 'unreadable'
+  | 'unknown-option'
   | 'terraform-only'
   | 'cutover'
   | 'deprecated';

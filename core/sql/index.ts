@@ -7,7 +7,7 @@ export type * from './ast/session';
 export type * from './ast/show';
 export * from './ast/statement';
 export { builtinTypeName, canonicalDataType } from './builtins';
-export { itemNames, mapItemNames } from './item-names';
+export { itemNames, mapItemNames, unknownOptionNames } from './item-names';
 export { type Span, splitStatements, type Token, tokenize } from './lexer';
 export type { ParseOptions } from './parse/cursor';
 export { parseDataType } from './parse/data-type';

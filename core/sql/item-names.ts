@@ -27,3 +27,10 @@ export function mapItemNames<Node>(node: Node, replace: (name: ItemName) => Item
   };
   return visit(node) as Node;
 }
+
+/** The names of the options inside any plain data that were kept without being understood. */
+export function unknownOptionNames(node: unknown): string[] {
+  if (Array.isArray(node)) return node.flatMap(unknownOptionNames);
+  if (!isPlain(node)) return [];
+  return node.unknown === true ? [String(node.name)] : Object.values(node).flatMap(unknownOptionNames);
+}

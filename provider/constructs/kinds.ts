@@ -16,6 +16,8 @@ export class KafkaSink extends constructFor(kinds.kafkaSink) {}
 export class IcebergSink extends constructFor(kinds.icebergSink) {}
 
 export class AwsConnection extends constructFor(kinds.awsAccountConnection) {}
+export class GcpConnection extends constructFor(kinds.gcpConnection) {}
+export class GlueSchemaRegistryConnection extends constructFor(kinds.glueRegistryConnection) {}
 export class IcebergCatalogConnection extends constructFor(kinds.icebergCatalogConnection) {}
 export class KafkaConnection extends constructFor(kinds.kafkaConnection) {}
 export class MySqlConnection extends constructFor(kinds.mysqlConnection) {}

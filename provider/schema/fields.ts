@@ -20,8 +20,8 @@ export interface Traits {
   readonly spelling?: Spelling;
 }
 
-/** How SQL writes an option's value, where the field's type does not say. */
-export type Spelling = 'duration' | 'columns' | 'expression' | 'sensitive' | 'privatelink';
+/** How SQL writes an option's value, where the field's type does not say. `alone` is a flag with no value. */
+export type Spelling = 'alone' | 'duration' | 'columns' | 'expression' | 'sensitive' | 'privatelink';
 
 const registry = new WeakMap<z.core.$ZodType, Traits>();
 

@@ -7,13 +7,13 @@ import type { Plain } from './values';
 
 /** The SQL options of those `fields` that are marked with `option`, and have a value. */
 export function optionsOf(fields: z.ZodRawShape, attributes: Plain): Option[] {
-  return Object.entries(fields).flatMap(([key, field]) => {
+  return Object.entries(fields).flatMap(([key, field]): Option[] => {
     const { traits, required } = unwrap(field);
     const value = attributes[key];
     const omitted = value === undefined || (!required && Array.isArray(value) && value.length === 0);
-    return traits.option === undefined || omitted
-      ? []
-      : [{ name: traits.option, value: write(field, value, traits.spelling) }];
+    if (traits.option === undefined || omitted) return [];
+    if (traits.spelling === 'alone') return value ? [{ name: traits.option }] : [];
+    return [{ name: traits.option, value: write(field, value, traits.spelling) }];
   });
 }
 

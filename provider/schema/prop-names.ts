@@ -65,6 +65,7 @@ const WORDS: Readonly<Record<string, string>> = {
   mysql: 'MySql',
   sqlserver: 'SqlServer',
   aws_privatelink: 'PrivateLink',
+  aws_glue_schema_registry: 'GlueSchemaRegistry',
   confluent_schema_registry: 'SchemaRegistry',
   source_table_webhook: 'WebhookTable',
   grant_system_privilege: 'SystemGrant',

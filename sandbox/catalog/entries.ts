@@ -89,6 +89,10 @@ export interface ManagedCluster extends ReplicaConfig {
   readonly availabilityZones: readonly string[];
   /** Present for `SCHEDULE = ON REFRESH`. */
   readonly hydrationTimeEstimateMs?: number;
+  /** `AUTO SCALING STRATEGY`. It is recorded, and adds no replica. */
+  readonly onHydration?: { readonly size: string; readonly lingerMs?: number };
+  /** Absent when it is off. */
+  readonly compressed?: true;
 }
 
 /** Times are milliseconds since 1970. */

@@ -38,6 +38,7 @@ export const FEATURES = {
   enable_alter_set_cluster: ['ALTER ... SET CLUSTER syntax', false],
   enable_alter_swap: ['the ALTER SWAP feature for objects', true],
   enable_alter_table_add_column: ['Enable ALTER TABLE ... ADD COLUMN ...', false],
+  enable_auto_scaling_strategy: ['`AUTO SCALING STRATEGY` cluster option', true],
   enable_cluster_schedule_refresh: ['`SCHEDULE = ON REFRESH` cluster option', false],
   enable_collection_partition_by: ['PARTITION BY', true],
   enable_connection_validation_syntax: [

@@ -103,6 +103,8 @@ const CAPTURE = z.object({
   parameters: z.record(text, text),
   /** By item id, where the server had measured them. */
   sizes: z.object({ records: amounts, bytes: amounts }).default({ records: {}, bytes: {} }),
+  /** What `SHOW CREATE` gave for clusters, and for items whose statement is in no relation. */
+  shown: z.array(z.object({ id, type: text, create_sql: text })).default([]),
   relations: z.object(Object.fromEntries(relations)) as unknown as z.ZodType<CapturedRelations>,
 });
 

@@ -53,7 +53,7 @@ function load(capture: Capture): Catalog {
   const catalog = emptyCatalog().fork();
   try {
     loadAccess(catalog, capture);
-    loadContainers(catalog, capture.relations);
+    loadContainers(catalog, capture);
     loadItems(catalog, capture.relations);
     loadAttachments(catalog, capture);
     loadParameters(catalog, capture.parameters);

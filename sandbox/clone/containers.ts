@@ -1,14 +1,17 @@
+import { parseStatement } from '../../core/sql';
+import type { Option } from '../../core/sql';
 import type { Catalog } from '../catalog/catalog';
 import type { ManagedCluster } from '../catalog/entries';
 import { parseInterval } from '../catalog/options';
 import { findParameter } from '../catalog/parameters';
 import { DEFAULT_CONFIG } from '../ddl/clusters';
 import { changeDefaultPrivileges, changeSystemPrivileges } from '../ddl/grants';
-import type { Capture, CapturedRelations, CapturedRow } from './capture';
+import { withScalingAndCompression } from '../ddl/scaling';
+import type { Capture, CapturedRow } from './capture';
 import { ownedBy, parseAcls, parseTexts, rowsBy } from './values';
 
 /** Databases, schemas, clusters, replicas and network policies. */
-export function loadContainers(catalog: Catalog, relations: CapturedRelations): void {
+export function loadContainers(catalog: Catalog, { relations, shown }: Capture): void {
   for (const row of relations.mz_databases)
     catalog.put({ kind: 'database', ...ownedBy(row), oid: Number(row.oid) });
   for (const row of relations.mz_schemas)
@@ -17,7 +20,10 @@ export function loadContainers(catalog: Catalog, relations: CapturedRelations): 
   const schedules = rowsBy(relations.mz_cluster_schedules, (row) => row.cluster_id);
   for (const row of relations.mz_clusters) {
     const estimate = schedules(row.id)[0]?.refresh_hydration_time_estimate;
-    catalog.put({ kind: 'cluster', ...ownedBy(row), managed: managedConfig(row, estimate) });
+    const config = managedConfig(row, estimate);
+    const sql = shown.find(({ type, id }) => type === 'cluster' && id === row.id)?.create_sql;
+    const managed = config && withScalingAndCompression(config, sql === undefined ? [] : optionsIn(sql));
+    catalog.put({ kind: 'cluster', ...ownedBy(row), managed });
   }
   for (const row of relations.mz_cluster_replicas) {
     const { introspectionDebugging, introspectionIntervalMs } =
@@ -38,6 +44,11 @@ export function loadContainers(catalog: Catalog, relations: CapturedRelations): 
     const rules = rulesOf(row.id).map(({ policy_id, ...rule }) => rule);
     catalog.put({ kind: 'network-policy', ...ownedBy(row), oid: Number(row.oid), rules });
   }
+}
+
+function optionsIn(createCluster: string): readonly Option[] {
+  const statement = parseStatement(createCluster, { unknownOptions: true });
+  return statement.type === 'create-cluster' ? statement.options : [];
 }
 
 function managedConfig(

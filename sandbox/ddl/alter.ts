@@ -16,7 +16,7 @@ import { alterOwner } from './owners';
 import { rename, swap } from './rename';
 import { alterRole } from './roles';
 import { setSecret } from './secrets';
-import { setSinkInput } from './sinks';
+import { setSinkInput, setSinkOptions } from './sinks';
 import { alterAddSubsources, refreshReferences } from './subsources';
 import { addColumn } from './tables';
 import { applyReplacement } from './views';
@@ -105,10 +105,11 @@ function alterItemOptions(
   options: readonly Option[],
 ): void {
   const [name = ''] = names;
-  if (item.type === 'sink')
-    fail(`ALTER SINK ${options.length > 0 ? 'SET options' : 'RESET option'} not yet supported`, {
-      code: '0A000',
-    });
+  const sink = definitionOf(item);
+  if (sink?.type === 'create-sink') {
+    setSinkOptions(draft, item, sink, names, options);
+    return;
+  }
   if (item.type === 'view') fail('VIEW does not support RETAIN HISTORY');
   if (!['RETAIN HISTORY', 'TIMESTAMP INTERVAL'].includes(name))
     fail(`Cannot modify the ${name} of a ${item.type.toUpperCase()}.`);

@@ -25,6 +25,7 @@ import { requireControl } from './lookup';
 import { skipExisting } from './new-item';
 import { removeWithDependents } from './remove';
 import { headFor, requireNoResize, resizeInProgress, settled } from './resizes';
+import { COMPRESSION, SCALING, withScalingAndCompression } from './scaling';
 
 export const DEFAULT_CONFIG: ManagedCluster = {
   size: '',
@@ -35,6 +36,8 @@ export const DEFAULT_CONFIG: ManagedCluster = {
 };
 
 const MANAGED_ONLY = [
+  SCALING,
+  COMPRESSION,
   'AVAILABILITY ZONES',
   'REPLICATION FACTOR',
   'INTROSPECTION DEBUGGING',
@@ -43,12 +46,19 @@ const MANAGED_ONLY = [
   'DISK',
 ];
 
+const OPTIONS_SINCE: Partial<Record<string, number>> = {
+  [SCALING]: SINCE.autoScaling,
+  [COMPRESSION]: SINCE.arrangementCompression,
+};
+
 const RESETS: Partial<Record<string, Partial<ManagedCluster>>> = {
   'AVAILABILITY ZONES': { availabilityZones: [] },
   'INTROSPECTION DEBUGGING': { introspectionDebugging: false },
   'INTROSPECTION INTERVAL': { introspectionIntervalMs: 1000 },
   'REPLICATION FACTOR': { replicationFactor: 1 },
   SCHEDULE: { hydrationTimeEstimateMs: undefined },
+  [SCALING]: { onHydration: undefined },
+  [COMPRESSION]: { compressed: undefined },
 };
 
 export function createCluster(
@@ -133,12 +143,19 @@ export function alterCluster(
   );
 }
 
-function checkOptions({ scope }: Draft, options: readonly Option[], isManaged: boolean): void {
+function checkOptions(
+  { catalog, scope, version }: Draft,
+  options: readonly Option[],
+  isManaged: boolean,
+): void {
   requireDistinctOptions(options);
   for (const { name, value } of options) {
     if (name === 'WORKLOAD CLASS' && scope.roleId !== SYSTEM_ROLE) {
       fail(`${name} not supported for non-system users`);
     }
+    if (version < (OPTIONS_SINCE[name] ?? 0))
+      fail(`Expected a cluster option, found ${name}`, { code: '42601' });
+    if (name === SCALING) requireFeature(catalog, 'enable_auto_scaling_strategy');
     if (isManaged && name === 'REPLICAS') fail('REPLICAS not supported for managed clusters');
     if (!isManaged && MANAGED_ONLY.includes(name)) fail(`${name} not supported for unmanaged clusters`);
     if (!isManaged && value?.type === 'schedule' && value.on !== 'manual') {
@@ -195,25 +212,36 @@ function managedConfig(
       { code: '53000' },
     );
   }
-  return {
-    ...replicaConfig(catalog, current, options),
-    replicationFactor,
-    availabilityZones,
-    hydrationTimeEstimateMs,
-  };
+  const config = withScalingAndCompression(
+    {
+      ...current,
+      ...replicaConfig(catalog, current, options),
+      replicationFactor,
+      availabilityZones,
+      hydrationTimeEstimateMs,
+    },
+    options,
+  );
+  const burst = config.onHydration?.size;
+  if (burst !== undefined && burst !== current.onHydration?.size) requireSize(catalog, burst);
+  return config;
 }
 
-function replicaConfig(catalog: Catalog, current: ReplicaConfig, options: readonly Option[]): ReplicaConfig {
-  const size = optionText(options, 'SIZE') ?? current.size;
+function requireSize(catalog: Catalog, size: string): void {
   const allowed = parameter(catalog, 'allowed_cluster_replica_sizes')
     .match(/"[^"]+"|[^\s,]+/g)
     ?.map((name) => name.replaceAll('"', ''));
   const sizes = allowed ?? REPLICA_SIZES.map((known) => known.size);
-  if (size !== current.size && !sizes.includes(size)) {
+  if (!sizes.includes(size)) {
     fail(`unknown cluster replica size ${size}`, {
       hint: `Valid cluster replica sizes are: ${sizes.join(', ')}`,
     });
   }
+}
+
+function replicaConfig(catalog: Catalog, current: ReplicaConfig, options: readonly Option[]): ReplicaConfig {
+  const size = optionText(options, 'SIZE') ?? current.size;
+  if (size !== current.size) requireSize(catalog, size);
   if (findOption(options, 'DISK') && /(cc|C)$/.test(size)) {
     fail('DISK option not supported for modern cluster sizes because disk is always enabled');
   }

@@ -14,7 +14,8 @@ const TLS = ['SSL CERTIFICATE', 'SSL CERTIFICATE AUTHORITY', 'SSL KEY'];
 const TUNNELS = ['AWS PRIVATELINK', 'SSH TUNNEL'];
 const DATABASE = ['HOST', 'PORT', 'USER', 'PASSWORD', 'SSL MODE', ...TLS, ...TUNNELS];
 const SASL = ['SASL MECHANISMS', 'SASL USERNAME', 'SASL PASSWORD'];
-const SECRET_ONLY = ['PASSWORD', 'SASL PASSWORD', 'SECRET ACCESS KEY', 'SSL KEY'];
+const SECRET_ONLY = ['PASSWORD', 'SASL PASSWORD', 'SECRET ACCESS KEY', 'SERVICE ACCOUNT KEY', 'SSL KEY'];
+const BIGLAKE = 'https://biglake.googleapis.com/iceberg/v1/restcatalog';
 export const PUBLIC_KEYS = ['PUBLIC KEY 1', 'PUBLIC KEY 2'] as const;
 
 interface Rules {
@@ -52,6 +53,13 @@ const RULES: Readonly<Record<ConnectionType, Rules>> = {
         fail('must specify either ASSUME ROLE ARN or ACCESS KEY ID and SECRET ACCESS KEY');
     },
   },
+  'AWS GLUE SCHEMA REGISTRY': {
+    allowed: ['AWS CONNECTION', 'REGISTRY'],
+    required: ['AWS CONNECTION', 'REGISTRY'],
+    check(_, options) {
+      if (optionText(options, 'REGISTRY') === '') invalid('REGISTRY must not be empty');
+    },
+  },
   'AWS PRIVATELINK': {
     allowed: ['AVAILABILITY ZONES', 'PORT', 'SERVICE NAME'],
     required: ['SERVICE NAME', 'AVAILABILITY ZONES'],
@@ -62,18 +70,20 @@ const RULES: Readonly<Record<ConnectionType, Rules>> = {
       if (urlOf(options, 'schema registry').pathname !== '/') invalid('URL must have an empty path');
     },
   },
+  GCP: { allowed: ['SERVICE ACCOUNT KEY'], required: ['SERVICE ACCOUNT KEY'] },
   'ICEBERG CATALOG': {
-    allowed: ['AWS CONNECTION', 'CATALOG TYPE', 'CREDENTIAL', 'SCOPE', 'URL', 'WAREHOUSE'],
+    allowed: ['AWS CONNECTION', 'CATALOG TYPE', 'CREDENTIAL', 'GCP CONNECTION', 'SCOPE', 'URL', 'WAREHOUSE'],
     check(has, options) {
       const type =
         optionText(options, 'CATALOG TYPE')?.toLowerCase() ??
         invalid('ICEBERG connections must specify CATALOG TYPE');
-      urlOf(options, 'Iceberg catalog');
+      const url = urlOf(options, 'Iceberg catalog');
       if (type === 'rest') {
-        if (!has('CREDENTIAL')) invalid('ICEBERG rest connections require a CREDENTIAL');
+        checkRestCatalog(has, url);
         return;
       }
       if (type !== 's3tablesrest') fail(`invalid CATALOG TYPE: invalid iceberg catalog type: ${type}`);
+      if (has('GCP CONNECTION')) invalid('ICEBERG s3tablesrest connections do not support GCP CONNECTION');
       if (!has('WAREHOUSE')) invalid('ICEBERG s3tablesrest connections must specify WAREHOUSE');
       if (!has('AWS CONNECTION')) invalid('ICEBERG s3tablesrest connections require an AWS connection');
     },
@@ -164,6 +174,17 @@ export function checkConnectionOptions({ connectionType: type, options }: Create
 function urlOf(options: readonly Option[], what: string): URL {
   const url = optionText(options, 'URL') ?? invalid('must specify URL');
   return URL.canParse(url) ? new URL(url) : fail(`parsing ${what} url: relative URL without a base`);
+}
+
+function checkRestCatalog(has: (name: string) => boolean, url: URL): void {
+  if (has('AWS CONNECTION'))
+    invalid('ICEBERG rest connections do not support AWS CONNECTION.\n\nTry s3tablesrest instead.');
+  if (has('CREDENTIAL') && has('GCP CONNECTION'))
+    invalid('ICEBERG rest connections may set CREDENTIAL or GCP CONNECTION, not both');
+  if (!has('CREDENTIAL') && !has('GCP CONNECTION'))
+    invalid('ICEBERG rest connections require a CREDENTIAL or GCP CONNECTION');
+  if (has('GCP CONNECTION') && url.href !== BIGLAKE)
+    fail(`GCP connection can only be used with '${BIGLAKE}'`);
 }
 
 function checkKafka(has: (name: string) => boolean, options: readonly Option[]): void {

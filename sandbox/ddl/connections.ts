@@ -26,9 +26,10 @@ import { addItem, bindNames, claim, placeOf, putItem } from './new-item';
 const FIXED_OPTIONS = ['PROGRESS TOPIC', 'PROGRESS TOPIC REPLICATION FACTOR', ...PUBLIC_KEYS];
 const ROUTES = ['BROKER', 'BROKERS'];
 const LINKS: Partial<Record<string, readonly [ConnectionType, string]>> = {
-  'SSH TUNNEL': ['SSH TUNNEL', 'SSH'],
-  'AWS PRIVATELINK': ['AWS PRIVATELINK', 'AWS PRIVATELINK'],
-  'AWS CONNECTION': ['AWS', 'AWS'],
+  'SSH TUNNEL': ['SSH TUNNEL', 'an SSH'],
+  'AWS PRIVATELINK': ['AWS PRIVATELINK', 'an AWS PRIVATELINK'],
+  'AWS CONNECTION': ['AWS', 'an AWS'],
+  'GCP CONNECTION': ['GCP', 'a GCP'],
 };
 
 export async function createConnection(draft: Draft, written: CreateConnection): Promise<void> {
@@ -128,7 +129,7 @@ function checkLinks(draft: Draft, option: string, value: OptionValue): void {
   if (value.type === 'broker' && value.tunnel)
     checkLinks(draft, value.tunnel.through, value.tunnel.connection);
   if (value.type === 'item' && link)
-    connectionOf(draft, value, link[0], (name) => `${name} is not an ${link[1]} connection`);
+    connectionOf(draft, value, link[0], (name) => `${name} is not ${link[1]} connection`);
   if (value.type === 'secret' && draft.catalog.get('item', value.secret.id ?? '').type !== 'secret') {
     fail(`${value.secret.parts.join('.')} is not a secret`);
   }

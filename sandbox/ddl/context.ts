@@ -34,8 +34,11 @@ export const SINCE = {
   dropsMayDependOnEachOther: 2_602_800,
   threePartSqlServerReferences: 2_603_000,
   replayableShowCreateTable: 2_603_000,
+  alterCommitInterval: 2_603_400,
+  autoScaling: 2_603_400,
   backgroundResizes: 2_603_500,
   createClusterIfNotExists: 2_603_700,
+  arrangementCompression: 2_603_800,
   tableNeedsSelectOnSource: 2_604_000,
   excludeConstraints: 2_604_200,
 };

@@ -1,4 +1,4 @@
-import type { Column, Decoding, Ingestion, ItemName } from '../../core/sql';
+import type { Column, Decoding, Ingestion, Option, SchemaRegistry } from '../../core/sql';
 import { optionText } from '../catalog/options';
 import { requireFeature } from '../catalog/parameters';
 import { fail } from '../catalog/sql-error';
@@ -33,14 +33,15 @@ export function planDecoding(
 ): { decoding: Decoding; columns: Column[] } {
   if (written.decoding.envelope?.type === 'materialize')
     requireFeature(draft.catalog, 'enable_envelope_materialize');
-  const registry = (name: ItemName): Endpoint => {
+  const registry = ({ glue, connection, options }: SchemaRegistry): Endpoint => {
     if (ingestion.connector !== 'kafka')
-      fail('Confluent Schema Registry is only supported with Kafka sources');
-    const complaint = (shown: string): string => `${shown} is not a schema registry connection`;
-    return (
-      endpointFor(draft, connectionOf(draft, name, 'CONFLUENT SCHEMA REGISTRY', complaint)) ??
-      fail(complaint(name.parts.join('.')))
-    );
+      fail(`${glue ? 'AWS Glue' : 'Confluent'} Schema Registry is only supported with Kafka sources`);
+    const complaint = (shown: string): string =>
+      `${shown} is not ${glue ? 'an AWS GLUE SCHEMA REGISTRY CONNECTION' : 'a schema registry connection'}`;
+    const type = glue ? 'AWS GLUE SCHEMA REGISTRY' : 'CONFLUENT SCHEMA REGISTRY';
+    const endpoint = endpointFor(draft, connectionOf(draft, connection, type, complaint));
+    if (glue) checkGlueOptions(options);
+    return endpoint ?? fail(complaint(connection.parts.join('.')));
   };
   const decoding = draft.upstreams.pinSchemas(
     written.decoding,
@@ -51,4 +52,14 @@ export function planDecoding(
     decoding,
     columns: nameColumns(what, decodedShape(ingestion, decoding).columns, written.columnNames),
   };
+}
+
+function checkGlueOptions(options: readonly Option[]): void {
+  if (options.some(({ name }) => name !== 'SCHEMA NAME')) {
+    fail(
+      'KEY SCHEMA NAME, VALUE SCHEMA NAME, KEY COMPATIBILITY LEVEL, and VALUE COMPATIBILITY LEVEL ' +
+        'are not supported for AWS Glue Schema Registry sources, use SCHEMA NAME instead',
+    );
+  }
+  if (options.length === 0) fail('SCHEMA NAME option is required');
 }

@@ -7,11 +7,18 @@ import { findOption, optionDuration, optionText } from '../catalog/options';
 import { parameter } from '../catalog/parameters';
 import { fail } from '../catalog/sql-error';
 import { delayMs } from '../delay';
+import { COMPRESSION } from './scaling';
 
 const DEFAULT_TIMEOUT_MS = 86_400_000;
 
 /** What a replica is made with. Changing any of these takes new replicas. */
-const SHAPE = ['SIZE', 'AVAILABILITY ZONES', 'INTROSPECTION DEBUGGING', 'INTROSPECTION INTERVAL'];
+const SHAPE = [
+  'SIZE',
+  'AVAILABILITY ZONES',
+  'INTROSPECTION DEBUGGING',
+  'INTROSPECTION INTERVAL',
+  COMPRESSION,
+];
 
 function sameShape(...configs: [ManagedCluster, ManagedCluster]): boolean {
   const [one, other] = configs.map((config) => [
@@ -19,6 +26,7 @@ function sameShape(...configs: [ManagedCluster, ManagedCluster]): boolean {
     config.availabilityZones,
     config.introspectionDebugging,
     config.introspectionIntervalMs,
+    config.compressed,
   ]);
   return isDeepStrictEqual(one, other);
 }
@@ -43,16 +51,17 @@ export function headFor(
   names: readonly string[],
   waiting: readonly Option[],
 ): ClusterEntry {
-  const { managed } = cluster;
+  const managed = cluster.managed && { ...cluster.managed, onHydration: target.onHydration };
   const current = resizeInProgress(cluster);
-  if (current && !names.some((name) => SHAPE.includes(name))) return cluster;
+  if (current && !names.some((name) => SHAPE.includes(name)))
+    return { ...cluster, managed, resize: { ...current, target } };
   const isScheduled = [managed, target].some((config) => config?.hydrationTimeEstimateMs !== undefined);
   if (!managed || isScheduled || (!current && sameShape(managed, target)))
     return { ...cluster, managed: target };
   const status = sameShape(managed, target) ? 'cancelled' : 'in-progress';
   const { deadline, onTimeout } = current && waiting.length === 0 ? current : patience(waiting);
   const startedAt = current && sameShape(current.target, target) ? current.startedAt : Date.now();
-  return { ...cluster, resize: { status, target, startedAt, deadline, onTimeout } };
+  return { ...cluster, managed, resize: { status, target, startedAt, deadline, onTimeout } };
 }
 
 function patience(waiting: readonly Option[]): Pick<Resize, 'deadline' | 'onTimeout'> {

@@ -1,5 +1,5 @@
 import { quoteIdentifier } from '../../core/sql';
-import type { CreateSink, Format, ItemName, SinkOutput } from '../../core/sql';
+import type { CreateSink, Format, ItemName, Option, SchemaRegistry, SinkOutput } from '../../core/sql';
 import { definitionOf, redefined, replacementTargetOf } from '../catalog/definition';
 import { isBuiltin } from '../catalog/entries';
 import type { ItemEntry } from '../catalog/entries';
@@ -7,6 +7,7 @@ import { minimalName, resolveItem, storedName, typeInWords } from '../catalog/na
 import {
   findOption,
   firstRepeat,
+  optionDuration,
   optionNumber,
   requireDistinctOptions,
   withoutOptions,
@@ -16,6 +17,7 @@ import { requireRead } from '../catalog/privileges';
 import { fail } from '../catalog/sql-error';
 import { withAvroDocs } from './avro-docs';
 import { connectionOf } from './connections';
+import { SINCE } from './context';
 import type { Draft } from './context';
 import { declaredKeys } from './indexes';
 import { addItem, bindCluster, bindNames, claim, placeOf, putItem } from './new-item';
@@ -38,11 +40,34 @@ export function createSink(draft: Draft, written: CreateSink): void {
 
 export function setSinkInput(draft: Draft, item: ItemEntry, current: CreateSink, name: ItemName): void {
   const { catalog, scope } = draft;
+  putNextVersion(draft, item, { ...current, from: storedName(catalog, resolveItem(catalog, scope, name)) });
+}
+
+/** `options` is empty for a `RESET`. */
+export function setSinkOptions(
+  draft: Draft,
+  item: ItemEntry,
+  current: CreateSink,
+  names: readonly string[],
+  options: readonly Option[],
+): void {
+  const verb = options.length > 0 ? 'SET' : 'RESET';
+  if (draft.version < SINCE.alterCommitInterval)
+    fail(`ALTER SINK ${verb} ${options.length > 0 ? 'options' : 'option'} not yet supported`, UNSUPPORTED);
+  for (const name of names) {
+    if (name !== 'COMMIT INTERVAL') fail(`ALTER SINK ... ${verb} (${name}) not yet supported`, UNSUPPORTED);
+    if (verb === 'RESET' && !findOption(current.withOptions, name))
+      fail(`cannot RESET ${name}: option is not set`);
+  }
+  const withOptions = [...withoutOptions(current.withOptions, ...names), ...options];
+  putNextVersion(draft, item, { ...current, withOptions });
+}
+
+function putNextVersion(draft: Draft, item: ItemEntry, current: CreateSink): void {
   const version = String((optionNumber(current.withOptions, 'VERSION') ?? 0) + 1);
   const statement: CreateSink = {
     ...current,
     cluster: bindCluster(draft, current.cluster),
-    from: storedName(catalog, resolveItem(catalog, scope, name)),
     withOptions: [
       ...withoutOptions(current.withOptions, 'VERSION'),
       { name: 'VERSION', value: { type: 'number', value: version } },
@@ -68,6 +93,8 @@ function checkSink(draft: Draft, { from, output, withOptions }: CreateSink): voi
     fail('Iceberg sink must specify COMMIT INTERVAL');
   if (output.connector === 'kafka' && findOption(withOptions, 'COMMIT INTERVAL'))
     fail('COMMIT INTERVAL option is not supported with KAFKA sinks');
+  if ((optionDuration(withOptions, 'COMMIT INTERVAL') ?? 1000) < 1000)
+    fail('COMMIT INTERVAL must be at least 1 second');
   checkKey(output, input);
 }
 
@@ -87,12 +114,14 @@ function checkKafka(draft: Draft, output: SinkOutput, input: ItemEntry): void {
       fail('HEADERS column must have type map[text => text] or map[text => bytea]');
   }
   const { key, value } = output.format ?? fail('sink without format not yet supported', UNSUPPORTED);
-  checkFormat(draft, value, input.columns.length);
-  if (key) checkFormat(draft, key, output.key?.columns.length ?? 1);
+  checkFormat(draft, value, input.columns.length, output.key !== undefined);
+  if (key) checkFormat(draft, key, output.key?.columns.length ?? 1, output.key !== undefined);
 }
 
-function checkFormat(draft: Draft, format: Format, columns: number): void {
-  if (format.type === 'avro') {
+function checkFormat(draft: Draft, format: Format, columns: number, hasKey: boolean): void {
+  if (format.type === 'avro' && format.registry.glue) {
+    checkGlue(draft, format.registry, hasKey);
+  } else if (format.type === 'avro') {
     connectionOf(
       draft,
       format.registry.connection,
@@ -104,6 +133,22 @@ function checkFormat(draft: Draft, format: Format, columns: number): void {
   } else if (format.type !== 'json') {
     fail(`${format.type.toUpperCase().replace('-', ' ')} format in sinks not yet supported`, UNSUPPORTED);
   }
+}
+
+function checkGlue(draft: Draft, { connection, options }: SchemaRegistry, hasKey: boolean): void {
+  if (findOption(options, 'SCHEMA NAME')) {
+    fail(
+      'SCHEMA NAME is not supported for AWS Glue Schema Registry sinks, use KEY SCHEMA NAME and VALUE SCHEMA NAME instead',
+    );
+  }
+  if (!hasKey && options.some(({ name }) => name.startsWith('KEY ')))
+    fail('KEY SCHEMA NAME and KEY COMPATIBILITY LEVEL require a corresponding KEY field');
+  connectionOf(
+    draft,
+    connection,
+    'AWS GLUE SCHEMA REGISTRY',
+    (name) => `${name} is not an AWS Glue Schema Registry connection`,
+  );
 }
 
 function checkIceberg(draft: Draft, output: SinkOutput): void {

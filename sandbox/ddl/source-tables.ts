@@ -95,7 +95,7 @@ function planTable(
   ) {
     fail(`reference to ${printName(written)} not found in source`);
   }
-  const table = withoutExcludedKeys(draft, resolveReference(available, written), statement);
+  const table = withoutExcludedKeys(draft, connector, resolveReference(available, written), statement);
   if (statement.columnNames.length > 0)
     fail(`columns cannot be named for ${CONNECTOR_NAMES[connector]} sources`);
   requireNoDecoding(statement.decoding, 'source table');
@@ -115,6 +115,7 @@ function planTable(
 
 function withoutExcludedKeys(
   { version }: Draft,
+  connector: Ingestion['connector'],
   table: UpstreamTable,
   { withOptions }: CreateTableFromSource,
 ): UpstreamTable {
@@ -122,8 +123,11 @@ function withoutExcludedKeys(
   if (!all && !findOption(withOptions, 'EXCLUDE CONSTRAINTS')) return table;
   if (version < SINCE.excludeConstraints)
     fail(`Expected COLUMNS, found ${all ? 'ALL' : 'identifier "constraints"'}`, { code: '42601' });
+  if (connector !== 'postgres') fail('EXCLUDE CONSTRAINTS is only supported for Postgres sources');
+  if (all)
+    return { ...table, keys: [], columns: table.columns.map((column) => ({ ...column, notNull: false })) };
   const names = optionTexts(withOptions, 'EXCLUDE CONSTRAINTS');
   const unknown = names.find((name) => !table.keys.some((key) => key.name === name));
   if (unknown) fail(`invalid EXCLUDE CONSTRAINTS option value: constraint "${unknown}" does not exist`);
-  return { ...table, keys: all ? [] : table.keys.filter((key) => !names.includes(key.name ?? '')) };
+  return { ...table, keys: table.keys.filter((key) => !names.includes(key.name ?? '')) };
 }

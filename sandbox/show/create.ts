@@ -13,6 +13,7 @@ import { replaceReferences } from '../catalog/stored-sql';
 import { PUBLIC_KEYS } from '../ddl/connection-rules';
 import { SINCE } from '../ddl/context';
 import { resolveObject } from '../ddl/lookup';
+import { COMPRESSION, scalingOptions } from '../ddl/scaling';
 import { columnOptionsInUse, nameBeside, withColumnOptions } from '../ddl/subsources';
 import { generatorTables } from '../upstream';
 import type { Listing, ShowContext } from './listing';
@@ -24,7 +25,8 @@ export function showCreate({ kind, name, redacted }: ShowCreate, context: ShowCo
     columns: ['name', 'create_sql'],
     rows: [[fullName(catalog, entry), sql]],
   });
-  if (entry.kind === 'cluster') return listing(printStatement(clusterStatement(entry), { style: 'stored' }));
+  if (entry.kind === 'cluster')
+    return listing(printStatement(clusterStatement(entry, context.version), { style: 'stored' }));
   if (entry.kind !== 'item')
     fail(`SHOW CREATE ${typeInWords(entry).toUpperCase()} not yet supported`, { code: '0A000' });
   requireSchemaUsage(catalog, scope.roleId, entry);
@@ -126,7 +128,7 @@ function withForClause(catalog: Catalog, item: ItemEntry, source: CreateSource):
   };
 }
 
-function clusterStatement({ name, managed }: ClusterEntry): CreateStatement {
+function clusterStatement({ name, managed }: ClusterEntry, version: number): CreateStatement {
   if (!managed) fail('SHOW CREATE for unmanaged clusters not yet supported', { code: '0A000' });
   const { availabilityZones: zones, hydrationTimeEstimateMs: estimate } = managed;
   const schedule =
@@ -137,7 +139,12 @@ function clusterStatement({ name, managed }: ClusterEntry): CreateStatement {
     name: 'REPLICATION FACTOR',
     value: { type: 'number', value: String(managed.replicationFactor) },
   };
+  const compression: Option = {
+    name: COMPRESSION,
+    value: { type: 'boolean', value: managed.compressed ?? false },
+  };
   const options: Option[] = [
+    ...scalingOptions(managed),
     ...(zones.length > 0
       ? [
           listOption(
@@ -146,6 +153,7 @@ function clusterStatement({ name, managed }: ClusterEntry): CreateStatement {
           ),
         ]
       : []),
+    ...(version >= SINCE.arrangementCompression ? [compression] : []),
     { name: 'INTROSPECTION DEBUGGING', value: { type: 'boolean', value: managed.introspectionDebugging } },
     textOption('INTROSPECTION INTERVAL', formatInterval(managed.introspectionIntervalMs)),
     { name: 'MANAGED', value: { type: 'boolean', value: true } },

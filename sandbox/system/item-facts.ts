@@ -39,7 +39,7 @@ export function listedClusterId(catalog: Catalog, item: ItemEntry): string | und
 export function connectionType(item: ItemEntry): string {
   const definition = definitionOf(item);
   return definition?.type === 'create-connection'
-    ? definition.connectionType.toLowerCase().replaceAll(' ', '-')
+    ? definition.connectionType.replace('AWS GLUE', 'GLUE').toLowerCase().replaceAll(' ', '-')
     : 'unknown';
 }
 

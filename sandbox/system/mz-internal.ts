@@ -18,7 +18,7 @@ import { ACL, acl, connectionOptions, decoded, listedClusterId } from './item-fa
 import { AWS_PRINCIPAL } from './connectors';
 import { defaultPrivilegeRows, privilegeRows } from './privilege-rows';
 import { defineRelations, each, eachAfresh, eachItem, eachUserItem } from './relation';
-import { resizeRow } from './resize-row';
+import { resizeRow, scalingRow } from './resize-row';
 import type { Definitions, Rows } from './relation';
 
 const STATUS = 'id, name, type, last_status_change_at timestamptz?, status, error?, details jsonb?';
@@ -238,7 +238,10 @@ export const MZ_INTERNAL = defineRelations('mz_internal', 400, {
     'cluster_id, status, deadline mz_timestamp?, on_timeout?, target jsonb, changes jsonb?',
     each('cluster', resizeRow),
   ],
-  mz_cluster_auto_scaling_strategies: ['cluster_id, strategy jsonb'],
+  mz_cluster_auto_scaling_strategies: [
+    'cluster_id, strategy jsonb, state jsonb?',
+    each('cluster', scalingRow),
+  ],
   mz_pending_cluster_replicas: ['id'],
   mz_internal_cluster_replicas: ['id'],
 

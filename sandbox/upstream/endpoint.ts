@@ -8,6 +8,7 @@ const DIALLED: Partial<Record<ConnectionType, readonly [Endpoint['connector'], n
   'SQL SERVER': ['sql-server', 1433],
   KAFKA: ['kafka', 9092],
   'CONFLUENT SCHEMA REGISTRY': ['schema-registry', 8081],
+  'AWS GLUE SCHEMA REGISTRY': ['schema-registry', 443],
 };
 
 /** What a connection names. Tunnels, AWS and Iceberg connections have nothing that the sandbox reads. */
@@ -22,7 +23,8 @@ export function endpointOf(
     const value = findOption(options, name)?.value;
     return value?.type === 'secret' ? secretValue(value.secret) : valueText(value);
   };
-  const hosts = ['HOST', 'BROKER', 'BROKERS', 'URL']
+  // A Glue registry has no host of its own, so its name stands for one.
+  const hosts = ['HOST', 'BROKER', 'BROKERS', 'URL', 'REGISTRY']
     .flatMap((name) => findOption(options, name)?.value ?? [])
     .flatMap((value) => (value.type === 'list' ? value.values : [value]))
     .flatMap((value) => (value.type === 'broker' ? value.address : valueText(value)) ?? [])

@@ -1,6 +1,6 @@
 import { existsSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
-import type { Decoding, ItemName } from '../../core/sql';
+import type { Decoding, SchemaRegistry } from '../../core/sql';
 import { FixtureFolder } from './fixtures/folder';
 import { fixtureTables } from './fixtures/tables';
 import { readTopic } from './fixtures/topics';
@@ -86,8 +86,12 @@ export class Upstreams {
   }
 
   /** Gives each format that uses a schema registry the `SEED` that it is read with from now on. */
-  pinSchemas(decoding: Decoding, topic: string, registry: (connection: ItemName) => Endpoint): Decoding {
-    return pinSchemas(decoding, topic, (connection) => this.#folderOf(registry(connection)));
+  pinSchemas(
+    decoding: Decoding,
+    topic: string,
+    endpointOf: (registry: SchemaRegistry) => Endpoint,
+  ): Decoding {
+    return pinSchemas(decoding, topic, (registry) => this.#folderOf(endpointOf(registry)));
   }
 
   #folderOf(endpoint: Endpoint): FixtureFolder {

@@ -123,6 +123,10 @@ const OBJECTS: ResourceCase[] = [
       'validate = false',
     ),
   ),
+  connection('gcp', () => `service_account_key ${ref('secret')}`),
+  connection('aws_glue_schema_registry', (v) =>
+    lines(`aws_connection ${ref('connection_aws')}`, `registry = "${v('one', 'two')}"`, 'validate = false'),
+  ),
   connection('aws_privatelink', () =>
     lines(
       'service_name = "com.amazonaws.vpce.us-east-1.vpce-svc-0e123abc"',
@@ -173,12 +177,12 @@ const OBJECTS: ResourceCase[] = [
       'envelope { debezium = true }',
     ),
   ),
-  object('sink_iceberg', 'SINK', () =>
+  object('sink_iceberg', 'SINK', (v) =>
     lines(
       `from ${ref('materialized_view')}`,
       `iceberg_catalog_connection ${ref('connection_iceberg_catalog')}`,
-      `aws_connection ${ref('connection_aws')}`,
-      'namespace = "shop"\ntable = "totals"\nkey = ["id"]\nkey_not_enforced = true\ncommit_interval = "1m"',
+      'namespace = "shop"\ntable = "totals"\nkey = ["id"]\nkey_not_enforced = true',
+      `commit_interval = "${v('1m', '5m')}"`,
     ),
   ),
 ];

@@ -1,6 +1,6 @@
 import type { Readable } from '../../catalog/live';
 import { addressOf, clusterOf, formatName, itemKey, keyOf, type Name, sameName } from '../../model';
-import { quoteString } from '../../sql';
+import { quoteString, unknownOptionNames } from '../../sql';
 import type { Build, Context, Declaration, Desired } from '../context';
 import { runsInCluster } from '../kinds/traits';
 import { compare, needsReplacing } from '../kinds';
@@ -45,6 +45,7 @@ export function findChanges(declarations: readonly Declaration<Desired>[], conte
       changes.builds.set(keyOf(object), { object, differences: [], listing });
       continue;
     }
+    noteUnknownOptions(object, live, context);
     const mismatches = [...compare(object, live, catalog), ...rotation(object, context.scope.rotate ?? [])];
     if (needsReplacing(mismatches) || (forced && object.kind !== 'secret' && object.name.length === 3)) {
       const reason = mismatches.length === 0 ? { reason: 'it is forced' } : {};
@@ -70,6 +71,21 @@ export function findChanges(declarations: readonly Declaration<Desired>[], conte
     }
   }
   return changes;
+}
+
+/** Such an option is no difference, and so would otherwise pass unseen. */
+function noteUnknownOptions(object: Desired, live: Readable, context: Context): void {
+  // Views, which most objects are, have no options to look through.
+  if (live.kind === 'view') return;
+  for (const name of new Set(unknownOptionNames(live))) {
+    if (unknownOptionNames(object).includes(name)) continue;
+    context.note(
+      'unknown-option',
+      live.name,
+      `It has the option ${name}, which this headwater does not know and the project does not declare. ` +
+        'The option is left alone, but an edit that replaces the object builds it without.',
+    );
+  }
 }
 
 function reportResize(cluster: Desired, mismatches: readonly Mismatch[], context: Context): void {

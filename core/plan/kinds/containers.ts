@@ -13,7 +13,7 @@ import {
 import { type Option, printOption } from '../../sql';
 import { sqlTarget } from '../server-kind';
 import { type KindRules, mismatch } from './kind';
-import { alterOptions, compareOptions } from './options';
+import { alterOptions, canonicalOptions, compareOptions, type OptionRules } from './options';
 
 export const database: KindRules<Database> = {
   create: ({ name }) => ({ type: 'create-database', name }),
@@ -27,7 +27,15 @@ export const schema: KindRules<Schema> = {
 };
 
 /** The server sets `DISK` by the size, and the catalog shows none of the others. */
-const UNSEEN = ['DISK', 'MANAGED', 'REPLICAS', 'WORKLOAD CLASS', 'AUTO SCALING STRATEGY'];
+const UNSEEN = ['DISK', 'MANAGED', 'REPLICAS', 'WORKLOAD CLASS'];
+
+const SCALING = 'AUTO SCALING STRATEGY';
+const COMPRESSION = 'EXPERIMENTAL ARRANGEMENT COMPRESSION';
+
+/** A scaling strategy with no policy, which declares that the cluster does not scale. */
+function isNoScaling({ value }: Option): boolean {
+  return value?.type === 'scaling' && value.policies.length === 0;
+}
 
 /**
  * Any other option starts a resize, during which the server refuses to change these. So they go first, and in
@@ -38,13 +46,14 @@ export const FIXED_WHILE_RESIZING = ['SCHEDULE', 'REPLICATION FACTOR'];
 export const cluster: KindRules<Cluster> = {
   create({ name, options }) {
     const noReplicas: Option = { name: 'REPLICAS', value: { type: 'list', values: [] } };
-    return { type: 'create-cluster', name, options: options.length > 0 ? options : [noReplicas] };
+    const sent = options.filter((option) => !isNoScaling(option));
+    return { type: 'create-cluster', name, options: sent.length > 0 ? sent : [noReplicas] };
   },
   compare(declared, live) {
     const target = sqlTarget(declared);
     const wanted = withoutOptions(declared.options, ...UNSEEN);
     if (optionNamed(wanted, 'SIZE') && live.options.length === 0) {
-      const options = wanted.map((option) => printOption(option)).join(', ');
+      const options = wanted.flatMap((option) => (isNoScaling(option) ? [] : printOption(option))).join(', ');
       return mismatch('managed', 'true', 'false', `ALTER ${target} SET (MANAGED, ${options})`);
     }
     // A resize finishes in the background, so what counts is where the cluster is going.
@@ -53,19 +62,42 @@ export const cluster: KindRules<Cluster> = {
     // A scheduled cluster turns its own replicas on and off.
     const schedule = optionNamed(wanted, 'SCHEDULE')?.value;
     const scheduled = schedule?.type === 'schedule' && schedule.on === 'refresh';
-    const waiting = (declared.alterOptions ?? []).map((option) => printOption(option)).join(', ');
-    const set = alterOptions(target, () => true);
-    const resize = alterOptions(target, () => true, waiting && ` WITH (${waiting})`);
-    const ordered = sortedBy(scheduled ? withoutOptions(wanted, 'REPLICATION FACTOR') : wanted, ({ name }) =>
-      String(FIXED_WHILE_RESIZING.includes(name) ? FIXED_WHILE_RESIZING.indexOf(name) : 9),
+    // A schedule cannot be set while there is a strategy, so a strategy that goes does so first.
+    const turn = (option: Option): number =>
+      isNoScaling(option) ? 0 : FIXED_WHILE_RESIZING.indexOf(option.name) + 1 || 9;
+    const ordered = sortedBy(scheduled ? withoutOptions(wanted, 'REPLICATION FACTOR') : wanted, (option) =>
+      String(turn(option)),
     );
-    return compareOptions(ordered, going, {
-      declaredOnly: true,
-      defaults: { 'INTROSPECTION INTERVAL': '0ms', 'INTROSPECTION DEBUGGING': 'false' },
-      alter: (name, option) => (name === 'SIZE' ? resize : set)?.(name, option),
-    });
+    const rules = { declaredOnly: true, defaults: CLUSTER_DEFAULTS };
+    const changed = ordered.filter((option) => compareOptions([option], going, rules).length > 0);
+    return compareOptions(changed, going, { ...rules, alter: alterCluster(declared, changed) });
   },
 };
+
+const CLUSTER_DEFAULTS = {
+  'INTROSPECTION INTERVAL': '0ms',
+  'INTROSPECTION DEBUGGING': 'false',
+  [COMPRESSION]: 'false',
+  [SCALING]: canonicalOptions([]),
+};
+
+function alterCluster(declared: Cluster, changed: readonly Option[]): OptionRules['alter'] {
+  const alter = `ALTER ${sqlTarget(declared)}`;
+  const list = (options: readonly Option[]): string =>
+    options.map((option) => printOption(option)).join(', ');
+  const { alterOptions: waiting = [] } = declared;
+  // The size and the size for hydration must differ after every statement, so they change in one.
+  const sizes = changed.filter(
+    (option) => option.name === 'SIZE' || (option.name === SCALING && !isNoScaling(option)),
+  );
+  const wait = optionNamed(sizes, 'SIZE') && waiting.length > 0 ? ` WITH (${list(waiting)})` : '';
+  return (name, option) => {
+    if (!option || isNoScaling(option)) return `${alter} RESET (${name})`;
+    return sizes.includes(option)
+      ? `${alter} SET (${list(sizes)})${wait}`
+      : `${alter} SET (${list([option])})`;
+  };
+}
 
 export const replica: KindRules<Replica> = {
   create: ({ name, options }) => ({ type: 'create-replica', name, options }),

@@ -1,7 +1,7 @@
 import { formatName } from '../../model';
-import { type Decoding, type Format, type Formats, quoteString } from '../../sql';
+import { type Decoding, type Format, type Formats, type Option, quoteString } from '../../sql';
 import { listOf, type Mismatch, mismatch } from './kind';
-import { canonicalOptions } from './options';
+import { canonicalOptions, comparable } from './options';
 
 export function compareDecoding(declared: Decoding, live: Decoding): Mismatch[] {
   return [
@@ -13,13 +13,13 @@ export function compareDecoding(declared: Decoding, live: Decoding): Mismatch[] 
 
 export function compareFormats(declared: Formats | undefined, live: Formats | undefined): Mismatch[] {
   return [
-    ...mismatch('key format', describeFormat(declared?.key), describeFormat(live?.key)),
-    ...mismatch('format', describeFormat(declared?.value), describeFormat(live?.value)),
+    ...mismatch('key format', describeFormat(declared?.key), describeFormat(live?.key, declared?.key)),
+    ...mismatch('format', describeFormat(declared?.value), describeFormat(live?.value, declared?.value)),
   ];
 }
 
 /** Leaves out the seed, which is the registry's schema as the server found it. */
-function describeFormat(format: Format | undefined): string | undefined {
+function describeFormat(format: Format | undefined, declared = format): string | undefined {
   if (!format) return undefined;
   switch (format.type) {
     case 'regex':
@@ -28,7 +28,8 @@ function describeFormat(format: Format | undefined): string | undefined {
       return `csv ${JSON.stringify(format.columns)} delimited by ${quoteString(format.delimiter)}`;
     case 'avro':
     case 'protobuf': {
-      const { connection, options, keyStrategy, valueStrategy } = format.registry;
+      const { glue, connection, keyStrategy, valueStrategy } = format.registry;
+      const options = comparable(format.registry.options, optionsOf(declared));
       const strategies = Object.entries({ key: keyStrategy, value: valueStrategy }).flatMap(
         ([side, strategy]) =>
           strategy === undefined || strategy.type === 'latest'
@@ -36,15 +37,26 @@ function describeFormat(format: Format | undefined): string | undefined {
             : `${side} strategy ${JSON.stringify(strategy)}`,
       );
       const settings = options.length > 0 ? [canonicalOptions(options)] : [];
-      return [format.type, 'using', formatName(connection.parts), ...settings, ...strategies].join(' ');
+      return [
+        format.type,
+        glue ? 'using glue' : 'using',
+        formatName(connection.parts),
+        ...settings,
+        ...strategies,
+      ].join(' ');
     }
     case 'avro-inline':
-      return `avro using schema ${quoteString(format.schema)} ${canonicalOptions(format.options)}`;
+      return `avro using schema ${quoteString(format.schema)} ${canonicalOptions(comparable(format.options, optionsOf(declared)))}`;
     case 'protobuf-inline':
       return `protobuf message ${quoteString(format.message)} using schema ${quoteString(format.schema)}`;
     default:
       return format.type;
   }
+}
+
+function optionsOf(format: Format | undefined): readonly Option[] {
+  if (format && 'registry' in format) return format.registry.options;
+  return format && 'options' in format ? format.options : [];
 }
 
 /** Order matters, since it is the order of the columns. An alias that repeats the default name does not. */

@@ -1,5 +1,5 @@
 import { groupBy } from '../../collections';
-import { formatName } from '../../model';
+import { formatName, optionNamed } from '../../model';
 import {
   canonicalDataType,
   canonicalExpression,
@@ -21,17 +21,17 @@ export interface OptionRules {
   readonly alter?: (name: string, declared: Option | undefined) => Sql | undefined;
 }
 
-const DURATION = /INTERVAL$|^RETAIN HISTORY$/;
+const DURATION = /INTERVAL$|DURATION$|^RETAIN HISTORY$/;
 const ANY_CASE =
   /^(SSL MODE|SECURITY PROTOCOL|SASL MECHANISMS|COMPRESSION TYPE|CATALOG TYPE|\w+ COMPATIBILITY LEVEL)$/;
-const ANY_ORDER = /^(BROKERS?|AVAILABILITY ZONES)$/;
+const ANY_ORDER = /^(BROKERS?|AVAILABILITY ZONES|EXCLUDE CONSTRAINTS)$/;
 
 export function compareOptions(
   declared: readonly Option[],
   live: readonly Option[],
   rules: OptionRules = {},
 ): Mismatch[] {
-  const [wanted, found] = [byName(declared), byName(live)];
+  const [wanted, found] = [byName(declared), byName(comparable(live, declared))];
   const names = new Set([...wanted.keys(), ...(rules.declaredOnly ? [] : found.keys())]);
   return [...names].flatMap((name): Mismatch[] => {
     const [ours, theirs] = [wanted.get(name), found.get(name)];
@@ -44,6 +44,11 @@ export function compareOptions(
     const alter = rules.alter?.((ours ?? theirs)?.[0]?.name ?? name, ours?.[0]);
     return [{ property: name.toLowerCase(), declared: spelling(ours), live: spelling(theirs), alter }];
   });
+}
+
+/** An unknown option may be one that the server adds by itself, so it is a difference only where it is declared. */
+export function comparable(live: readonly Option[], declared: readonly Option[]): readonly Option[] {
+  return live.filter(({ name, unknown }) => !unknown || optionNamed(declared, name));
 }
 
 /** An option may repeat (`REFRESH`, `ASSERT NOT NULL`), and one broker is a list of one. */
@@ -105,6 +110,8 @@ function canonicalValue(value: OptionValue): string {
       return `every ${canonicalDuration(value.every)} ${value.alignedTo ? canonicalExpression(value.alignedTo) : ''}`;
     case 'schedule':
       return value.on === 'manual' ? value.on : canonicalDuration(value.hydrationTimeEstimate ?? '0');
+    case 'scaling':
+      return canonicalOptions(value.policies);
     case 'broker': {
       const { address = '', tunnel } = value;
       return tunnel

@@ -2,11 +2,24 @@ import { formatName, itemName, type Sink } from '../../model';
 import { printName, type SinkOutput } from '../../sql';
 import { sqlTarget } from '../server-kind';
 import { compareFormats } from './formats';
-import { always, compareCluster, inCluster, type KindRules, mismatch, mismatchBy } from './kind';
-import { compareOptions } from './options';
+import {
+  always,
+  compareCluster,
+  inCluster,
+  type KindRules,
+  type Mismatch,
+  mismatch,
+  mismatchBy,
+} from './kind';
+import { alterOptions, compareOptions } from './options';
 
 export function repointSink(declared: Sink): string {
   return `ALTER ${sqlTarget(declared)} SET FROM ${printName(declared.from)}`;
+}
+
+/** Whether a sink is declared with another input. Its other changes in place leave its rows as they are. */
+export function isRepointing({ property }: Mismatch): boolean {
+  return property === 'from';
 }
 
 export const sink: KindRules<Sink> = {
@@ -33,7 +46,10 @@ export const sink: KindRules<Sink> = {
       ...compareOptions(declared.output.options, live.output.options),
       ...compareFormats(declared.output.format, live.output.format),
       ...compareCluster(declared, live),
-      ...compareOptions(declared.withOptions, live.withOptions, { defaults: { SNAPSHOT: 'true' } }),
+      ...compareOptions(declared.withOptions, live.withOptions, {
+        defaults: { SNAPSHOT: 'true' },
+        alter: alterOptions(sqlTarget(declared), (name) => name === 'COMMIT INTERVAL'),
+      }),
     ];
   },
   whyNoCopy: 'two sinks must not write to one place',

@@ -2,7 +2,7 @@ import type { LiveObject } from '../../catalog/live';
 import { formatName, keyOf, type Sink } from '../../model';
 import type { PhaseInput } from './phase';
 import { shown } from '../compare/changes';
-import { repointSink } from '../kinds/sink';
+import { isRepointing, repointSink } from '../kinds/sink';
 import type { Step } from '../plan-types';
 import { baseName } from '../scratch';
 import { hazard, step } from '../steps/step';
@@ -17,7 +17,7 @@ export function findRepointed(input: PhaseInput, retired: readonly LiveObject[])
     ...retired.filter(({ name }) => catalog.item(baseName(name))),
   ];
   const sinks = [
-    ...kept.filter(({ mismatches }) => mismatches.length > 0).map(({ live }) => live),
+    ...kept.filter(({ mismatches }) => mismatches.some(isRepointing)).map(({ live }) => live),
     ...abandoned.flatMap(({ name }) => catalog.readersOf(name)),
   ].filter((live) => live.kind === 'sink');
   return [...new Set(sinks)].filter((sink) => !rebuilt.has(keyOf(sink)));
@@ -25,10 +25,10 @@ export function findRepointed(input: PhaseInput, retired: readonly LiveObject[])
 
 export function repointSteps(sinks: readonly (Sink & LiveObject)[], { kept }: PhaseInput): Step[] {
   return sinks.map((live) => {
-    const declared = kept.find((entry) => entry.live === live && entry.mismatches.length > 0);
+    const declared = kept.find((entry) => entry.live === live && entry.mismatches.some(isRepointing));
     const from = declared?.object.kind === 'sink' ? declared.object.from : baseName(live.from);
     const why = declared
-      ? { differences: declared.mismatches.map(shown) }
+      ? { differences: declared.mismatches.filter(isRepointing).map(shown) }
       : { reason: `it reads ${formatName(from)}, which is replaced` };
     return step('alter', live, [repointSink({ ...live, from })], {
       ...why,

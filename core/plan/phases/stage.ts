@@ -3,6 +3,7 @@ import { inputsOf, keyOf, type Source } from '../../model';
 import { type Amendment, amendmentSteps } from '../dependents/replacement-views';
 import { type Kept, shown } from '../compare/changes';
 import type { Build } from '../context';
+import { isRepointing } from '../kinds/sink';
 import {
   createStep,
   exportSteps,
@@ -55,10 +56,10 @@ export function stageSteps(input: PhaseInput): Step[] {
 
 /** A sink is repointed only once its new input has its name. */
 function alterSteps({ object, live, mismatches }: Kept, { attacher }: PhaseInput): Step[] {
-  const statements =
-    object.kind === 'sink' ? [] : [...new Set(mismatches.flatMap(({ alter }) => alter ?? []))];
+  const inPlace = mismatches.filter((mismatch) => !isRepointing(mismatch));
+  const statements = [...new Set(inPlace.flatMap(({ alter }) => alter ?? []))];
   const altered =
-    statements.length > 0 ? [step('alter', live, statements, { differences: mismatches.map(shown) })] : [];
+    statements.length > 0 ? [step('alter', live, statements, { differences: inPlace.map(shown) })] : [];
   return [...altered, ...attacher.forKept(object, live)];
 }
 

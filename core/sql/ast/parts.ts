@@ -36,6 +36,8 @@ export type OptionValue =
   | { readonly type: 'refresh'; readonly on: 'interval'; readonly every: string; readonly alignedTo?: string }
   /** `SCHEDULE = MANUAL | ON REFRESH (HYDRATION TIME ESTIMATE = '…')` */
   | { readonly type: 'schedule'; readonly on: 'manual' | 'refresh'; readonly hydrationTimeEstimate?: string }
+  /** `AUTO SCALING STRATEGY = (ON HYDRATION (…))`. With no policy, the cluster does not scale. */
+  | { readonly type: 'scaling'; readonly policies: readonly Option[] }
   /** A Kafka broker, a `MATCHING` pattern of brokers, or (without an address) `AWS PRIVATELINK c (PORT 9092)`. */
   | {
       readonly type: 'broker';
@@ -61,6 +63,8 @@ export interface Option {
   readonly value?: OptionValue;
   /** What `DOC ON TYPE` and `DOC ON COLUMN` describe. */
   readonly on?: { readonly item: ItemName; readonly column?: string };
+  /** Our grammar does not have it here, so it is kept as written. It may be from a later release. */
+  readonly unknown?: true;
 }
 
 export interface Column {
@@ -85,6 +89,8 @@ export type ReaderStrategy =
 
 /** `USING CONFLUENT SCHEMA REGISTRY CONNECTION …` */
 export interface SchemaRegistry {
+  /** It is `USING AWS GLUE SCHEMA REGISTRY` instead, which holds Avro alone and has no strategies. */
+  readonly glue?: true;
   readonly connection: ItemName;
   readonly options: readonly Option[];
   readonly keyStrategy?: ReaderStrategy;
@@ -174,8 +180,10 @@ export type Ingestion =
 
 export type ConnectionType =
   | 'AWS'
+  | 'AWS GLUE SCHEMA REGISTRY'
   | 'AWS PRIVATELINK'
   | 'CONFLUENT SCHEMA REGISTRY'
+  | 'GCP'
   | 'ICEBERG CATALOG'
   | 'KAFKA'
   | 'MYSQL'
@@ -188,7 +196,7 @@ export interface SinkOutput {
   readonly connector: 'kafka' | 'iceberg';
   readonly connection: ItemName;
   readonly options: readonly Option[];
-  /** Iceberg's `USING AWS CONNECTION`. */
+  /** Iceberg's `USING AWS CONNECTION`, which newer servers do not need. */
   readonly awsConnection?: ItemName;
   readonly key?: { readonly columns: readonly string[]; readonly notEnforced: boolean };
   readonly headers?: string;

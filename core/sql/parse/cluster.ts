@@ -1,7 +1,7 @@
 import type { CreateCluster, CreateReplica } from '../ast/create';
 import type { Option, OptionValue } from '../ast/parts';
-import { compact, type Cursor } from './cursor';
-import { intervalText } from './literals';
+import { compact, type Cursor, type Reader } from './cursor';
+import { intervalText, optionalLiteral } from './literals';
 import { identifier, ifNotExists, replicaName } from './names';
 import { assigned, definitions, forDuration, option, options, type OptionTable, plain } from './options';
 
@@ -11,6 +11,7 @@ const REPLICA_OPTIONS = plain(
   'COMPUTE ADDRESSES',
   'COMPUTECTL ADDRESSES',
   'DISK',
+  'EXPERIMENTAL ARRANGEMENT COMPRESSION',
   'INTERNAL',
   'INTROSPECTION DEBUGGING',
   'INTROSPECTION INTERVAL',
@@ -21,7 +22,9 @@ const REPLICA_OPTIONS = plain(
 );
 
 export const CLUSTER_OPTIONS: OptionTable = {
-  ...plain('AVAILABILITY ZONES', 'DISK', 'INTROSPECTION DEBUGGING', 'INTROSPECTION INTERVAL', 'MANAGED'),
+  'AUTO SCALING STRATEGY': assigned(scaling),
+  ...plain('AVAILABILITY ZONES', 'DISK', 'EXPERIMENTAL ARRANGEMENT COMPRESSION'),
+  ...plain('INTROSPECTION DEBUGGING', 'INTROSPECTION INTERVAL', 'MANAGED'),
   REPLICAS: definitions(REPLICA_OPTIONS),
   ...plain('REPLICATION FACTOR', 'SIZE'),
   SCHEDULE: assigned(schedule),
@@ -54,6 +57,27 @@ function schedule(cursor: Cursor): OptionValue {
   const hydrationTimeEstimate = assigned(intervalText)(cursor);
   cursor.expect(')');
   return { type: 'schedule', on: 'refresh', hydrationTimeEstimate };
+}
+
+function scaling(cursor: Cursor): OptionValue {
+  const policies = cursor.take('( )') ? [] : options(cursor, { 'ON HYDRATION': onHydration });
+  if (policies.filter(({ name }) => name === 'ON HYDRATION').length > 1)
+    cursor.refuse('ON HYDRATION specified more than once');
+  return { type: 'scaling', policies };
+}
+
+/** The size comes first, and only it is required. */
+function onHydration(cursor: Cursor): OptionValue {
+  const literal: Reader<OptionValue> = () => optionalLiteral(cursor) ?? cursor.expected('a value');
+  // The server shows the duration as an interval.
+  const linger = assigned((): OptionValue =>
+    cursor.take('INTERVAL') ? { type: 'string', value: intervalText(cursor) } : literal(cursor),
+  );
+  const settings = options(cursor, { 'HYDRATION SIZE': assigned(literal), 'LINGER DURATION': linger });
+  const names = settings.flatMap(({ name, unknown }) => (unknown ? [] : name)).join();
+  if (names !== 'HYDRATION SIZE' && names !== 'HYDRATION SIZE,LINGER DURATION')
+    cursor.refuse('Expected HYDRATION SIZE, and then at most a LINGER DURATION');
+  return { type: 'definition', name: '', options: settings };
 }
 
 /** Here the parentheses may be left out. */

@@ -4,6 +4,7 @@ import type { OptionValue, Tunnel } from '../ast/parts';
 import { compact, type Cursor } from './cursor';
 import { integer, string } from './literals';
 import { dottedName, ifNotExists, itemName } from './names';
+import { sequence } from './option-values';
 import {
   assigned,
   itemValue,
@@ -13,7 +14,6 @@ import {
   options,
   type OptionTable,
   plain,
-  sequence,
   withOptions,
 } from './options';
 
@@ -24,10 +24,12 @@ const CONNECTION_OPTIONS: OptionTable = {
   'AWS PRIVATELINK': assigned(defaultPrivateLink),
   BROKER: assigned(broker),
   BROKERS: assigned(brokers),
-  ...plain('CATALOG TYPE', 'CREDENTIAL', 'DATABASE', 'ENDPOINT', 'HOST', 'PASSWORD', 'PORT'),
+  ...plain('CATALOG TYPE', 'CREDENTIAL', 'DATABASE', 'ENDPOINT'),
+  'GCP CONNECTION': itemValue,
+  ...plain('HOST', 'PASSWORD', 'PORT'),
   ...plain('PUBLIC KEY 1', 'PUBLIC KEY 2', 'PROGRESS TOPIC', 'PROGRESS TOPIC REPLICATION FACTOR', 'REGION'),
-  ...plain('SASL MECHANISMS', 'SASL PASSWORD', 'SASL USERNAME', 'SCOPE', 'SECRET ACCESS KEY'),
-  ...plain('SECURITY PROTOCOL', 'SERVICE NAME', 'SESSION TOKEN'),
+  ...plain('REGISTRY', 'SASL MECHANISMS', 'SASL PASSWORD', 'SASL USERNAME', 'SCOPE', 'SECRET ACCESS KEY'),
+  ...plain('SECURITY PROTOCOL', 'SERVICE ACCOUNT KEY', 'SERVICE NAME', 'SESSION TOKEN'),
   'SSH TUNNEL': itemValue,
   ...plain('SSL CERTIFICATE', 'SSL CERTIFICATE AUTHORITY', 'SSL MODE', 'SSL KEY'),
   ...plain('URL', 'USER', 'USERNAME', 'WAREHOUSE'),
@@ -90,6 +92,8 @@ export function createConnection(cursor: Cursor): CreateConnection {
     connectionType: cursor.oneOf(
       'AWS',
       'AWS PRIVATELINK',
+      'AWS GLUE SCHEMA REGISTRY',
+      'GCP',
       'KAFKA',
       'CONFLUENT SCHEMA REGISTRY',
       'POSTGRES',

@@ -5,6 +5,8 @@ import { SqlSyntaxError } from '../syntax-error';
 export interface ParseOptions {
   /** Admits `FOR TABLES ()` and `FOR NO TABLES`, which the server does not. */
   readonly extensions?: boolean;
+  /** Keeps options that the grammar does not have, as a later release may store them. */
+  readonly unknownOptions?: boolean;
 }
 
 export type Reader<T> = (cursor: Cursor) => T;

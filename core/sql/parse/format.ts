@@ -1,17 +1,9 @@
-import type {
-  Decoding,
-  Envelope,
-  Format,
-  Formats,
-  Include,
-  Option,
-  ReaderStrategy,
-  SchemaRegistry,
-} from '../ast/parts';
+import type { Decoding, Envelope, Format, Formats, Include } from '../ast/parts';
 import { compact, type Cursor } from './cursor';
-import { integer, string, unsignedInteger } from './literals';
-import { columnList, columnName, identifier, itemName } from './names';
-import { anyValue, optionalOptions, plain } from './options';
+import { string, unsignedInteger } from './literals';
+import { columnList, identifier } from './names';
+import { optionalOptions, plain } from './options';
+import { glueRegistry, schemaRegistry, strategy } from './registry';
 
 export function decoding(cursor: Cursor): Decoding {
   return compact({
@@ -69,7 +61,9 @@ function avro(cursor: Cursor): Format {
       options: optionalOptions(cursor, plain('CONFLUENT WIRE FORMAT')),
     };
   }
-  if (!cursor.take('CONFLUENT SCHEMA REGISTRY')) cursor.expected('CONFLUENT SCHEMA REGISTRY or SCHEMA');
+  if (cursor.take('AWS GLUE SCHEMA REGISTRY')) return { type: 'avro', registry: glueRegistry(cursor) };
+  if (!cursor.take('CONFLUENT SCHEMA REGISTRY'))
+    cursor.expected('CONFLUENT SCHEMA REGISTRY, AWS GLUE SCHEMA REGISTRY, or SCHEMA');
   const registry = compact({
     ...schemaRegistry(cursor, 'avro'),
     keyStrategy: cursor.after('KEY STRATEGY', strategy),
@@ -86,52 +80,6 @@ function protobuf(cursor: Cursor): Format {
   const message = string(cursor);
   cursor.expect('USING SCHEMA');
   return { type: 'protobuf-inline', message, schema: string(cursor) };
-}
-
-function schemaRegistry(cursor: Cursor, encoding: 'avro' | 'protobuf'): SchemaRegistry {
-  const schema = (side: 'KEY' | 'VALUE'): void => {
-    cursor.expect(`${side} SCHEMA`);
-    string(cursor);
-    if (encoding === 'protobuf') {
-      cursor.expect('MESSAGE');
-      string(cursor);
-    } else if (cursor.take(`${side} REFERENCES`)) cursor.tuple(string);
-  };
-  const seed = (): void => {
-    if (cursor.at('KEY')) schema('KEY');
-    schema('VALUE');
-  };
-  cursor.expect('CONNECTION');
-  return compact({
-    connection: itemName(cursor),
-    options: cursor.at('(') ? cursor.tuple(registryOption) : [],
-    seed: cursor.take('SEED') ? cursor.text(seed) : undefined,
-  });
-}
-
-function registryOption(cursor: Cursor): Option {
-  const name = cursor.oneOf(
-    'AVRO KEY FULLNAME',
-    'AVRO VALUE FULLNAME',
-    'NULL DEFAULTS',
-    ...['KEY DOC ON TYPE', 'KEY DOC ON COLUMN', 'KEY COMPATIBILITY LEVEL'],
-    ...['VALUE DOC ON TYPE', 'VALUE DOC ON COLUMN', 'VALUE COMPATIBILITY LEVEL'],
-    ...['DOC ON TYPE', 'DOC ON COLUMN'],
-  );
-  const on = name.endsWith('COLUMN')
-    ? columnName(cursor)
-    : name.endsWith('TYPE')
-      ? { item: itemName(cursor) }
-      : undefined;
-  return compact({ name, on, value: anyValue(cursor) });
-}
-
-function strategy(cursor: Cursor): ReaderStrategy {
-  const word = cursor.oneOf('ID', 'LATEST', 'INLINE');
-  if (word === 'LATEST') return { type: 'latest' };
-  if (word === 'INLINE') return { type: 'inline', schema: string(cursor) };
-  const id = integer(cursor);
-  return id >= -(2 ** 31) && id < 2 ** 31 ? { type: 'id', id } : cursor.refuse('Expected a 32-bit integer');
 }
 
 /** `'key' AS alias [BYTES]`, after the word `HEADER`. */

@@ -1,7 +1,9 @@
 import type { Option, OptionValue } from '../ast/parts';
 import { compact, type Cursor, type Reader } from './cursor';
-import { duration, optionalLiteral, string } from './literals';
-import { atIdentifier, dottedName, identifier, itemName } from './names';
+import { duration } from './literals';
+import { identifier, itemName } from './names';
+import { anyValue, name, sequence } from './option-values';
+import { optionsBy } from './unknown-options';
 
 /** The options that one clause takes, each with the reader of its value, in the order that errors list them. */
 export type OptionTable = Readonly<Record<string, Reader<OptionValue | undefined>>>;
@@ -24,7 +26,7 @@ export function option(cursor: Cursor, table: OptionTable): Option {
 }
 
 export function options(cursor: Cursor, table: OptionTable): Option[] {
-  return cursor.tuple(() => option(cursor, table));
+  return optionsBy(cursor, () => option(cursor, table), Object.keys(table));
 }
 
 export function optionalOptions(cursor: Cursor, table: OptionTable): Option[] {
@@ -41,59 +43,6 @@ export function assigned<T>(read: Reader<T>): Reader<T> {
     cursor.take('=');
     return read(cursor);
   };
-}
-
-export function anyValue(cursor: Cursor): OptionValue | undefined {
-  if (!cursor.peek() || cursor.atOneOf(')', ',', ';')) return undefined;
-  cursor.take('=');
-  return value(cursor);
-}
-
-function value(cursor: Cursor): OptionValue {
-  return cursor.nested(() => {
-    if (cursor.take('MAP')) return map(cursor);
-    if (cursor.at('SECRET') && (atIdentifier(cursor, 1) || cursor.at('[', 1))) {
-      cursor.expect('SECRET');
-      return { type: 'secret', secret: itemName(cursor) };
-    }
-    if (cursor.take('SECRET')) return { type: 'name', parts: ['secret'] };
-    const simple = sequence(cursor, value) ?? optionalLiteral(cursor);
-    return simple ?? (atIdentifier(cursor) ? name(cursor) : cursor.expected('option value'));
-  });
-}
-
-function name(cursor: Cursor): OptionValue {
-  return { type: 'name', parts: dottedName(cursor) };
-}
-
-export function sequence(cursor: Cursor, read: Reader<OptionValue>): OptionValue | undefined {
-  const open = cursor.takeOneOf('(', '[');
-  if (!open) return undefined;
-  const close = open === '(' ? ')' : ']';
-  const values = cursor.at(close) ? [] : cursor.list(read);
-  cursor.expect(close);
-  return { type: 'list', values };
-}
-
-/** `[a, b]`, where a comma may trail. */
-export function bracketed<T>(cursor: Cursor, read: Reader<T>): T[] {
-  cursor.expect('[');
-  const items: T[] = [];
-  while (!cursor.at(']')) {
-    items.push(read(cursor));
-    if (!cursor.take(',')) break;
-  }
-  cursor.expect(']');
-  return items;
-}
-
-function map(cursor: Cursor): OptionValue {
-  const entries = bracketed(cursor, () => {
-    const key = string(cursor);
-    cursor.expect('=>');
-    return [key, value(cursor)] as const;
-  });
-  return { type: 'map', entries: [...new Map(entries)].sort(([a], [b]) => (a < b ? -1 : 1)) };
 }
 
 export const itemValue = assigned(itemName);

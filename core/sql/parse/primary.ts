@@ -6,7 +6,7 @@ import type { Cursor } from './cursor';
 import { Binds, continueExpression, expression, field, operand, typeTerm } from './expression';
 import { intervalSql, optionalLiteral, string } from './literals';
 import { atIdentifier, identifier, itemName } from './names';
-import { bracketed } from './options';
+import { bracketed } from './option-values';
 import { atQuery, continueQuery, query, type Query, queryPhrase } from './query';
 
 /** The words that can follow a type's name and still belong to the type. */

@@ -61,12 +61,11 @@ function kafka(cursor: Cursor): SinkOutput {
 function iceberg(cursor: Cursor): SinkOutput {
   const connection = itemName(cursor);
   const options = optionalOptions(cursor, plain('NAMESPACE', 'TABLE'));
-  cursor.expect('USING AWS CONNECTION');
   return compact({
     connector: 'iceberg',
     connection,
     options,
-    awsConnection: itemName(cursor),
+    awsConnection: cursor.after('USING AWS CONNECTION', itemName),
     key: key(cursor),
     mode: cursor.after('MODE', () =>
       cursor.take('UPSERT') ? 'upsert' : cursor.take('APPEND') ? 'append' : cursor.expected('UPSERT, APPEND'),

@@ -16,7 +16,11 @@ const COLUMN_OPTIONS: OptionTable = {
   ...plain('DETAILS'),
 };
 const TABLE_OPTIONS: OptionTable = { ...plain('PARTITION BY'), ...RETAIN_HISTORY };
-const EXPORT_OPTIONS: OptionTable = { ...COLUMN_OPTIONS, ...TABLE_OPTIONS };
+const EXPORT_OPTIONS: OptionTable = {
+  ...COLUMN_OPTIONS,
+  ...plain('EXCLUDE CONSTRAINTS', 'EXCLUDE ALL CONSTRAINTS'),
+  ...TABLE_OPTIONS,
+};
 const SUBSOURCE_OPTIONS: OptionTable = {
   ...plain('EXTERNAL REFERENCE', 'PROGRESS'),
   ...COLUMN_OPTIONS,

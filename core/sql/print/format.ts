@@ -50,11 +50,11 @@ export function formatPhrase(format: Format, how: PrintOptions): Phrase {
 }
 
 function registryPhrase(registry: SchemaRegistry, how: PrintOptions): Phrase {
-  const { connection, options, seed, keyStrategy, valueStrategy } = registry;
+  const { glue, connection, options, seed, keyStrategy, valueStrategy } = registry;
   // The server keeps the schema that a strategy chose, and not the strategy.
   const choosing = (how.style ?? 'readable') === 'readable';
   return words(
-    'USING CONFLUENT SCHEMA REGISTRY CONNECTION',
+    `USING ${glue ? 'AWS GLUE' : 'CONFLUENT'} SCHEMA REGISTRY CONNECTION`,
     item(connection),
     optionList(options, how),
     seed !== undefined && `SEED ${seed}`,

@@ -31,11 +31,13 @@ export function expressionPhrase(sql: string, how: PrintOptions): Phrase {
   return isReadable(how) && !how.redact ? asWritten(sql) : parseExpression(sql).phrase;
 }
 
-export function optionPhrase({ name, on, value }: Option, how: PrintOptions): Phrase {
+export function optionPhrase({ name, on, value, unknown }: Option, how: PrintOptions): Phrase {
   const subject = on && [item(on.item), on.column === undefined ? '' : ['.', ident(on.column)]];
   // Without the sign, a name or an expression could be read as more of the option's own name.
   const sign =
     !isReadable(how) ||
+    unknown === true ||
+    value?.type === 'scaling' ||
     value?.type === 'expression' ||
     (value?.type === 'name' && name !== 'ASSERT NOT NULL');
   return oneLine(words(name, subject, value && words(sign && '=', valuePhrase(value, how))));
@@ -91,6 +93,10 @@ export function valuePhrase(value: OptionValue, how: PrintOptions): Phrase {
         'ON REFRESH',
         estimate !== undefined && `(HYDRATION TIME ESTIMATE = ${quoteString(estimate)})`,
       );
+    }
+    case 'scaling': {
+      const policies = value.policies.map(({ name, value }) => words(name, value && valuePhrase(value, how)));
+      return ['(', join(policies, ', '), ')'];
     }
     case 'broker':
       return broker(value, how);

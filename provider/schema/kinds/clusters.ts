@@ -1,9 +1,10 @@
 import type { z } from 'zod';
-import { type Option, quoteString, tokenize } from '../../../core/sql';
+import type { Option } from '../../../core/sql';
 import { resource } from '../define';
 import {
   block,
   choice,
+  extra,
   flag,
   identifier,
   inferred,
@@ -15,9 +16,8 @@ import {
   withDefault,
 } from '../fields';
 import { COMMENTED, OWNED, RENAMED, object, objectAttributes } from '../names';
-import { attributesOf, findOption, optionsOf, textOf } from '../options';
+import { attributesOf, findOption, optionsOf } from '../options';
 import { atMostOne, needs } from '../rules';
-import { given } from '../values';
 import { identifyByName } from './namespaces';
 
 const size = option('SIZE', identifier('The size of a replica, such as `25cc`.'));
@@ -35,6 +35,13 @@ const INTROSPECTION = {
   ),
 };
 
+const compression = extra(
+  option(
+    'EXPERIMENTAL ARRANGEMENT COMPRESSION',
+    flag('Whether indexes and other arrangements are compressed in memory.'),
+  ),
+);
+
 const MANAGED = {
   size: size.optional(),
   replication_factor: option(
@@ -43,6 +50,7 @@ const MANAGED = {
   ),
   availability_zones: option('AVAILABILITY ZONES', inferred(texts('Where its replicas may run.'))),
   ...INTROSPECTION,
+  arrangement_compression: inferred(compression),
 };
 
 const scheduling = block('When the cluster runs.', {
@@ -53,11 +61,13 @@ const scheduling = block('When the cluster runs.', {
   }).optional(),
 });
 
-const autoScaling = block('Grow for a while, on servers that can.', {
-  on_hydration: block('Add a larger replica while objects hydrate.', {
-    hydration_size: text('Its size.'),
-    linger_duration: text('How long it stays afterwards.').optional(),
-  }),
+const ON_HYDRATION = {
+  hydration_size: option('HYDRATION SIZE', text('Its size.')),
+  linger_duration: option('LINGER DURATION', text('How long it stays afterwards.')).optional(),
+};
+
+const autoScaling = block('Grow for a while, on servers from v26.34. If omitted, the cluster does not.', {
+  on_hydration: block('Add a larger replica while objects hydrate.', ON_HYDRATION),
 });
 
 const WAIT = {
@@ -75,19 +85,19 @@ function scheduleOption({ on_refresh }: z.output<typeof scheduling>): Option {
   return { name: 'SCHEDULE', value: { type: 'schedule', on: 'refresh', hydrationTimeEstimate } };
 }
 
-function scalingOption({
-  on_hydration: { hydration_size, linger_duration },
-}: z.output<typeof autoScaling>): Option {
-  const linger = given(linger_duration, (duration) => `, LINGER DURATION = ${quoteString(duration)}`) ?? '';
-  const sql = `(ON HYDRATION (HYDRATION SIZE = ${quoteString(hydration_size)}${linger}))`;
-  return { name: 'AUTO SCALING STRATEGY', value: { type: 'expression', sql } };
+function scalingOption(strategy: z.output<typeof autoScaling> | undefined): Option {
+  const policies = [strategy?.on_hydration ?? []].flat().map((policy): Option => ({
+    name: 'ON HYDRATION',
+    value: { type: 'definition', name: '', options: optionsOf(ON_HYDRATION, policy) },
+  }));
+  return { name: 'AUTO SCALING STRATEGY', value: { type: 'scaling', policies } };
 }
 
-function scalingAttributes(sql: string): z.input<typeof autoScaling> {
-  const [hydration_size = '', linger_duration] = tokenize(sql).flatMap((token) =>
-    token.kind === 'string' ? [token.value] : [],
-  );
-  return { on_hydration: { hydration_size, linger_duration } };
+function scalingAttributes(options: readonly Option[]): z.input<typeof autoScaling> | undefined {
+  const strategy = findOption(options, 'AUTO SCALING STRATEGY');
+  const policy = strategy?.type === 'scaling' ? findOption(strategy.policies, 'ON HYDRATION') : undefined;
+  if (policy?.type !== 'definition') return undefined;
+  return { on_hydration: { hydration_size: '', ...attributesOf(ON_HYDRATION, policy.options) } };
 }
 
 export const cluster = resource({
@@ -111,6 +121,7 @@ export const cluster = resource({
     ...['replication_factor', 'availability_zones', 'scheduling', 'auto_scaling_strategy'].map((name) =>
       needs(name, 'size'),
     ),
+    needs('arrangement_compression', 'size'),
     atMostOne('scheduling', 'replication_factor'),
     atMostOne('scheduling', 'auto_scaling_strategy'),
   ],
@@ -118,15 +129,12 @@ export const cluster = resource({
     const { wait_until_ready: wait } = attributes;
     const blocks = [
       scheduleOption(attributes.scheduling ?? {}),
-      given(attributes.auto_scaling_strategy, scalingOption),
+      scalingOption(attributes.auto_scaling_strategy),
     ];
     return {
       kind: 'cluster',
       ...object([attributes.name], attributes),
-      options:
-        attributes.size === undefined
-          ? []
-          : [...optionsOf(MANAGED, attributes), ...blocks.flatMap((one) => one ?? [])],
+      options: attributes.size === undefined ? [] : [...optionsOf(MANAGED, attributes), ...blocks],
       alterOptions: wait?.enabled
         ? [
             {
@@ -150,10 +158,7 @@ export const cluster = resource({
           on_refresh: { enabled: true, hydration_time_estimate: schedule.hydrationTimeEstimate },
         },
       }),
-      auto_scaling_strategy: given(
-        textOf(findOption(live.options, 'AUTO SCALING STRATEGY')),
-        scalingAttributes,
-      ),
+      auto_scaling_strategy: scalingAttributes(live.options),
     };
   },
 });
@@ -163,6 +168,7 @@ const REPLICA = {
   availability_zone: option('AVAILABILITY ZONE', inferred(text('Where it runs.'))),
   introspection_interval: unreadable(INTROSPECTION.introspection_interval),
   introspection_debugging: unreadable(INTROSPECTION.introspection_debugging),
+  arrangement_compression: unreadable(compression),
 };
 
 export const clusterReplica = resource({

@@ -1,5 +1,16 @@
 import { detailsFrom } from '../details';
-import { choice, computed, extra, option, port, sensitive, text, texts, withDefault } from '../fields';
+import {
+  choice,
+  computed,
+  extra,
+  identifier,
+  option,
+  port,
+  sensitive,
+  text,
+  texts,
+  withDefault,
+} from '../fields';
 import { reference, secretReference } from '../names';
 import { textOrSecret } from '../options';
 import { needs } from '../rules';
@@ -83,6 +94,28 @@ export const schemaRegistryConnection = connection({
   },
 });
 
+export const glueRegistryConnection = connection({
+  type: 'aws_glue_schema_registry',
+  connectionType: 'AWS GLUE SCHEMA REGISTRY',
+  summary: 'A connection to an AWS Glue schema registry. The official provider has no such resource.',
+  attributes: {
+    aws_connection: option('AWS CONNECTION', reference('The AWS connection to authenticate with.')),
+    registry: option('REGISTRY', identifier('The name of the registry.')),
+  },
+});
+
+export const gcpConnection = connection({
+  type: 'gcp',
+  connectionType: 'GCP',
+  summary: 'Credentials for Google Cloud. The official provider has no such resource.',
+  attributes: {
+    service_account_key: option(
+      'SERVICE ACCOUNT KEY',
+      secretReference("The secret that holds the service account's key, as JSON."),
+    ),
+  },
+});
+
 export const sshTunnelConnection = connection({
   type: 'ssh_tunnel',
   connectionType: 'SSH TUNNEL',
@@ -146,6 +179,9 @@ export const icebergCatalogConnection = connection({
     url: option('URL', text("The catalog's URL.")),
     warehouse: option('WAREHOUSE', text('The warehouse, such as the ARN of a table bucket.')).optional(),
     aws_connection: awsConnection,
+    gcp_connection: extra(
+      option('GCP CONNECTION', reference('A GCP connection to authenticate with.')),
+    ).optional(),
     credential: extra(
       option('CREDENTIAL', textOrSecret('The OAuth credential of a REST catalog.'), 'sensitive'),
     ).optional(),

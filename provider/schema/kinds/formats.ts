@@ -1,8 +1,21 @@
 import type { z } from 'zod';
 import { HeadwaterError } from '../../../core/errors';
 import type { Format, Formats, ReaderStrategy } from '../../../core/sql';
-import { block, choice, extra, flag, integer, repeated, text, texts, unreadable } from '../fields';
+import {
+  block,
+  choice,
+  extra,
+  flag,
+  identifier,
+  integer,
+  option,
+  repeated,
+  text,
+  texts,
+  unreadable,
+} from '../fields';
 import { itemName, reference, referenceTo, sqlIdentifier, writtenIdentifier } from '../names';
+import { findOption, optionsOf, textOf } from '../options';
 import { atMostOne, exactlyOne } from '../rules';
 import { given } from '../values';
 
@@ -22,6 +35,13 @@ const AVRO = {
   value_schema: strategyArgument('value'),
 };
 
+export const glueConnection = reference('The connection to the AWS Glue schema registry.');
+
+const GLUE = {
+  schema_registry_connection: glueConnection,
+  schema: option('SCHEMA NAME', identifier('The name of the schema in the registry.')),
+};
+
 const CSV = {
   column: integer('How many columns there are.').optional(),
   header: texts('The names in the header, as SQL identifiers.').optional(),
@@ -33,6 +53,7 @@ const FORMAT = {
   text: flag('UTF-8 text.'),
   bytes: flag('The bytes as they are.'),
   avro: block('Avro, with schemas from a registry.', AVRO).optional(),
+  avro_glue: extra(block('Avro, with its schema from an AWS Glue registry.', GLUE)).optional(),
   protobuf: block('Protobuf, with schemas from a registry.', {
     schema_registry_connection: registryConnection,
     message: unreadable(text("Has no effect: the server takes the schema's first message.")).optional(),
@@ -78,6 +99,7 @@ function strategyAttributes(part: string, chosen: ReaderStrategy | undefined): o
 
 export function formatOf({
   avro,
+  avro_glue,
   protobuf,
   csv: [csv] = [],
   regex,
@@ -97,6 +119,10 @@ export function formatOf({
         valueStrategy,
       },
     };
+  }
+  if (avro_glue) {
+    const connection = itemName(avro_glue.schema_registry_connection);
+    return { type: 'avro', registry: { glue: true, connection, options: optionsOf(GLUE, avro_glue) } };
   }
   if (protobuf)
     return {
@@ -127,7 +153,11 @@ export function formatBlock(live: Format): FormatBlock {
   switch (live.type) {
     case 'avro':
     case 'protobuf': {
-      const { connection, keyStrategy, valueStrategy } = live.registry;
+      const { glue, connection, options, keyStrategy, valueStrategy } = live.registry;
+      if (glue) {
+        const schema = textOf(findOption(options, 'SCHEMA NAME')) ?? '';
+        return { avro_glue: { schema_registry_connection: referenceTo(connection), schema } };
+      }
       const strategies = {
         ...strategyAttributes('key', keyStrategy),
         ...strategyAttributes('value', valueStrategy),

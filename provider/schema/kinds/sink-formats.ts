@@ -6,7 +6,7 @@ import { itemName, reference, referenceTo } from '../names';
 import { attributesOf, optionsOf, textOf } from '../options';
 import { exactlyOne } from '../rules';
 import { ifTrue } from '../values';
-import { registryConnection } from './formats';
+import { glueConnection, registryConnection } from './formats';
 
 const LEVELS = ['BACKWARD', 'FORWARD', 'FULL'].flatMap((level) => [level, `${level}_TRANSITIVE`]);
 
@@ -32,9 +32,21 @@ const AVRO = {
   ).optional(),
 };
 
+const GLUE = {
+  schema_registry_connection: glueConnection,
+  key_schema_name: option(
+    'KEY SCHEMA NAME',
+    text("The name of the key's schema in the registry."),
+  ).optional(),
+  value_schema_name: option('VALUE SCHEMA NAME', text("The name of the value's schema.")).optional(),
+  key_compatibility_level: AVRO.key_compatibility_level,
+  value_compatibility_level: AVRO.value_compatibility_level,
+};
+
 const FORMAT = {
   json: flag('JSON.'),
   avro: block('Avro, with schemas in a registry.', AVRO).optional(),
+  avro_glue: extra(block('Avro, with schemas in an AWS Glue registry.', GLUE)).optional(),
   text: extra(flag('A single column, as text.')),
   bytes: extra(flag('A single `bytea` column.')),
 };
@@ -61,7 +73,11 @@ function docBlocks({ name, on, value }: Option): Doc[] {
   return [{ object: referenceTo(on.item), column: on.column, doc: textOf(value) ?? '', ...parts }];
 }
 
-export function sinkFormatOf({ avro, ...plain }: FormatBlock): Format {
+export function sinkFormatOf({ avro, avro_glue, ...plain }: FormatBlock): Format {
+  if (avro_glue) {
+    const connection = itemName(avro_glue.schema_registry_connection);
+    return { type: 'avro', registry: { glue: true, connection, options: optionsOf(GLUE, avro_glue) } };
+  }
   if (!avro) return { type: plain.json ? 'json' : plain.text ? 'text' : 'bytes' };
   const docs = [...(avro.avro_doc_type ?? []), ...(avro.avro_doc_column ?? [])].map(docOption);
   return {
@@ -75,7 +91,11 @@ export function sinkFormatOf({ avro, ...plain }: FormatBlock): Format {
 
 export function sinkFormatBlock(live: Format): FormatBlock {
   if (live.type !== 'avro') return { [live.type]: true };
-  const { connection, options } = live.registry;
+  const { glue, connection, options } = live.registry;
+  if (glue)
+    return {
+      avro_glue: { schema_registry_connection: referenceTo(connection), ...attributesOf(GLUE, options) },
+    };
   const docs = options.flatMap(docBlocks);
   return {
     avro: {

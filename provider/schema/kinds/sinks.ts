@@ -141,7 +141,9 @@ const ICEBERG = {
   table: option('TABLE', text('The Iceberg table.')),
 };
 
-const COMMITS = { commit_interval: option('COMMIT INTERVAL', text('How often to commit, such as `1m`.')) };
+const COMMITS = {
+  commit_interval: option('COMMIT INTERVAL', text('How often to commit, such as `1m`. It changes in place.')),
+};
 
 export const icebergSink = resource({
   type: 'sink_iceberg',
@@ -152,7 +154,9 @@ export const icebergSink = resource({
     ...SINK,
     snapshot: extra(SINK.snapshot),
     iceberg_catalog_connection: reference('The connection to the catalog.'),
-    aws_connection: reference('The AWS connection to write files with.'),
+    aws_connection: reference(
+      'An AWS connection to write files with. Servers from v26.29 need none.',
+    ).optional(),
     ...ICEBERG,
     ...COMMITS,
     append: extra(flag('Append each change as a row, and take no `key`.')),
@@ -165,7 +169,7 @@ export const icebergSink = resource({
         connector: 'iceberg',
         connection: itemName(attributes.iceberg_catalog_connection),
         options: optionsOf(ICEBERG, attributes),
-        awsConnection: itemName(attributes.aws_connection),
+        awsConnection: given(attributes.aws_connection, itemName),
         mode: attributes.append ? 'append' : 'upsert',
       },
       COMMITS,

@@ -2,9 +2,10 @@ import type { z } from 'zod';
 import { type Export, plainExport } from '../../../core/model';
 import { type Attributes, type Strict, resource } from '../define';
 import type { ResourceDescription } from '../description';
-import { identifier, inferred, text, texts, unreadable } from '../fields';
+import { extra, flag, identifier, inferred, option, text, texts, unreadable } from '../fields';
 import { ITEM, item, itemAttributes, nameAttributes, nameOf, reference } from '../names';
 import { STORAGE, attributesOf, optionsOf } from '../options';
+import { atMostOne } from '../rules';
 import { unlessEmpty } from '../values';
 import { DECODING, DECODING_RULES, decodingAttributes, decodingOf } from './decoding';
 
@@ -31,12 +32,31 @@ function tableAttributes(live: Export): Partial<z.input<Strict<typeof TABLE>>> {
   };
 }
 
+const CONSTRAINTS = {
+  exclude_constraints: extra(
+    option(
+      'EXCLUDE CONSTRAINTS',
+      texts(
+        'Upstream keys not to rely on, by name, so that they can be dropped there. Postgres only, from v26.42.',
+      ),
+    ),
+  ).optional(),
+  exclude_all_constraints: extra(
+    option(
+      'EXCLUDE ALL CONSTRAINTS',
+      flag('Rely on no upstream key or `NOT NULL`. Postgres only, from v26.42.'),
+      'alone',
+    ),
+  ),
+};
+
 const DATABASE_TABLE = {
   ...TABLE,
   upstream_name: identifier('The upstream table.'),
   upstream_schema_name: inferred(identifier('Its schema. Needed where two upstream tables have one name.')),
   text_columns: texts('Columns to ingest as text.').optional(),
   exclude_columns: texts('Columns to leave out.').optional(),
+  ...CONSTRAINTS,
 };
 
 function databaseTable(type: string, product: string): ResourceDescription<Strict<typeof DATABASE_TABLE>> {
@@ -45,10 +65,12 @@ function databaseTable(type: string, product: string): ResourceDescription<Stric
     kind: 'export',
     summary: `One upstream table of a ${product} source. It adopts a subsource of the same name, with no DDL.`,
     attributes: DATABASE_TABLE,
+    rules: [atMostOne('exclude_constraints', 'exclude_all_constraints')],
     toModel: (attributes) => ({
       ...tableOf(attributes, attributes.upstream_schema_name, attributes.upstream_name),
       textColumns: attributes.text_columns ?? [],
       excludeColumns: attributes.exclude_columns ?? [],
+      withOptions: optionsOf({ ...CONSTRAINTS, ...STORAGE }, attributes),
     }),
     fromModel: (live) => ({
       ...tableAttributes(live),
@@ -56,6 +78,7 @@ function databaseTable(type: string, product: string): ResourceDescription<Stric
       upstream_schema_name: live.reference.at(-2),
       text_columns: unlessEmpty(live.textColumns),
       exclude_columns: unlessEmpty(live.excludeColumns),
+      ...attributesOf(CONSTRAINTS, live.withOptions),
     }),
   });
 }

@@ -22,8 +22,9 @@ interface Part {
 export function topicDecoder({ format, include, envelope }: Decoding): TopicDecoder {
   const style = envelope?.type ?? 'none';
   const valueFormat = format?.value ?? { type: 'bytes' };
-  // A bare registry format brings its key's schema along.
-  const keyFormat = format?.key ?? ('registry' in valueFormat ? valueFormat : undefined);
+  // A bare Confluent format brings its key's schema along.
+  const keyFormat =
+    format?.key ?? ('registry' in valueFormat && !valueFormat.registry.glue ? valueFormat : undefined);
   const key = keyFormat && decoderFor(keyFormat, 'key');
   const value = decoderFor(valueFormat, 'value');
   const included = include.find((item) => item.type === 'key');

@@ -40,7 +40,8 @@ export function decoderFor(format: Format, side: Side): Decoder | undefined {
       return recordDecoder(protobufFields(format.schema, format.message));
     case 'avro':
     case 'protobuf': {
-      const seed = seededSchema(format.registry, side);
+      // Glue names one schema for each format, and seeds it as the value's even for a key.
+      const seed = seededSchema(format.registry, format.registry.glue ? 'value' : side);
       if (!seed) return undefined;
       return recordDecoder(
         format.type === 'avro' ? avroFields(seed.schema) : protobufFields(seed.schema, seed.message),

@@ -1,10 +1,5 @@
-import {
-  quoteString,
-  type Decoding,
-  type Format,
-  type ItemName,
-  type SchemaRegistry,
-} from '../../../core/sql';
+import { quoteString, type Decoding, type Format, type SchemaRegistry } from '../../../core/sql';
+import { optionText } from '../../catalog/options';
 import type { FixtureFolder } from '../fixtures/folder';
 import { at } from '../fixtures/lines';
 import { UpstreamError } from '../upstream';
@@ -17,17 +12,20 @@ export type Side = 'key' | 'value';
 export function pinSchemas(
   decoding: Decoding,
   topic: string,
-  registryOf: (connection: ItemName) => FixtureFolder,
+  registryOf: (registry: SchemaRegistry) => FixtureFolder,
 ): Decoding {
   const pin = (format: Format): Format => {
     if (!('registry' in format) || format.registry.seed !== undefined) return format;
-    const folder = registryOf(format.registry.connection);
+    const folder = registryOf(format.registry);
+    const { glue, options } = format.registry;
+    const subject = (side: Side): string =>
+      glue ? (optionText(options, 'SCHEMA NAME') ?? '') : `${topic}-${side}`;
     const extension = format.type === 'avro' ? '.avsc' : '.proto';
     const clause = (side: Side): string | undefined => {
       const strategy = format.registry[`${side}Strategy`];
       const start = `${side.toUpperCase()} SCHEMA`;
       if (strategy?.type === 'inline') return `${start} ${quoteString(strategy.schema)}`;
-      const file = folder.file('subjects', `${topic}-${side}`, [extension]);
+      const file = folder.file('subjects', subject(side), [extension]);
       if (!file) return undefined;
       return at(file.path, () => {
         if (format.type === 'avro') {
@@ -41,12 +39,12 @@ export function pinSchemas(
     const value = clause('value');
     if (value === undefined) {
       throw new UpstreamError(
-        `No value schema found for subject '${topic}-value' in the schema registry`,
+        `No value schema found for subject '${subject('value')}' in the schema registry`,
         undefined,
-        `Add subjects/${topic}-value${extension} to ${folder.path}.`,
+        `Add subjects/${subject('value')}${extension} to ${folder.path}.`,
       );
     }
-    const seed = [clause('key'), value].filter(Boolean).join(' ');
+    const seed = [!glue && clause('key'), value].filter(Boolean).join(' ');
     return { ...format, registry: { ...format.registry, seed } };
   };
   if (!decoding.format) return decoding;

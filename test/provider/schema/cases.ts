@@ -94,6 +94,37 @@ export const SQL_CASES: [type: string, attributes: object, sql: string][] = [
     `CREATE CONNECTION x TO ICEBERG CATALOG (CATALOG TYPE 'rest', URL 'u', WAREHOUSE 'w', AWS CONNECTION a, CREDENTIAL SECRET c, SCOPE 's')`,
   ],
   [
+    'connection_iceberg_catalog',
+    { catalog_type: 'rest', url: 'u', gcp_connection: named('g') },
+    `CREATE CONNECTION x TO ICEBERG CATALOG (CATALOG TYPE 'rest', URL 'u', GCP CONNECTION g)`,
+  ],
+  [
+    'connection_gcp',
+    { service_account_key: named('k') },
+    'CREATE CONNECTION x TO GCP (SERVICE ACCOUNT KEY SECRET k)',
+  ],
+  [
+    'connection_aws_glue_schema_registry',
+    { aws_connection: named('a'), registry: 'r' },
+    `CREATE CONNECTION x TO AWS GLUE SCHEMA REGISTRY (AWS CONNECTION a, REGISTRY 'r')`,
+  ],
+  [
+    'source_table_kafka',
+    { source: named('s'), format: { avro_glue: { ...csr, schema: 'n' } } },
+    `CREATE TABLE x FROM SOURCE s FORMAT AVRO USING AWS GLUE SCHEMA REGISTRY CONNECTION csr (SCHEMA NAME 'n')`,
+  ],
+  [
+    'sink_kafka',
+    {
+      from: named('v'),
+      kafka_connection: named('k'),
+      topic: 't',
+      format: { avro_glue: { ...csr, value_schema_name: 'n', value_compatibility_level: 'FULL' } },
+    },
+    `CREATE SINK x FROM v INTO KAFKA CONNECTION k (TOPIC 't') FORMAT AVRO USING AWS GLUE SCHEMA REGISTRY CONNECTION csr
+       (VALUE SCHEMA NAME 'n', VALUE COMPATIBILITY LEVEL 'FULL') WITH (SNAPSHOT = true)`,
+  ],
+  [
     'connection_kafka',
     {
       kafka_broker: [
@@ -398,12 +429,23 @@ export const MODEL_CASES: [type: string, attributes: object, model: object][] = 
     { name: ['c'], owner: 'o', comment: 'hi', options: [] },
   ],
   [
+    'source_table_postgres',
+    { name: 't', source: named('s'), upstream_name: 't', exclude_constraints: ['t_pkey'] },
+    { withOptions: [{ name: 'EXCLUDE CONSTRAINTS', value: { values: [{ value: 't_pkey' }] } }] },
+  ],
+  [
+    'source_table_postgres',
+    { name: 't', source: named('s'), upstream_name: 't', exclude_all_constraints: true },
+    { withOptions: [{ name: 'EXCLUDE ALL CONSTRAINTS' }] },
+  ],
+  [
     'cluster',
     {
       name: 'c',
       size: '25cc',
       replication_factor: 0,
       introspection_interval: '0',
+      arrangement_compression: true,
       auto_scaling_strategy: { on_hydration: { hydration_size: "it's", linger_duration: '1s' } },
     },
     {

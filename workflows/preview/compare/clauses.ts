@@ -18,7 +18,9 @@ const MAY_INGEST = /^CREATE (SOURCE|SUBSOURCE|TABLE) /;
  */
 export function clausesOf(sql: string): TextRow {
   try {
-    return (MAY_INGEST.test(sql) ? split(parseStatement(sql)) : undefined) ?? { sql };
+    return (
+      (MAY_INGEST.test(sql) ? split(parseStatement(sql, { unknownOptions: true })) : undefined) ?? { sql }
+    );
   } catch (error) {
     if (error instanceof SqlSyntaxError) return { sql };
     throw error;

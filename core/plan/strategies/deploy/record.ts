@@ -9,6 +9,7 @@ import { isProvable } from '../../kinds/traits';
 import type { Remembered } from '../../dependents/memo';
 import { asItStands } from '../../dependents/readers';
 import { basisOf } from './basis';
+import { isRepointing } from '../../kinds/sink';
 import type { Layout } from './layout';
 import { type Deploy, DEPLOY_FORMAT_VERSION, type Member } from './marker';
 
@@ -34,7 +35,7 @@ export function recordOf(
   const repointed = [...changes.kept.values()].flatMap(({ object, live, mismatches }) =>
     object.kind === 'sink' &&
     live.kind === 'sink' &&
-    mismatches.length > 0 &&
+    mismatches.some(isRepointing) &&
     !layout.members.has(keyOf(live))
       ? [{ live, from: object.from }]
       : [],

@@ -3,6 +3,7 @@ import { RefusedError } from '../../../errors';
 import { formatName, isObject, itemKey, keyOf, type Name, type Project, type Resource } from '../../../model';
 import { type Changes, findChanges } from '../../compare/changes';
 import { isAllowed } from '../../checks/consent';
+import { isRepointing } from '../../kinds/sink';
 import { Context, declaresObject, declaresSetting } from '../../context';
 import { digest } from '../../checks/fingerprint';
 import { checkInputs } from '../../compare/inputs';
@@ -87,7 +88,7 @@ function stageOrResume(request: StageRequest, catalog: Catalog): StagePlan {
 function changesSides({ builds, kept }: Changes): boolean {
   return (
     [...builds.values()].some(({ object }) => isReproducible(object) || object.kind === 'sink') ||
-    [...kept.values()].some(({ object, mismatches }) => object.kind === 'sink' && mismatches.length > 0)
+    [...kept.values()].some(({ mismatches }) => mismatches.some(isRepointing))
   );
 }
 
