@@ -1,5 +1,5 @@
 import { ConnectionError } from '../core/client/session';
-import { HeadwaterError, ProjectError } from '../core/errors';
+import { HeadwaterError, ProjectError, StoppedError } from '../core/errors';
 import { errorAt } from './files';
 import { TemplateError, formatPlace } from './jinja';
 import type { Place } from './jinja';
@@ -8,7 +8,10 @@ export { errorAt };
 
 /** An error that one node is to blame for. A lost connection, also inside a template, ends the whole command. */
 export function isMistake(error: unknown): error is HeadwaterError {
-  return error instanceof HeadwaterError && ![error, error.cause].some((it) => it instanceof ConnectionError);
+  return (
+    error instanceof HeadwaterError &&
+    ![error, error.cause].some((it) => it instanceof ConnectionError || it instanceof StoppedError)
+  );
 }
 
 export function startOf(file: string): Place {

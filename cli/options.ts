@@ -43,7 +43,7 @@ export const TIMEOUT_OPTION = {
   timeout: {
     type: 'number',
     requiresArg: true,
-    describe: 'Give up a wait after this many seconds; running again goes on from there',
+    describe: 'Give up a statement or a wait after this many seconds; running again goes on from there',
     coerce(seconds: number): number {
       if (seconds >= 0) return seconds;
       throw new HeadwaterError('--timeout takes a number of seconds.');

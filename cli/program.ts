@@ -1,4 +1,5 @@
 import yargs from 'yargs';
+import { limitProcess } from '../core/client/limits';
 import { HeadwaterError } from '../core/errors';
 import { applyCommand } from './commands/apply';
 import { dbtRunCommands } from './commands/dbt-run';
@@ -12,6 +13,7 @@ import { providerCommand } from './commands/provider';
 import { sandboxCommand } from './commands/sandbox';
 import { statusCommand } from './commands/status';
 import { reportFailure } from './failure';
+import { catchSignals, stopSignal } from './signals';
 
 // A reader that has seen enough, such as `head`, closes the pipe.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
@@ -25,6 +27,12 @@ async function main(): Promise<void> {
   await yargs(process.argv.slice(2))
     .scriptName('headwater')
     .usage('$0 <command>\n\nDeploys sources and models to Materialize, by planning against its live catalog.')
+    .middleware(({ _: [command], timeout }) => {
+      // Terraform decides when its provider stops.
+      if (command === 'provider') return;
+      const timeoutSeconds = typeof timeout === 'number' ? timeout : undefined;
+      limitProcess({ signal: stopSignal, timeoutSeconds, catchSignals });
+    })
     .command(planCommand)
     .command(applyCommand)
     .command([...dbtRunCommands, ...dbtToolCommands])

@@ -44,9 +44,9 @@ export function showProgress(stream: NodeJS.WriteStream): Progress {
   ).unref();
 
   const onEvent = (event: ApplyEvent): void => {
-    if (event.type === 'planned') return;
+    if (event.type === 'planned') return running.clear();
     if (event.type === 'lease-held') {
-      line(`Waiting for another apply or deploy to end: ${event.holder}`);
+      line(`Waiting for another apply or deploy to send its statements: ${event.holder}`);
       return;
     }
     if (event.type === 'reconnecting') {

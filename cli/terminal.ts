@@ -19,8 +19,3 @@ export async function confirm(question: string): Promise<boolean> {
   process.stderr.write('\n');
   return answer.done !== true && answer.value.trim() === 'yes';
 }
-
-/** The first Ctrl-C lets the statement in flight finish. A second one kills, which is safe too. */
-export function stopOnSignal(controller: AbortController): void {
-  for (const name of ['SIGINT', 'SIGTERM']) process.once(name, () => controller.abort());
-}

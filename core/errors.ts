@@ -22,3 +22,12 @@ export function messageOf(error: unknown): string {
     ? String(error.message)
     : String(error);
 }
+
+/** A signal ended the work early. It is no fault of the project's or the server's. */
+export class StoppedError extends HeadwaterError {
+  override name = 'StoppedError';
+
+  constructor() {
+    super('Stopped before the end. Run the command again to finish the job.');
+  }
+}

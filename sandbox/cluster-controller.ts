@@ -1,3 +1,4 @@
+import { auditAs } from './ddl/audit';
 import { putCluster } from './ddl/clusters';
 import { resizeEnd, settled } from './ddl/resizes';
 import type { CatalogStore } from './log/store';
@@ -23,6 +24,7 @@ export async function startClusterController(
       const next = settled(catalog, cluster);
       if (next !== cluster) putCluster(draft, next);
     }
+    auditAs('mz_system', draft, catalog);
     await store.commit(draft.changes());
     schedule();
   }

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { MessageChannel, Worker, receiveMessageOnPort } from 'node:worker_threads';
 import type { MessagePort } from 'node:worker_threads';
+import { checkNotStopped, currentLimits } from '../../core/client/limits';
 import { ConnectionError, ServerError } from '../../core/client/session';
 import type { TextResult } from '../../core/client/session';
 import type { Target } from '../../core/client/target';
@@ -17,6 +18,7 @@ export interface Question {
   readonly sql: string;
   /** Whether to ask on a new connection. */
   readonly afresh: boolean;
+  readonly timeoutSeconds?: number;
 }
 
 export type Answer =
@@ -42,12 +44,13 @@ export class BlockingClient implements Database {
   }
 
   query(sql: string): TextResult {
+    checkNotStopped();
     const { port } = (this.#started ??= this.#start());
     const afresh = this.#changedBy !== undefined && this.#changedBy !== this.#owner;
     if (afresh) this.#changedBy = undefined;
     if (!STATELESS.has(verbOf(sql))) this.#changedBy = this.#owner;
     Atomics.store(this.#answered, 0, 0);
-    port.postMessage({ sql, afresh } satisfies Question);
+    port.postMessage({ sql, afresh, timeoutSeconds: currentLimits().timeoutSeconds } satisfies Question);
     // A wake-up that was meant for the query before may arrive late.
     while (Atomics.load(this.#answered, 0) === 0) Atomics.wait(this.#answered, 0, 0);
     const answer = receiveMessageOnPort(port)?.message as Answer;

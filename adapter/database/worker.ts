@@ -1,4 +1,5 @@
 import { workerData } from 'node:worker_threads';
+import { withLimits } from '../../core/client/limits';
 import { ServerError, connect } from '../../core/client/session';
 import type { Session } from '../../core/client/session';
 import { messageOf } from '../../core/errors';
@@ -25,7 +26,7 @@ function wakeCaller(): void {
 }
 
 port.on('message', (question: Question) => {
-  void answer(question).then((reply) => {
+  void withLimits(question, () => answer(question)).then((reply) => {
     port.postMessage(reply);
     wakeCaller();
   });

@@ -2,6 +2,7 @@ import { execFile } from 'node:child_process';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
+import { checkNotStopped, stoppable } from '../../core/client/limits';
 import { errorAt } from '../files';
 import { withoutCredentials } from './requirements';
 import type { Requirement } from './requirements';
@@ -22,11 +23,13 @@ export async function checkOut(
       GIT_WORK_TREE: undefined,
       GIT_INDEX_FILE: undefined,
     };
-    return (await promisify(execFile)('git', args, { cwd, env })).stdout.trim();
+    const { stdout } = await stoppable((signal) => promisify(execFile)('git', args, { cwd, env, signal }));
+    return stdout.trim();
   };
   try {
     await git(projectDir, 'clone', '--quiet', '--no-checkout', '--', location, folder);
   } catch (error) {
+    checkNotStopped();
     const { code, stderr = '' } = error as { code?: unknown; stderr?: string };
     const reason =
       code === 'ENOENT'

@@ -10,7 +10,7 @@ import {
   VERBOSE_OPTION,
 } from '../options';
 import { showProgress } from '../progress';
-import { confirm, printJson, stopOnSignal } from '../terminal';
+import { confirm, printJson } from '../terminal';
 import { DBT_PLAN_OPTIONS } from './dbt-options';
 
 const OPTIONS = {
@@ -45,21 +45,17 @@ export const applyCommand: CommandModule<object, InferredOptionTypes<typeof OPTI
       );
 
     const progress = showProgress(flags.json ? process.stderr : process.stdout);
-    const stop = new AbortController();
     const result = await applyProject({
       ...saved?.request.flags,
       ...flags,
       saved,
       timeoutSeconds: flags.timeout,
-      signal: stop.signal,
       onTarget: console.error,
       onPlan: flags.json ? undefined : (preview) => printPreview(preview, flags),
       onEvent: progress.onEvent,
       async approve() {
         if (!flags.json) console.log();
-        const approved = !asks || (await confirm('Do you want to perform these actions?'));
-        stopOnSignal(stop);
-        return approved;
+        return !asks || (await confirm('Do you want to perform these actions?'));
       },
     }).finally(progress.stop);
 

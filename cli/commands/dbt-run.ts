@@ -1,9 +1,9 @@
 import type { CommandModule } from 'yargs';
 import type { RunCommand } from '../../workflows/dbt/run';
 import { EXIT } from '../failure';
-import { ALLOW_OPTION, TARGET_OPTIONS } from '../options';
+import { ALLOW_OPTION, TARGET_OPTIONS, TIMEOUT_OPTION } from '../options';
 import { showProgress } from '../progress';
-import { stopOnSignal } from '../terminal';
+import { stopSignal } from '../signals';
 import { dbtCommand } from './dbt-command';
 import {
   DBT_COMMON_OPTIONS,
@@ -21,6 +21,7 @@ const OPTIONS = {
   ...FULL_REFRESH_OPTION,
   ...RUN_OPTIONS,
   ...ALLOW_OPTION,
+  ...TIMEOUT_OPTION,
   'store-failures': { type: 'boolean', describe: 'Keep the rows that break a test in a view' },
 } as const;
 
@@ -33,19 +34,14 @@ function runCommand(name: RunCommand, describe: string): CommandModule {
     const { runDbt } = await import('../../workflows/dbt/run.js');
     const { dbtReporter, failureLines, resultLine, summaryLine } = await import('./dbt-output.js');
     const reporter = dbtReporter(flags);
-    const stop = new AbortController();
     const progress = flags.quiet ? undefined : showProgress(process.stderr);
     const { results, notes } = await runDbt(
       name,
-      { ...flags, signal: stop.signal },
+      { ...flags, signal: stopSignal },
       {
         ...reporter,
         onResult: (result) => reporter.info(resultLine(result)),
-        onEvent: (event) => {
-          // Until DDL is sent there is nothing to finish, and a template's query could not be interrupted.
-          if (event.type === 'planned' && process.listenerCount('SIGINT') === 0) stopOnSignal(stop);
-          progress?.onEvent(event);
-        },
+        onEvent: progress?.onEvent,
       },
     ).finally(() => progress?.stop());
     for (const { object, message } of notes) reporter.info(`Note: ${object}: ${message}`);

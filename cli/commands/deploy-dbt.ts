@@ -1,5 +1,5 @@
 // dbt-materialize's spellings of a deploy, for the pipelines that use them.
-import { StepError } from '../../core/apply/run-steps';
+import { StepError } from '../../core/apply/step-error';
 import { wrongState } from '../../core/plan/strategies/deploy/marker';
 import type { RunCommand, RunOptions } from '../../workflows/dbt/run';
 import type { OperationOptions } from '../../workflows/dbt/tools';

@@ -5,7 +5,8 @@ import { type Plan, PLAN_FORMAT_VERSION } from '../../core/plan/plan-types';
 import { renderPlan } from '../../core/plan/render/render';
 import type { Deployment, DeploymentOptions, Phase } from '../../workflows/deploy/deployment';
 import { showProgress } from '../progress';
-import { printJson, stopOnSignal, usesColor } from '../terminal';
+import { stopSignal } from '../signals';
+import { printJson, usesColor } from '../terminal';
 import { failureLines, resultLine, summaryLine } from './dbt-output';
 
 interface Action {
@@ -47,7 +48,6 @@ const HEADINGS: Readonly<Record<Phase, string>> = {
 export class DeployOutput {
   readonly #stream: NodeJS.WriteStream;
   readonly #plans: (Plan & { phase: Phase })[] = [];
-  readonly #stop = new AbortController();
   readonly #progress: ReturnType<typeof showProgress> | undefined;
 
   constructor(
@@ -62,10 +62,9 @@ export class DeployOutput {
     onTested: (results: readonly NodeResult[]) => void;
   } {
     return {
-      signal: this.#stop.signal,
+      signal: stopSignal,
       onTarget: this.flags.quiet ? () => undefined : console.error,
       onEvent: (event) => {
-        if (event.type === 'planned' && process.listenerCount('SIGINT') === 0) stopOnSignal(this.#stop);
         const isBookkeeping =
           (event.type === 'started' || event.type === 'finished') && event.step.kind === 'deploy-marker';
         if (!isBookkeeping) this.#progress?.onEvent(event);

@@ -8,7 +8,7 @@ import {
   VERBOSE_OPTION,
 } from '../options';
 import { showProgress } from '../progress';
-import { printJson, stopOnSignal, usesColor } from '../terminal';
+import { printJson, usesColor } from '../terminal';
 
 const OPTIONS = {
   ...PROJECT_OPTIONS,
@@ -60,16 +60,13 @@ export const cutoverCommand: CommandModule<
     if (phase === 'start') say(`${WAITING_IS_FREE}\n`);
 
     const progress = showProgress(flags.json ? process.stderr : process.stdout);
-    const stop = new AbortController();
     const { plan, steps } = await cutover({
       ...flags,
       phase,
       timeoutSeconds: flags.timeout,
-      signal: stop.signal,
       onTarget: console.error,
       onEvent: progress.onEvent,
       onPlan(planned, missing) {
-        stopOnSignal(stop);
         if (flags.json) return;
         say(
           `\n${renderPlan(planned, { color: usesColor(), verbose: flags.verbose, whenEmpty: `There is nothing to ${phase === 'start' ? 'cut over' : phase}.` })}`,

@@ -4,7 +4,8 @@ import type { CommandModule, InferredOptionTypes } from 'yargs';
 import { HeadwaterError, messageOf } from '../../core/errors';
 import { EXIT } from '../failure';
 import { CAPTURE_OPTIONS, JSON_OPTION, PROJECT_OPTIONS, TARGET_OPTIONS } from '../options';
-import { printJson, stopOnSignal, usesColor } from '../terminal';
+import { listenForSignals, stopSignal } from '../signals';
+import { printJson, usesColor } from '../terminal';
 import { DBT_PLAN_OPTIONS } from './dbt-options';
 
 const OPTIONS = {
@@ -29,13 +30,12 @@ export const previewCommand: CommandModule<object, InferredOptionTypes<typeof OP
     // The clone's engine answers a few dozen queries. Optimising its WASM would cost more than it saves.
     setFlagsFromString('--no-wasm-dynamic-tiering');
     setFlagsFromString('--no-wasm-tier-up');
-    const stop = new AbortController();
     const report = await previewMigration({
       ...flags,
-      signal: stop.signal,
+      signal: stopSignal,
       onTarget: console.error,
       // From here on there is a clone to delete.
-      onCaptured: () => stopOnSignal(stop),
+      onCaptured: listenForSignals,
     });
 
     if (flags.json) printJson(report);

@@ -2,7 +2,7 @@ import type { CommandModule, InferredOptionTypes } from 'yargs';
 import { EXIT } from '../failure';
 import { CAPTURE_OPTIONS, JSON_OPTION, PROJECT_OPTIONS, TARGET_OPTIONS } from '../options';
 import { showProgress } from '../progress';
-import { printJson, stopOnSignal } from '../terminal';
+import { printJson } from '../terminal';
 import { DBT_PROFILE_OPTIONS } from './dbt-options';
 
 const SHARED = {
@@ -48,14 +48,11 @@ export const repairCommand: CommandModule<object, InferredOptionTypes<typeof REP
     const { repairMigration } = await import('../../workflows/verify/repair.js');
     const { renderSql } = await import('../../core/index.js');
     const progress = showProgress(process.stderr);
-    const stop = new AbortController();
     const { plan, steps } = await repairMigration({
       ...flags,
-      signal: stop.signal,
       onTarget: console.error,
       onEvent: progress.onEvent,
       onPlan(planned) {
-        stopOnSignal(stop);
         if (!flags.json) process.stdout.write(renderSql(planned));
       },
     }).finally(progress.stop);

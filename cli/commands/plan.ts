@@ -7,6 +7,7 @@ import {
   SCOPE_OPTIONS,
   TARGET_OPTIONS,
   VERBOSE_OPTION,
+  TIMEOUT_OPTION,
 } from '../options';
 import { printJson } from '../terminal';
 import { DBT_PLAN_OPTIONS } from './dbt-options';
@@ -16,6 +17,7 @@ const OPTIONS = {
   ...TARGET_OPTIONS,
   ...SCOPE_OPTIONS,
   ...ALLOW_OPTION,
+  ...TIMEOUT_OPTION,
   ...JSON_OPTION,
   ...VERBOSE_OPTION,
   sql: { type: 'boolean', conflicts: 'json', describe: 'Print the statements alone' },

@@ -1,12 +1,14 @@
 import type { CommandModule, InferredOptionTypes } from 'yargs';
 import { HeadwaterError } from '../../core/errors';
-import { JSON_OPTION, PROJECT_OPTIONS, TARGET_OPTIONS } from '../options';
-import { printJson, stopOnSignal, usesColor } from '../terminal';
+import { JSON_OPTION, PROJECT_OPTIONS, TARGET_OPTIONS, TIMEOUT_OPTION } from '../options';
+import { listenForSignals, stopSignal } from '../signals';
+import { printJson, usesColor } from '../terminal';
 import { DBT_PROFILE_OPTIONS } from './dbt-options';
 
 const OPTIONS = {
   ...PROJECT_OPTIONS,
   ...TARGET_OPTIONS,
+  ...TIMEOUT_OPTION,
   ...JSON_OPTION,
   watch: { type: 'boolean', describe: 'Keep it current until Ctrl-C; with --json, one line for each change' },
   interval: {
@@ -31,18 +33,18 @@ export const statusCommand: CommandModule<object, InferredOptionTypes<typeof OPT
   async handler(flags) {
     const { reportStatus } = await import('../../workflows/status/status.js');
     const { renderStatus } = await import('../../workflows/status/render.js');
-    const stop = new AbortController();
     let target = '';
     let shown: string | undefined;
     await reportStatus({
       ...flags,
       watchSeconds: flags.watch ? flags.interval : undefined,
-      signal: stop.signal,
+      signal: stopSignal,
       onTarget(announcement) {
         console.error((target = announcement));
-        if (flags.watch) stopOnSignal(stop);
       },
       onStatus(status) {
+        // Ctrl-C is how a watch ends well.
+        if (flags.watch) listenForSignals();
         if (flags.json && !flags.watch) {
           printJson(status);
           return;

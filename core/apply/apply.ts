@@ -1,18 +1,13 @@
-import { type Catalog, readCatalog } from '../catalog/catalog';
-import { ConnectionError, type Session } from '../client/session';
-import { HeadwaterError } from '../errors';
+import type { Catalog } from '../catalog/catalog';
+import { readCatalog } from '../catalog/read';
+import { withLimits } from '../client/limits';
+import type { Session } from '../client/session';
 import type { Project } from '../model';
-import { checkPermitted } from '../plan/checks/consent';
-import { checkNotStale, type EarlierPlan } from '../plan/checks/fingerprint';
+import type { EarlierPlan } from '../plan/checks/fingerprint';
 import { plan } from '../plan/plan';
 import type { HazardType, Plan, Scope, Step } from '../plan/plan-types';
+import { Convergence } from './convergence';
 import type { RunOptions } from './events';
-import { Journal } from './journal';
-import { withLease } from './lease';
-import { isResumable, reconnect } from './resume';
-import { runSteps, StepError } from './run-steps';
-
-const MAX_BREAKS = 10;
 
 export interface ApplyOptions extends RunOptions {
   readonly scope?: Scope;
@@ -47,72 +42,13 @@ export function apply(session: Session, project: Project, options: ApplyOptions 
 }
 
 /**
- * Runs what `planNow` plans, under the lease. It is asked again whenever the rest must be planned afresh, as after a
- * broken connection: so a statement that got no answer is looked for in the catalog, and never just sent again.
+ * Runs what `planNow` plans, under the lease. It is asked again for what is left after every wait, just before a swap
+ * and after a broken connection, so that no step rests on a catalog that may have changed. Each plan needs consent.
  */
-export async function converge(
+export function converge(
   session: Session,
   planNow: (scope: Scope) => Promise<Plan>,
   options: ApplyOptions = {},
 ): Promise<ApplyResult> {
-  const { allow = [], guarded, expect } = options;
-  let scope = options.scope ?? {};
-  const planChecked = async (expected?: EarlierPlan): Promise<Plan> => {
-    const planned = await planNow(scope);
-    if (expected) checkNotStale(expected, planned);
-    checkPermitted(planned, allow, guarded);
-    return planned;
-  };
-
-  // The lease is DDL too, so it is taken only for a plan that has steps and may run.
-  const preview = await planChecked(expect);
-  if (preview.steps.length === 0) return { plan: preview, steps: [] };
-
-  const journal = new Journal(options.onEvent);
-  const underLease = async (): Promise<ApplyResult> => {
-    const tried = new Set<string>();
-    for (;;) {
-      const current = await planChecked(journal.plans.length === 0 ? expect : undefined);
-      const identity = JSON.stringify(current.steps);
-      if (tried.has(identity))
-        throw new HeadwaterError(
-          'The server keeps calling for the same steps. Run `headwater plan` to see them.',
-        );
-      tried.add(identity);
-      journal.record({ type: 'planned', plan: current });
-      try {
-        if ((await runSteps(session, current.steps, { ...options, onEvent: journal.record })) === 'done')
-          return { plan: journal.plans[0] ?? current, steps: journal.finished };
-        scope = { ...scope, discardStaged: false };
-      } catch (error) {
-        scope = scopeAfter(error, scope, journal.finished);
-      }
-    }
-  };
-
-  for (let breaks = 0; ; breaks++) {
-    try {
-      return await withLease(session, options, underLease);
-    } catch (error) {
-      const resumable = breaks < MAX_BREAKS && journal.plans.every((begun) => isResumable(begun, scope));
-      if (!(error instanceof ConnectionError && resumable)) throw error;
-      journal.record({ type: 'reconnecting' });
-      await reconnect(session, error, options);
-    }
-  }
-}
-
-/** Three failures have a way round, and all come before any name has moved. The rest end the run. */
-function scopeAfter(error: unknown, scope: Scope, done: readonly Step[]): Scope {
-  if (!(error instanceof StepError)) throw error;
-  const { rebuilds, amends, name } = error.step;
-  if (amends && error.reason.includes('replacement schema differs')) {
-    return { ...scope, reshaped: [...(scope.reshaped ?? []), amends] };
-  }
-  if (rebuilds && scope.leaveFailingReaders) return { ...scope, leave: [...(scope.leave ?? []), rebuilds] };
-  const builtByThisRun = done.some(
-    (step) => step.name === name && (step.action === 'replace' || step.action === 'create'),
-  );
-  if (error.brokenExport && !builtByThisRun && !scope.discardStaged) return { ...scope, discardStaged: true };
-  throw error;
+  return withLimits(options, () => new Convergence(session, planNow, options).run());
 }

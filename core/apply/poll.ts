@@ -1,36 +1,31 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import { currentLimits, pause } from '../client/limits';
 import { HeadwaterError } from '../errors';
-import type { RunOptions } from './events';
 
 const FIRST_DELAY_MS = 20;
 const LONGEST_DELAY_MS = 2000;
 
-export function checkNotStopped(signal: AbortSignal | undefined): void {
-  if (signal?.aborted)
-    throw new HeadwaterError('Stopped before the end. Run the command again to finish the job.');
+/** Sleeps longer with each attempt, and unevenly, so that two runs that collided do not collide again. */
+export function backOff(attempt: number): Promise<void> {
+  return pause(Math.min(FIRST_DELAY_MS * 1.6 ** attempt, LONGEST_DELAY_MS) * (0.5 + Math.random() / 2));
 }
 
-/** Sleeps longer with each attempt, and unevenly, so that two runs that collided do not collide again. */
-export async function backOff(attempt: number, signal?: AbortSignal): Promise<void> {
-  const delay = Math.min(FIRST_DELAY_MS * 1.6 ** attempt, LONGEST_DELAY_MS) * (0.5 + Math.random() / 2);
-  await sleep(delay, undefined, { signal }).catch(() => undefined);
-  checkNotStopped(signal);
+/** The timeout ended a wait. What was waited for may yet come about. */
+export class TimeoutError extends HeadwaterError {
+  override name = 'TimeoutError';
 }
 
 /** Calls `pending` until it names nothing more to wait for. */
-export async function poll(
-  pending: () => Promise<string | undefined>,
-  { signal, timeoutSeconds = Infinity }: RunOptions,
-): Promise<void> {
+export async function poll(pending: () => Promise<string | undefined>): Promise<void> {
+  const { timeoutSeconds = Infinity } = currentLimits();
   const deadline = Date.now() + timeoutSeconds * 1000;
   for (let attempt = 0; ; attempt++) {
     const what = await pending();
     if (what === undefined) return;
     if (Date.now() >= deadline) {
-      throw new HeadwaterError(
+      throw new TimeoutError(
         `Gave up after ${timeoutSeconds} s of waiting for ${what}. Run the command again to go on waiting.`,
       );
     }
-    await backOff(attempt, signal);
+    await backOff(attempt);
   }
 }

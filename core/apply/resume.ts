@@ -1,6 +1,7 @@
+import { currentLimits } from '../client/limits';
 import { ConnectionError, type Session } from '../client/session';
 import type { Plan, Scope } from '../plan/plan-types';
-import type { RunOptions } from './events';
+import { abandonLease } from './lease';
 import { backOff } from './poll';
 
 /** An upgrade of the server refuses connections for some seconds. */
@@ -15,12 +16,9 @@ export function isResumable({ steps }: Plan, { force = [], rotate = [] }: Scope)
 }
 
 /** Connects again after `broken`, which is what is thrown if the server does not come back. */
-export async function reconnect(
-  session: Session,
-  broken: ConnectionError,
-  options: RunOptions,
-): Promise<void> {
-  const deadline = Date.now() + Math.min(PATIENCE_SECONDS, options.timeoutSeconds ?? Infinity) * 1000;
+export async function reconnect(session: Session, broken: ConnectionError): Promise<void> {
+  abandonLease(session);
+  const deadline = Date.now() + Math.min(PATIENCE_SECONDS, currentLimits().timeoutSeconds ?? Infinity) * 1000;
   for (let attempt = 0; ; attempt++) {
     try {
       await session.reconnect();
@@ -29,6 +27,6 @@ export async function reconnect(
       if (!(error instanceof ConnectionError)) throw error;
       if (Date.now() >= deadline) throw broken;
     }
-    await backOff(attempt, options.signal);
+    await backOff(attempt);
   }
 }

@@ -15,7 +15,6 @@ export function isReadOnly(error: unknown): boolean {
 /** Sends again after a refusal that passes by itself. Both kinds say that the statement did not run. */
 export async function withRetries(
   send: () => Promise<unknown>,
-  signal?: AbortSignal,
   onRetry?: (reason: string) => void,
 ): Promise<void> {
   for (let attempt = 1; ; attempt++) {
@@ -26,7 +25,7 @@ export async function withRetries(
       const passes = error instanceof ServerError && (error.sqlState === '40001' || isReadOnly(error));
       if (!passes || attempt === MAX_ATTEMPTS) throw error;
       onRetry?.(error.message);
-      await backOff(attempt, signal);
+      await backOff(attempt);
     }
   }
 }

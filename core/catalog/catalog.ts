@@ -1,5 +1,3 @@
-import { isDeepStrictEqual } from 'node:util';
-import type { Session } from '../client/session';
 import { groupBy, uniqueBy } from '../collections';
 import {
   type Address,
@@ -10,7 +8,6 @@ import {
   lastPart,
   type Name,
   namespaceOf,
-  type Resource,
   type Setting,
   settingKey,
   subjectOf,
@@ -19,7 +16,7 @@ import { readContainers } from './containers';
 import { Directory } from './directory';
 import { readItems } from './items';
 import type { LiveExport, LiveObject } from './live';
-import { type CatalogRows, forcesTables, readRows } from './rows';
+import { type CatalogRows, forcesTables } from './rows';
 import { readSettings } from './settings';
 
 /** The connection's own settings, which complete what a project leaves unsaid. */
@@ -146,22 +143,4 @@ export class Catalog {
       replicas: renamed('replica', rows.replicas),
     });
   }
-}
-
-/** A run reads the catalog again under its lease. Unchanged rows need not be parsed again. */
-const lastRead = new WeakMap<Session, Catalog>();
-
-/**
- * Reads the whole catalog in two queries, whatever its size. A failed read throws: it never looks empty.
- * System parameters are in no relation, so each one among `resources` costs one more query.
- */
-export async function readCatalog(session: Session, resources: readonly Resource[] = []): Promise<Catalog> {
-  const parameters = resources.flatMap((resource) =>
-    resource.kind === 'parameter' && resource.role === undefined ? resource.parameter : [],
-  );
-  const rows = await readRows(session, parameters);
-  const last = lastRead.get(session);
-  const catalog = last && isDeepStrictEqual(last.rows, rows) ? last : new Catalog(rows);
-  lastRead.set(session, catalog);
-  return catalog;
 }

@@ -1,21 +1,21 @@
 import { ServerError, type Session } from '../client/session';
-import { HeadwaterError } from '../errors';
 import { quoteIdentifier } from '../sql';
-import { readShown, showables, type Shown } from './shown';
+import type { Shown } from './shown';
 
 const userItems = (relation: string): string =>
   `mz_catalog.${relation} WHERE id LIKE 'u%' AND create_sql IS NOT NULL`;
 
-const DEFINING_RELATIONS = [
-  'mz_connections',
-  'mz_indexes',
-  'mz_materialized_views',
-  'mz_sinks',
-  'mz_sources',
-  'mz_tables',
-  'mz_types',
-  'mz_views',
-];
+/** Where the stored SQL is, by the item's type. */
+export const DEFINING_RELATIONS = {
+  connection: 'mz_connections',
+  index: 'mz_indexes',
+  'materialized-view': 'mz_materialized_views',
+  sink: 'mz_sinks',
+  source: 'mz_sources',
+  table: 'mz_tables',
+  type: 'mz_types',
+  view: 'mz_views',
+};
 
 export const LIMITS = [
   'max_aws_privatelink_connections',
@@ -39,11 +39,39 @@ export const LIMITS = [
 
 export type Limit = (typeof LIMITS)[number];
 
-/** The `id` and `create_sql` of every user's item that has one. */
-export const DEFINITIONS = `(${DEFINING_RELATIONS.map((name) => `SELECT id, create_sql FROM ${userItems(name)}`).join(' UNION ALL ')}) AS d`;
+export function definitionsIn(relations: readonly string[]): string {
+  return `(${relations.map((name) => `SELECT id, create_sql FROM ${userItems(name)}`).join(' UNION ALL ')}) AS d`;
+}
 
-/** What is read of each relation. A column is named by the last word of its expression. */
-const READS = {
+/** The `id` and `create_sql` of every user's item that has one. */
+export const DEFINITIONS = definitionsIn(Object.values(DEFINING_RELATIONS));
+
+/** What is read of a relation. A column is named by the last word of its expression. */
+export interface Read {
+  readonly columns: readonly string[];
+  readonly from: string;
+  /** The first version that has the relation. */
+  readonly since?: number;
+}
+
+/** The audit log has no index and is never trimmed, so only its recent part is looked at. */
+const HORIZON = "(now() - INTERVAL '1 hour')";
+
+/** How far the catalog's history has come. Refreshing a source's references is the one change with no audit event. */
+export const POSITION = {
+  columns: [
+    'pg_postmaster_start_time() AS started',
+    `${HORIZON} AS horizon`,
+    'last',
+    '(SELECT max(updated_at) FROM mz_internal.mz_source_references) AS refreshed',
+  ],
+  from: `(SELECT max(id) AS last FROM mz_catalog.mz_audit_events WHERE occurred_at > ${HORIZON}) AS a`,
+} as const;
+
+export type Position = Readonly<Record<ColumnName<(typeof POSITION.columns)[number]>, string>>;
+
+/** The whole catalog. A read that has rows for each item must also be listed in `changes.ts`. */
+export const READS = {
   session: {
     columns: [
       'current_role AS role',
@@ -140,44 +168,46 @@ export type CatalogRows = { readonly [Relation in keyof Reads]: readonly Row<Rel
   readonly variables: Readonly<Record<string, string>>;
 };
 
-const FORCE_TABLES = 'force_source_table_syntax';
+export const FORCE_TABLES = 'force_source_table_syntax';
 
 export function forcesTables({ variables }: CatalogRows): boolean {
   return variables[FORCE_TABLES] === 'on' || variables[FORCE_TABLES] === 'true';
 }
 
-/** One query, so that all of it is from one moment, and one for each variable, which is in no relation. */
-export async function readRows(session: Session, parameters: readonly string[] = []): Promise<CatalogRows> {
-  const reads = Object.entries(READS);
-  const selects = reads
-    .filter(([, read]) => !('since' in read) || session.version >= read.since)
+/** Reads in one query, so that all of it is from one moment. */
+export async function select<Name extends string>(
+  session: Session,
+  reads: Readonly<Record<Name, Read>>,
+): Promise<Record<Name, Readonly<Record<string, string>>[]>> {
+  const entries = Object.entries<Read>(reads);
+  const selects = entries
+    .filter(([, { since = 0 }]) => session.version >= since)
     .map(([relation, { columns, from }]) => {
       const fields = columns.map((column) => `${column.replace(/ AS \w+$/, '')}::text`).join(', ');
       return `SELECT '${relation}' AS relation, jsonb_build_array(${fields})::text AS fields FROM ${from}`;
     });
   const found = await session.query<{ relation: string; fields: string }>(selects.join('\nUNION ALL '));
 
-  const names = new Map(
-    reads.map(([relation, read]) => [relation, read.columns.map((c) => c.replace(/^.* AS /, ''))]),
-  );
-  const rows: Record<string, Record<string, string>[]> = Object.fromEntries(
-    reads.map(([relation]) => [relation, []]),
+  const relations = new Map(
+    entries.map(([relation, { columns }]) => [
+      relation,
+      { names: columns.map((column) => column.replace(/^.* AS /, '')), rows: [] as Record<string, string>[] },
+    ]),
   );
   for (const { relation, fields } of found) {
     const values = JSON.parse(fields) as (string | null)[];
-    rows[relation]?.push(
-      Object.fromEntries((names.get(relation) ?? []).map((name, i) => [name, values[i] ?? ''])),
-    );
+    const { names = [], rows } = relations.get(relation) ?? {};
+    const row: Record<string, string> = {};
+    names.forEach((name, index) => (row[name] = values[index] ?? ''));
+    rows?.push(row);
   }
-  // Every server has roles: an answer without them is not a catalog, and must not pass for an empty one.
-  if (rows.session?.length !== 1 || rows.roles?.length === 0) {
-    throw new HeadwaterError(
-      'The server gave an incomplete catalog, so nothing was planned. Run the command again.',
-    );
-  }
-  const variables = await readVariables(session, [FORCE_TABLES, ...parameters]);
-  const read = { ...rows, version: session.version, variables } as unknown as CatalogRows;
-  return { ...read, shown: await readShown(session, showables(session.version, read)) };
+  const byName = [...relations].map(([relation, { rows }]) => [relation, rows]);
+  return Object.fromEntries(byName) as Record<Name, Record<string, string>[]>;
+}
+
+/** Tells the dear query from the others, for those who count them. */
+export function isWholeCatalogRead(sql: string): boolean {
+  return sql.includes("SELECT 'roles' AS relation");
 }
 
 export async function readVariables(

@@ -23,6 +23,12 @@ export interface Target {
   /** Session variables, such as `cluster` and `search_path`. */
   readonly options: Readonly<Record<string, string>>;
   readonly connectTimeoutSeconds?: number;
+  /** How many more times to try a connection that fails. */
+  readonly connectRetries?: number;
+  /** How long a connection may be quiet before the operating system checks that the server is still there. */
+  readonly keepalivesIdleSeconds?: number;
+  /** The deadline of every statement, in place of the usual ones. */
+  readonly queryTimeoutSeconds?: number;
 }
 
 export const DEFAULT_PORT = 6875;
@@ -50,8 +56,10 @@ export function parseTargetUrl(text: string): Target {
       throw malformed;
     }
   };
-  const { sslmode, sslrootcert, sslcert, sslkey, connect_timeout, options, user, password, ...variables } =
-    Object.fromEntries(url.searchParams);
+  const { sslmode, sslrootcert, sslcert, sslkey, options, user, password, ...rest } = Object.fromEntries(
+    url.searchParams,
+  );
+  const { connect_timeout, keepalives_idle, query_timeout, ...variables } = rest;
   return {
     host: decode(url.hostname).replace(/^\[|\]$/g, ''),
     port: url.port === '' ? DEFAULT_PORT : Number(url.port),
@@ -61,6 +69,8 @@ export function parseTargetUrl(text: string): Target {
     ssl: { mode: parseSslMode(sslmode ?? 'prefer'), rootCert: sslrootcert, cert: sslcert, key: sslkey },
     options: { ...parseStartupOptions(options ?? ''), ...variables },
     connectTimeoutSeconds: Number(connect_timeout) || undefined,
+    keepalivesIdleSeconds: Number(keepalives_idle) || undefined,
+    queryTimeoutSeconds: Number(query_timeout) || undefined,
   };
 }
 

@@ -4,6 +4,7 @@ import type { OwnedEntry, Update } from '../catalog/entries';
 import { flag } from '../catalog/parameters';
 import { applicablePrivileges, changeAcl } from '../catalog/privileges';
 import type { CatalogStore } from '../log/store';
+import { auditAs } from './audit';
 import { addCluster, DEFAULT_CONFIG } from './clusters';
 import { changeDefaultPrivileges, changeSystemPrivileges } from './grants';
 import { migrate } from './migrate';
@@ -41,6 +42,7 @@ export function dropTemporaryItems(catalog: Catalog, connectionId?: number): Upd
 export function ensureRole(catalog: Catalog, name: string): Update[] {
   const draft = catalog.fork();
   if (!catalog.named('role', name)) draft.put({ ...newRole(draft, name), login: true });
+  auditAs('mz_system', draft, catalog);
   return draft.changes();
 }
 

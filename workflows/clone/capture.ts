@@ -9,8 +9,10 @@ import { CAPTURED_READS, readSnapshot } from './snapshot';
 
 const PARAMETERS = ['enable_rbac_checks', 'force_source_table_syntax', ...LIMITS];
 
+/** It reads a system relation, since only such a query is sure to be sent to `mz_catalog_server`. */
 const SESSION = `SELECT current_role::text AS role, mz_catalog.mz_is_superuser() AS superuser,
-  current_database()::text AS database, current_setting('search_path') AS "searchPath", current_setting('cluster') AS cluster`;
+  current_database()::text AS database, current_setting('search_path') AS "searchPath", current_setting('cluster') AS cluster
+  FROM mz_catalog.mz_roles WHERE name = current_role`;
 
 const RECORDS = `SELECT id, max(snapshot_records_known)::text AS amount
   FROM mz_internal.mz_source_statistics WHERE id LIKE 'u%' GROUP BY id`;

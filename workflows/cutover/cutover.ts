@@ -1,6 +1,7 @@
 import { type ApplyResult, converge } from '../../core/apply/apply';
 import type { RunOptions } from '../../core/apply/events';
-import { type Catalog, readCatalog } from '../../core/catalog/catalog';
+import type { Catalog } from '../../core/catalog/catalog';
+import { readCatalog } from '../../core/catalog/read';
 import { HeadwaterError, messageOf } from '../../core/errors';
 import { formatName, isObject, type Name } from '../../core/model';
 import { checkPermitted, consentFor, GUARDED, missingConsent } from '../../core/plan/checks/consent';

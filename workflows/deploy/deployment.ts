@@ -1,8 +1,9 @@
 import { converge } from '../../core/apply/apply';
 import type { RunOptions } from '../../core/apply/events';
-import { holders, withLease } from '../../core/apply/lease';
-import { runSteps } from '../../core/apply/run-steps';
-import { type Catalog, readCatalog } from '../../core/catalog/catalog';
+import { giveUpLease, holders, withLease } from '../../core/apply/lease';
+import { awaitAll } from '../../core/apply/waits';
+import type { Catalog } from '../../core/catalog/catalog';
+import { readCatalogVia } from '../../core/catalog/read';
 import { type Session, withSession } from '../../core/client/session';
 import { HeadwaterError, RefusedError } from '../../core/errors';
 import { formatName, type Name } from '../../core/model';
@@ -55,7 +56,7 @@ export class Deployment {
     return (await this.#look()).marker;
   }
 
-  /** Every phase in turn, under one lease. It first finishes a promotion that a killed run began. */
+  /** Every phase in turn. It first finishes a promotion that a killed run began. */
   all({ keep = false } = {}): Promise<Marker | undefined> {
     return this.#inTurn(async () => {
       const { dryRun } = this.options;
@@ -106,7 +107,7 @@ export class Deployment {
     if (!marker || marker.state === 'promoted') return undefined;
     if (marker.state !== 'staged' && marker.state !== 'rolled_back') throw wrongState(marker);
     const { maxLagSeconds = DEFAULT_MAX_LAG_SECONDS } = this.options;
-    await runSteps(this.session, new Green(marker.deploy.members, catalog).waits(), {
+    await awaitAll(this.session, new Green(marker.deploy.members, catalog).waits(), {
       ...this.options,
       maxLagSeconds,
     });
@@ -115,6 +116,7 @@ export class Deployment {
 
   /** Runs the project's tests on what is staged, and on production for the rest. */
   async test(): Promise<void> {
+    await giveUpLease(this.session);
     await this.project.test(this.session, greenOf(await this.#look()));
   }
 
@@ -205,7 +207,7 @@ export class Deployment {
   }
 
   async #look(session = this.session): Promise<Sight> {
-    const catalog = await readCatalog(session);
+    const catalog = await readCatalogVia(this.session, session);
     const home = homeOf(this.project.name, catalog);
     return { catalog, home, marker: readMarker(home, catalog) };
   }

@@ -1,7 +1,8 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { type Catalog, readCatalog } from '../../core/catalog/catalog';
+import type { Catalog } from '../../core/catalog/catalog';
+import { readCatalog } from '../../core/catalog/read';
 import { HeadwaterError } from '../../core/errors';
 import { quoteName } from '../../core/sql';
 import type { Capture } from '../../sandbox/clone';

@@ -1,6 +1,6 @@
 import { consentFlags, shellWord } from '../../core/plan/checks/consent';
 import { formatName, type Name } from '../../core/model';
-import type { Health } from './health';
+import type { Health } from '../../core/health/health';
 
 /** What to do about a source, or about an export that is worse off than its source. */
 export function adviceFor(

@@ -1,6 +1,6 @@
 import { createColors } from 'picocolors';
 import type { Drift } from './drift';
-import type { Health, State } from './health';
+import type { Health, State } from '../../core/health/health';
 import type { SourceStatus, Status } from './status';
 
 type Colors = ReturnType<typeof createColors>;

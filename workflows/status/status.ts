@@ -1,15 +1,19 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { planLive } from '../../core/apply/apply';
 import { reconnect } from '../../core/apply/resume';
-import { type Catalog, readCatalog } from '../../core/catalog/catalog';
+import type { Catalog } from '../../core/catalog/catalog';
+import { readCatalog } from '../../core/catalog/read';
 import type { LiveExport, LiveFacts, LiveSource } from '../../core/catalog/live';
+import { withLimits } from '../../core/client/limits';
 import { ConnectionError, type Session } from '../../core/client/session';
 import { sortedBy } from '../../core/collections';
+import { StoppedError } from '../../core/errors';
+import { type Health, ingestionHealth } from '../../core/health/health';
+import { readIngestionHealth } from '../../core/health/rows';
 import { type Form, formatName, type Webhook } from '../../core/model';
 import { type Connected, type PlanOptions, withServer } from '../plan/plan';
 import { adviceFor } from './advice';
 import { type Drift, driftOf } from './drift';
-import { type Health, readHealth } from './health';
 
 export const STATUS_FORMAT_VERSION = 1;
 
@@ -58,9 +62,10 @@ export function reportStatus(options: StatusOptions): Promise<void> {
       try {
         onStatus(await readStatus(connected));
       } catch (error) {
+        if (error instanceof StoppedError) return;
         // An upgrade of the server is just when people watch.
         if (!(error instanceof ConnectionError)) throw error;
-        await reconnect(connected.session, error, { signal });
+        await withLimits({ signal }, () => reconnect(connected.session, error));
       }
     }
   });
@@ -73,7 +78,7 @@ async function readStatus({
 }: { session: Session } & Partial<Connected>): Promise<Status> {
   const planned = declared && (await planLive(session, declared.project, scope));
   const catalog = planned?.catalog ?? (await readCatalog(session));
-  const health = await readHealth(session);
+  const health = new Map((await readIngestionHealth(session)).map((row) => [row.id, ingestionHealth(row)]));
   const sources = [...catalog.named()].flatMap((live) => {
     if (live.kind === 'source') return sourceStatus(live, catalog, health);
     return live.kind === 'webhook' ? webhookStatus(live, health) : [];
@@ -91,7 +96,8 @@ function sourceStatus(
   health: ReadonlyMap<string, Health>,
 ): SourceStatus {
   const { id, name, cluster, syntax, ingestion } = source;
-  const own = health.get(id) ?? UNREPORTED;
+  const parts = catalog.exportsOf(name).map((live) => health.get(live.id) ?? UNREPORTED);
+  const own = withExports(health.get(id) ?? UNREPORTED, parts);
   const advice = adviceFor(own, { name, holds: 'source' }, cluster);
   const exportStatus = (live: LiveExport): ExportStatus => {
     const state = health.get(live.id) ?? UNREPORTED;
@@ -109,12 +115,23 @@ function sourceStatus(
   return { name: formatName(name), connector: ingestion.connector, syntax, cluster, ...own, advice, exports };
 }
 
+/** A source has no snapshot of its own: it is snapshotting for as long as one of its exports is. */
+function withExports(own: Health, exports: readonly Health[]): Health {
+  if (own.state !== 'running' && own.state !== 'snapshotting') return own;
+  const loading = exports.filter(({ state }) => state === 'snapshotting');
+  if (loading.length === 0) return { ...own, state: 'running', snapshot: undefined };
+  const counted = loading.flatMap(({ snapshot }) => snapshot ?? []);
+  const sum = (count: 'staged' | 'known'): number => counted.reduce((total, each) => total + each[count], 0);
+  const snapshot = counted.length > 0 ? { staged: sum('staged'), known: sum('known') } : undefined;
+  return { state: 'snapshotting', error: own.error, snapshot };
+}
+
 function webhookStatus(
   { id, name, form, cluster }: Webhook & LiveFacts,
   health: ReadonlyMap<string, Health>,
 ): SourceStatus {
   const syntax = form === 'table' ? 'tables' : 'legacy';
   // A webhook has no upstream to stall on, and the server reports nothing of one that is a table.
-  const own = health.get(id) ?? { state: 'running' };
+  const own = withExports(health.get(id) ?? { state: 'running' }, []);
   return { name: formatName(name), connector: 'webhook', syntax, cluster, ...own, exports: [] };
 }

@@ -1,6 +1,7 @@
 import { type ApplyResult, converge } from '../../core/apply/apply';
 import type { RunOptions } from '../../core/apply/events';
-import { type Catalog, readCatalog } from '../../core/catalog/catalog';
+import type { Catalog } from '../../core/catalog/catalog';
+import { readCatalog } from '../../core/catalog/read';
 import { fingerprint } from '../../core/plan/checks/fingerprint';
 import { type Plan, PLAN_FORMAT_VERSION, type Step } from '../../core/plan/plan-types';
 import { type PlanOptions, withServer } from '../plan/plan';

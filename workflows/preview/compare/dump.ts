@@ -1,4 +1,5 @@
-import { type Catalog, readCatalog } from '../../../core/catalog/catalog';
+import type { Catalog } from '../../../core/catalog/catalog';
+import { readCatalog } from '../../../core/catalog/read';
 import type { Session } from '../../../core/client/session';
 import type { TextRow } from '../../clone/snapshot';
 import { clausesOf } from './clauses';
