@@ -16,6 +16,7 @@ export default {
   // Node's resolution wants an extension in a dynamic import; the source has another one.
   moduleNameMapper: { '^(\\.\\.?/.*)\\.js$': ['$1.js', '$1'] },
   reporters: ['default', '<rootDir>/test/support/count-reporter.mjs'],
-  maxWorkers: 2,
+  // Each file empties a real server for itself.
+  maxWorkers: process.env.HEADWATER_TEST_URL ? 1 : 2,
   testTimeout: 120_000,
 };

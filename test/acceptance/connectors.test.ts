@@ -8,11 +8,11 @@ const DATABASES = {
 
 const table = (name: string, reference = name, options = '') =>
   `CREATE TABLE ${name} FROM SOURCE feed (REFERENCE ${reference}) ${options};`;
-const titled = (connector: string, cases: Case[], fixtures = false) =>
-  cases.map((each) => ({ ...each, title: `${connector}: ${each.title}`, fixtures }));
+const titled = (connector: string, cases: Case[]) =>
+  cases.map((each) => ({ ...each, title: `${connector}: ${each.title}` }));
 
 function databaseCases([connector, options]: [string, string]) {
-  const connections = `CREATE SECRET password AS 'app';
+  const connections = `CREATE SECRET password AS 'hunter2';
     CREATE CONNECTION one TO ${connector} (${options}); CREATE CONNECTION two TO ${connector} (${options});`;
   const source = (rest = '', connection = 'one') =>
     `${connections} CREATE SOURCE feed FROM ${connector} CONNECTION ${connection} ${rest};`;
@@ -63,7 +63,7 @@ function databaseCases([connector, options]: [string, string]) {
       ...replacesOne,
     },
   ];
-  return { before: titled(connector, before, true), after: titled(connector, after, true) };
+  return { before: titled(connector, before), after: titled(connector, after) };
 }
 
 /** Generators that have several outputs, of which `output` is one. */

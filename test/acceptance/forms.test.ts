@@ -136,7 +136,6 @@ acceptance('forms, before the server migrates', [
   },
   {
     title: 'a Kafka source that holds its data is the same as a table of one',
-    fixtures: true,
     before: legacyClicks(),
     after: tableClicks(),
     sql: [],
@@ -144,7 +143,6 @@ acceptance('forms, before the server migrates', [
   },
   {
     title: 'a second table on an old Kafka source mixes the forms',
-    fixtures: true,
     before: legacyClicks(),
     after: `${tableClicks()} CREATE TABLE raw FROM SOURCE feed (REFERENCE clicks) FORMAT TEXT;`,
     hazards: ['mixed-syntax:raw'],

@@ -141,27 +141,23 @@ acceptance(
     },
     {
       title: 'an unchanged Kafka source sends nothing',
-      fixtures: true,
       before: CLICKS_DESCRIBED,
       after: CLICKS_DESCRIBED,
       sql: [],
     },
     {
       title: 'a rewritten Kafka source sends nothing',
-      fixtures: true,
       before: legacyClicks(),
       after: tableClicks(),
       sql: [],
     },
     {
       title: 'a new legacy Kafka source becomes a table',
-      fixtures: true,
       after: CLICKS_DESCRIBED,
       types: { clicks: 'table', clicks_progress: 'kafka' },
     },
     {
       title: 'a legacy Kafka source changes its format, and only the table is replaced',
-      fixtures: true,
       before: legacyClicks(),
       after: legacyClicks('FORMAT JSON'),
       hazards: ['drops-data:clicks'],
@@ -169,7 +165,6 @@ acceptance(
     },
     {
       title: 'a legacy Kafka source changes its topic',
-      fixtures: true,
       before: legacyClicks(),
       after: legacyClicks(undefined, 'taps'),
       hazards: ['drops-data:clicks', 'drops-source:clicks_progress'],
@@ -177,7 +172,6 @@ acceptance(
     },
     {
       title: 'a legacy Kafka source is destroyed',
-      fixtures: true,
       before: legacyClicks(),
       after: '',
       drop: legacyClicks(),

@@ -1,11 +1,12 @@
 // Random projects, walked through random edits, rewrites and the server's migration.
 import fc from 'fast-check';
 import { apply, consentFor, GUARDED, planLive, RefusedError, type Session } from '../../core';
+import { needing } from '../support/needs';
 import { sqlProject } from '../support/sql-project';
 import { FULL, SEED } from '../support/tools';
 import { idsIn, objectsIn } from './inspect';
 import { isDdl } from '../support/statements';
-import { CAN, type Server, startServer, watched } from './server';
+import { type Server, startServer, watched } from './server';
 import { PG } from './shop';
 
 const WALKS = FULL ? 120 : 14;
@@ -144,7 +145,7 @@ async function step(session: Session, database: string, shop, onlySyntaxChanged:
   }
 }
 
-(CAN.migrate ? describe : describe.skip)(`random walks, from seed ${SEED}`, () => {
+needing('postgres', 'restart').describe(`random walks, from seed ${SEED}`, () => {
   const walks = fc
     .sample(anyWalk, { seed: SEED, numRuns: WALKS })
     .map((walk, number) => ({ ...walk, number, shop: walk.start }));

@@ -166,7 +166,6 @@ acceptance('replacement', [
   },
   {
     title: 'an old Kafka source is its export, so another envelope replaces it',
-    fixtures: true,
     before: legacyClicks(),
     after: tableClicks('KEY FORMAT TEXT VALUE FORMAT JSON'),
     hazards: ['drops-data:clicks', 'drops-source:clicks'],
@@ -175,7 +174,6 @@ acceptance('replacement', [
   },
   {
     title: 'a Kafka table that is upsert differs from one that appends',
-    fixtures: true,
     before: tableClicks(),
     after: tableClicks('KEY FORMAT TEXT VALUE FORMAT JSON'),
     hazards: ['drops-data:clicks'],
@@ -183,7 +181,6 @@ acceptance('replacement', [
   },
   {
     title: 'a sink follows its replaced input, with consent',
-    fixtures: true,
     before: KAFKA + TABLES + sink('items'),
     after:
       KAFKA + source() + table('orders') + table('items', 'WITH (TEXT COLUMNS (order_id))') + sink('items'),
@@ -192,7 +189,6 @@ acceptance('replacement', [
   },
   {
     title: 'a sink is repointed before its old input goes',
-    fixtures: true,
     before: `${KAFKA} CREATE MATERIALIZED VIEW v1 AS SELECT 1 AS n; ${sink('v1')}`,
     after: `${KAFKA} CREATE MATERIALIZED VIEW v2 AS SELECT 2 AS n; ${sink('v2')}`,
     prune: true,
@@ -202,7 +198,6 @@ acceptance('replacement', [
   },
   {
     title: 'a sink with another topic is recreated',
-    fixtures: true,
     before: KAFKA + TABLES + sink('items'),
     after: KAFKA + TABLES + sink('items').replace("'out'", "'elsewhere'"),
     hazards: ['sink-diverges:out'],
@@ -210,7 +205,6 @@ acceptance('replacement', [
   },
   {
     title: 'a materialized view that gains a filter keeps its id, its index and its sink',
-    fixtures: true,
     before: KAFKA + TABLES + REVENUE + sink('totals'),
     after: KAFKA + TABLES + REVENUE.replace('FROM spend', 'FROM spend WHERE total > 10') + sink('totals'),
     sql: [

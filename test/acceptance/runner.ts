@@ -9,12 +9,14 @@ import {
   type Session,
 } from '../../core';
 import { eventually } from '../support/eventually';
+import { lacking, type Need, needing, unless } from '../support/needs';
+import { REAL } from '../support/real/settings';
 import { sqlProject } from '../support/sql-project';
 import { isDdl } from '../support/statements';
 import { FULL } from '../support/tools';
 import { contentsOf, idsIn, objectsIn } from './inspect';
 import { type Mishap, mishapsFor, suffer } from './mishaps';
-import { CAN, runScript, type Server, startServer, watched } from './server';
+import { runScript, type Server, startServer, watched } from './server';
 
 /** Projects are written as SQL, in a database of their own. Names here are short: `orders`, or `schema.orders`. */
 export interface Case {
@@ -42,8 +44,23 @@ export interface Case {
   /** Every statement, where that is the point. */
   sql?: (string | RegExp)[];
   notes?: string[];
-  /** It needs an upstream that only the sandbox's fixtures provide. */
-  fixtures?: boolean;
+  /** Why it cannot run on a real Materialize, such as `to hold a snapshot back`. */
+  sandboxOnly?: string;
+}
+
+const UPSTREAMS = {
+  postgres: /TO POSTGRES/,
+  mysql: /TO MYSQL/,
+  kafka: /TO KAFKA/,
+  registry: /SCHEMA REGISTRY/,
+};
+
+/** What the server under test lacks for a case, if anything. */
+function missingFor({ before, byHand, after, sandboxOnly }: Case) {
+  const sql = [before, byHand, after].join(' ');
+  const reason = sql.includes('TO SQL SERVER') ? 'to stand in for SQL Server' : sandboxOnly;
+  if (REAL && reason) return `the sandbox, ${reason}`;
+  return lacking((Object.keys(UPSTREAMS) as Need[]).filter((need) => UPSTREAMS[need].test(sql)));
 }
 
 /**
@@ -51,42 +68,40 @@ export interface Case {
  * Then again, with a mishap part of the way. With `migrated`, the server migrates between `before` and `after`.
  */
 export function acceptance(title: string, cases: Case[], { migrated = false } = {}) {
-  const suite = migrated && !CAN.migrate ? describe.skip : describe;
-  suite(
-    suite === describe ? title : `${title} (needs HEADWATER_TEST_SYSTEM_URL and HEADWATER_TEST_RESTART)`,
-    () => {
-      const runnable = cases.filter(({ fixtures }) => CAN.fixtures || !fixtures);
-      const prepared = new Map<Case, { expected: object; databases: string[] }>();
-      let server: Server;
+  (migrated ? needing('restart').describe : describe)(title, () => {
+    const runnable = cases.filter((each) => !missingFor(each));
+    const prepared = new Map<Case, { expected: object; databases: string[] }>();
+    let server: Server;
 
-      const prepare = async (each: Case) => ({
-        expected: await buildDirectly(server, each),
-        databases: [await deploy(server, each)],
-      });
-      beforeAll(async () => {
-        server = await startServer();
-        if (!migrated) return;
-        // One restart serves all cases, and their first mishap.
-        for (const each of runnable) {
-          prepared.set(each, await prepare(each));
-          if (each.sql?.length !== 0) prepared.get(each).databases.push(await deploy(server, each));
-        }
-        await server.migrate();
-      }, 600_000);
-      afterAll(() => server.stop());
-
-      async function databasesFor(each: Case, count: number) {
-        const ready = prepared.get(each)?.databases.splice(0, count) ?? [];
-        if (ready.length === count) return ready;
-        if (migrated) await server.forceTables(false);
-        while (ready.length < count) ready.push(await deploy(server, each));
-        if (migrated) await server.migrate();
-        return ready;
+    const prepare = async (each: Case) => ({
+      expected: await buildDirectly(server, each),
+      databases: [await deploy(server, each)],
+    });
+    beforeAll(async () => {
+      server = await startServer();
+      if (!migrated) return;
+      // One restart serves all cases, and their first mishap.
+      for (const each of runnable) {
+        prepared.set(each, await prepare(each));
+        if (each.sql?.length !== 0) prepared.get(each).databases.push(await deploy(server, each));
       }
+      await server.migrate();
+    }, 600_000);
+    afterAll(() => server.stop());
 
-      test.each(runnable)(
-        '$title',
-        async (each) => {
+    async function databasesFor(each: Case, count: number) {
+      const ready = prepared.get(each)?.databases.splice(0, count) ?? [];
+      if (ready.length === count) return ready;
+      if (migrated) await server.forceTables(false);
+      while (ready.length < count) ready.push(await deploy(server, each));
+      if (migrated) await server.migrate();
+      return ready;
+    }
+
+    for (const each of cases)
+      unless(missingFor(each)).test(
+        each.title,
+        async () => {
           const expected = prepared.get(each)?.expected ?? (await buildDirectly(server, each));
           const [database] = await databasesFor(each, 1);
           const mishaps = mishapsFor(each.title, await run(server, database, each, expected));
@@ -100,8 +115,7 @@ export function acceptance(title: string, cases: Case[], { migrated = false } = 
         },
         FULL ? 3_600_000 : 120_000,
       );
-    },
-  );
+  });
 }
 
 async function deploy(server: Server, { before = '', byHand = '' }: Case) {

@@ -7,8 +7,8 @@ import { KAFKA, LEGACY, legacyClicks, REVENUE, sink } from '../acceptance/shop';
 import { headwater } from '../support/cli';
 import { eventually } from '../support/eventually';
 import { tempFolder } from '../support/folders';
-import { startPostgres } from '../support/postgres';
-import { type Sandbox, startSandbox } from '../support/sandbox';
+import { startUpstreamPostgres } from '../support/postgres';
+import { type Materialize, startMaterialize } from '../support/materialize';
 import { sqlProject } from '../support/sql-project';
 import { describeWith, FULL, ROOT } from '../support/tools';
 
@@ -31,10 +31,10 @@ describe('on fixtures', () => {
   const SHOP = `${KAFKA} ${LEGACY} ${REVENUE} ${sink('totals')}
     GRANT SELECT ON orders TO bi; COMMENT ON SOURCE orders IS 'every order';
     CREATE VIEW big AS WITH items AS (SELECT id FROM public.items) SELECT id FROM items; GRANT SELECT ON big TO bi;`;
-  let sandbox: Sandbox;
+  let sandbox: Materialize;
   let count = 0;
   beforeAll(async () => {
-    sandbox = await startSandbox({ upstreams: { 'db.test': FIXTURES, 'kafka.test': FIXTURES } });
+    sandbox = await startMaterialize({ upstreams: { 'db.test': FIXTURES, 'kafka.test': FIXTURES } });
     await sandbox.query('CREATE ROLE bi');
   });
   afterAll(() => sandbox.stop());
@@ -191,12 +191,12 @@ describe('on fixtures', () => {
 
 describeWith(['postgres'], 'under continuous writes to a real Postgres', () => {
   test('a reader never misses a name or its rows, the slot stays, and the checksums match', async () => {
-    const postgres = await startPostgres();
+    const postgres = await startUpstreamPostgres();
     await postgres.query(`
       CREATE TABLE orders (id serial PRIMARY KEY, customer text, total int); ALTER TABLE orders REPLICA IDENTITY FULL;
       INSERT INTO orders (customer, total) SELECT 'c' || n % 7, n FROM generate_series(1, 500) n;
       CREATE PUBLICATION shop FOR TABLE orders`);
-    const sandbox = await startSandbox({ upstreams: { 'db.test': `127.0.0.1:${postgres.port}` } });
+    const sandbox = await startMaterialize({ upstreams: { 'db.test': postgres.target } });
     const script = `${LEGACY.replace(', items', '').replace('DATABASE shop', 'DATABASE postgres')} ${REVENUE} CREATE VIEW wide AS SELECT * FROM orders`;
     await withSession(parseTargetUrl(sandbox.url), (session) => runScript(session, script));
     await sandbox.query('SELECT 1 FROM totals');

@@ -3,7 +3,8 @@ import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import { tempFolder } from '../support/folders';
-import { CLI, type Sandbox, startSandbox } from '../support/sandbox';
+import { type Materialize, startMaterialize } from '../support/materialize';
+import { CLI } from '../support/sandbox';
 import { ROOT } from '../support/tools';
 import { ddlDuring } from '../terraform/catalog';
 
@@ -12,7 +13,7 @@ const [check, preview, rewrite, afterwards, cutover, abort, finish, ...untried] 
   ...GUIDE.matchAll(/```sh\n(.*?)```/gs),
 ].map(([, commands]) => commands);
 
-let sandbox: Sandbox;
+let sandbox: Materialize;
 let cwd: string;
 
 async function run(commands: string) {
@@ -27,7 +28,7 @@ const formOfOrders = async () =>
     : 'subsource';
 
 beforeEach(async () => {
-  sandbox = await startSandbox({ upstreams: { 'db.test': join(ROOT, 'test/fixtures/acceptance') } });
+  sandbox = await startMaterialize({ upstreams: { 'db.test': join(ROOT, 'test/fixtures/acceptance') } });
   await sandbox.query("CREATE CONNECTION db TO POSTGRES (HOST 'db.test', DATABASE shop, USER app)");
   cwd = tempFolder({
     'dbt_project.yml': 'name: shop\nprofile: shop\n',

@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { app, appFolder } from '../support/cdktf-app';
 import { headwater } from '../support/cli';
 import { writeFiles } from '../support/folders';
-import { startPostgres } from '../support/postgres';
-import { type Sandbox, startSandbox } from '../support/sandbox';
+import { startUpstreamPostgres } from '../support/postgres';
+import { type Materialize, startMaterialize } from '../support/materialize';
 import { describeWith, ROOT } from '../support/tools';
 
 const shop = ({ publication = 'shop', orders = '' } = {}) =>
@@ -17,10 +17,10 @@ const shop = ({ publication = 'shop', orders = '' } = {}) =>
 
 const dir = appFolder();
 
-let sandbox: Sandbox;
+let sandbox: Materialize;
 beforeAll(
   async () =>
-    (sandbox = await startSandbox({ upstreams: { 'db.test': join(ROOT, 'test/fixtures/acceptance') } })),
+    (sandbox = await startMaterialize({ upstreams: { 'db.test': join(ROOT, 'test/fixtures/acceptance') } })),
 );
 afterAll(() => sandbox.stop());
 
@@ -175,7 +175,7 @@ describe('bad input', () => {
 
   describeWith(['postgres'], 'a server that is not Materialize', () => {
     test('is told from one that is', async () => {
-      const postgres = await startPostgres();
+      const postgres = await startUpstreamPostgres();
       await fails(app(''), ['--url', postgres.url], /is not Materialize. Check the host and port/).finally(
         () => postgres.stop(),
       );

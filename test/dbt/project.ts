@@ -2,15 +2,16 @@ import { execFile } from 'node:child_process';
 import { cpSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { tempFolder, writeFiles } from '../support/folders';
-import { CLI, type Sandbox } from '../support/sandbox';
+import { type Materialize } from '../support/materialize';
+import { CLI } from '../support/sandbox';
 import { QUIET_ENV, ROOT, toolPath } from '../support/tools';
 
 export const SHOP = join(ROOT, 'test', 'fixtures', 'dbt-shop');
 
-/** The hosts that `CONNECTIONS` name, for `startSandbox`. */
+/** The hosts that `CONNECTIONS` name, for `startMaterialize`. */
 export const SHOP_UPSTREAMS = { 'db.test': join(SHOP, 'upstream'), 'kafka.test': join(SHOP, 'upstream') };
 
-export async function createConnections(sandbox: Sandbox) {
+export async function createConnections(sandbox: Materialize) {
   await sandbox.query(
     "CREATE CONNECTION pg_connection TO POSTGRES (HOST 'db.test', USER 'postgres', DATABASE 'postgres')",
   );
@@ -44,7 +45,7 @@ let count = 0;
 
 interface Options {
   /** Without one, the profile names no server. */
-  sandbox?: Sandbox;
+  sandbox?: Materialize;
   copyOf?: string;
   schema?: string;
   profile?: string;

@@ -1,6 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { startSandbox, type Sandbox } from '../support/sandbox';
+import { type Materialize, startMaterialize } from '../support/materialize';
 import { FULL, describeWith } from '../support/tools';
 import { SHOP, SHOP_UPSTREAMS, createConnections, dbtProject } from './project';
 
@@ -18,12 +18,12 @@ const SELECTIONS = [
 ];
 
 describeWith(['dbt'], 'beside real dbt', () => {
-  let sandbox: Sandbox;
+  let sandbox: Materialize;
   let project: ReturnType<typeof dbtProject>;
 
   beforeAll(async () => {
     // dbt's own statements are not ours to check.
-    sandbox = await startSandbox({ upstreams: SHOP_UPSTREAMS, checkSyntax: false });
+    sandbox = await startMaterialize({ upstreams: SHOP_UPSTREAMS, checkSyntax: false });
     await createConnections(sandbox);
     await sandbox.query("CREATE CLUSTER ingest (SIZE '25cc')");
     await sandbox.query('CREATE ROLE bi');

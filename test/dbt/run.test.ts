@@ -1,10 +1,10 @@
-import { startSandbox, type Sandbox } from '../support/sandbox';
+import { type Materialize, startMaterialize } from '../support/materialize';
 import { SHOP_UPSTREAMS, createConnections, dbtProject } from './project';
 
-let sandbox: Sandbox;
+let sandbox: Materialize;
 
 beforeAll(async () => {
-  sandbox = await startSandbox({ upstreams: SHOP_UPSTREAMS });
+  sandbox = await startMaterialize({ upstreams: SHOP_UPSTREAMS });
   await createConnections(sandbox);
   await sandbox.query('CREATE ROLE bi');
 });

@@ -1,10 +1,10 @@
-import { startSandbox, type Sandbox } from '../support/sandbox';
+import { type Materialize, startMaterialize } from '../support/materialize';
 import { dbtProject } from './project';
 
-let sandbox: Sandbox;
+let sandbox: Materialize;
 
 beforeAll(async () => {
-  sandbox = await startSandbox();
+  sandbox = await startMaterialize();
 });
 afterAll(() => sandbox.stop());
 

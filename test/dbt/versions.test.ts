@@ -1,25 +1,25 @@
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { eventually } from '../support/eventually';
-import { startPostgres, type Postgres } from '../support/postgres';
-import { startSandbox, type Sandbox } from '../support/sandbox';
+import { startUpstreamPostgres, type UpstreamPostgres } from '../support/postgres';
+import { type Materialize, startMaterialize } from '../support/materialize';
 import { ROOT, describeWith } from '../support/tools';
 import { dbtProject } from './project';
 
 const EXAMPLE = join(ROOT, 'examples', 'versioned');
 
 describeWith(['postgres'], 'versions of a source table, on a real Postgres', () => {
-  let postgres: Postgres;
-  let sandbox: Sandbox;
+  let postgres: UpstreamPostgres;
+  let sandbox: Materialize;
 
   beforeAll(async () => {
-    postgres = await startPostgres();
+    postgres = await startUpstreamPostgres();
     await postgres.query(`
       CREATE TABLE customers (id int PRIMARY KEY, name text);
       ALTER TABLE customers REPLICA IDENTITY FULL;
       INSERT INTO customers VALUES (1, 'Ann');
       CREATE PUBLICATION shop FOR TABLE customers`);
-    sandbox = await startSandbox({ upstreams: { 'db.example.com': postgres.target } });
+    sandbox = await startMaterialize({ upstreams: { 'db.example.com': postgres.target } });
   });
   afterAll(async () => {
     await sandbox.stop().finally(() => postgres.stop());

@@ -5,14 +5,15 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { parse } from 'yaml';
 import { createConnections, dbtProject, SHOP_UPSTREAMS } from '../dbt/project';
-import { CLI, type Sandbox, startSandbox } from '../support/sandbox';
+import { type Materialize, startMaterialize } from '../support/materialize';
+import { CLI } from '../support/sandbox';
 import { terraformProject } from '../support/terraform';
 import { describeWith, ROOT } from '../support/tools';
 
-let sandbox: Sandbox;
+let sandbox: Materialize;
 
 beforeAll(async () => {
-  sandbox = await startSandbox({ upstreams: SHOP_UPSTREAMS });
+  sandbox = await startMaterialize({ upstreams: SHOP_UPSTREAMS });
   await createConnections(sandbox);
   await sandbox.query('CREATE ROLE bi');
 });
@@ -240,7 +241,7 @@ describeWith(['terraform'], 'a Terraform stack of the schema, the cluster and th
         }
         resource "materialize_table_grant_default_privilege" "it" {
           grantee_name = "bi"
-          target_role_name = "PUBLIC"
+          target_role_name = "materialize"
           privilege = "SELECT"
           ${inSchema}
         }`,

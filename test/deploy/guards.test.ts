@@ -202,35 +202,36 @@ test('a promoted deploy holds its way back until it is cleaned up, or the next w
   expect(await serving()).toEqual([3, 3]);
 });
 
-test('the copies of a scheduled cluster, and of a schema with default privileges for PUBLIC, match the originals', async () => {
-  const scheduled = "SIZE '50cc', SCHEDULE = ON REFRESH (HYDRATION TIME ESTIMATE = '10 minutes')";
-  site = await siteOn(server, version(1, scheduled));
-  await site.run(`
+test('the copies of a scheduled cluster, and of a schema with default privileges for PUBLIC, match the originals', () =>
+  server.asSuperuser(async () => {
+    const scheduled = "SIZE '50cc', SCHEDULE = ON REFRESH (HYDRATION TIME ESTIMATE = '10 minutes')";
+    site = await siteOn(server, version(1, scheduled));
+    await site.run(`
     ALTER DEFAULT PRIVILEGES FOR ALL ROLES IN SCHEMA marts GRANT SELECT ON TABLES TO PUBLIC;
     ALTER DEFAULT PRIVILEGES FOR ROLE steward IN SCHEMA marts GRANT USAGE ON TYPES TO bi;
     GRANT USAGE ON SCHEMA marts TO PUBLIC; GRANT USAGE ON CLUSTER $compute TO bi;
     COMMENT ON SCHEMA marts IS 'Marts'; ALTER CLUSTER $compute OWNER TO steward`);
-  const describe = (suffix: string) =>
-    Promise.all(
-      [
-        `SELECT size, replication_factor, introspection_interval, introspection_debugging, owner_id, privileges::text,
+    const describe = (suffix: string) =>
+      Promise.all(
+        [
+          `SELECT size, replication_factor, introspection_interval, introspection_debugging, owner_id, privileges::text,
                 type, refresh_hydration_time_estimate
          FROM mz_clusters JOIN mz_internal.mz_cluster_schedules ON id = cluster_id WHERE name = '$compute${suffix}'`,
-        `SELECT s.owner_id, s.privileges::text AS acl, v.privileges::text AS view_acl, m.comment,
+          `SELECT s.owner_id, s.privileges::text AS acl, v.privileges::text AS view_acl, m.comment,
                 p.role_id, p.object_type, p.grantee, p.privileges
          FROM mz_schemas s JOIN mz_default_privileges p ON p.schema_id = s.id JOIN mz_views v ON v.schema_id = s.id
          JOIN mz_internal.mz_comments m ON m.id = s.id AND m.object_type = 'schema'
          WHERE s.name = 'marts${suffix}' ORDER BY p.object_type`,
-      ].map((sql) => site.session.query(site.local(sql))),
-    );
-  const originals = await describe('');
-  expect(originals.map(({ length }) => length)).toEqual([1, 2]);
-  const deployment = site.deployment(version(2, scheduled), { maxLagSeconds: 0 });
-  await deployment.stage();
-  expect(await describe('__hw_green')).toEqual(originals);
-  await deployment.all();
-  expect(await describe('')).toEqual(originals);
-});
+        ].map((sql) => site.session.query(site.local(sql))),
+      );
+    const originals = await describe('');
+    expect(originals.map(({ length }) => length)).toEqual([1, 2]);
+    const deployment = site.deployment(version(2, scheduled), { maxLagSeconds: 0 });
+    await deployment.stage();
+    expect(await describe('__hw_green')).toEqual(originals);
+    await deployment.all();
+    expect(await describe('')).toEqual(originals);
+  }));
 
 test('a schema that is swapped by hand with an equal twin plans nothing, grants included', async () => {
   const serves = (schema: string) => `

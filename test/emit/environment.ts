@@ -1,4 +1,4 @@
-import type { Sandbox } from '../support/sandbox';
+import type { Materialize } from '../support/materialize';
 
 const CONNECTIONS = `
   CREATE ROLE analysts;
@@ -85,21 +85,21 @@ const FEATURES = [
   'cluster_schedule_refresh',
 ];
 
-export async function runAll(sandbox: Sandbox, script: string) {
+export async function runAll(sandbox: Materialize, script: string) {
   for (const sql of script.split(/;\n/)) await sandbox.query(sql);
 }
 
-export async function buildConnections(sandbox: Sandbox) {
+export async function buildConnections(sandbox: Materialize) {
   for (const feature of FEATURES) await sandbox.asSystem(`ALTER SYSTEM SET enable_${feature} = true`);
   await runAll(sandbox, CONNECTIONS);
 }
 
-export async function buildLegacy(sandbox: Sandbox) {
+export async function buildLegacy(sandbox: Materialize) {
   await buildConnections(sandbox);
   await runAll(sandbox, LEGACY);
 }
 
-export async function buildOtherKinds(sandbox: Sandbox) {
+export async function buildOtherKinds(sandbox: Materialize) {
   await sandbox.asSystem('ALTER SYSTEM SET max_aws_privatelink_connections = 5');
   await runAll(sandbox, OTHERS);
   await sandbox.asSystem('GRANT CREATEDB ON SYSTEM TO ann');

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { RESOURCES } from '../../provider/schema';
 import { headwater } from '../support/cli';
 import { tempFolder, writeFiles } from '../support/folders';
-import { type Sandbox, startSandbox } from '../support/sandbox';
+import { type Materialize, startMaterialize } from '../support/materialize';
 import { succeeded, terraformIn } from '../support/terraform';
 import { describeWith } from '../support/tools';
 import { ddlDuring } from '../terraform/catalog';
@@ -11,11 +11,11 @@ import { fixtureUpstreams } from '../terraform/upstreams';
 import { buildLegacy, buildOtherKinds, MIXED, runAll, UNMIXED } from './environment';
 import { appAround, planOf, projectFolder, rewrite, SECRETS, succeed } from './projects';
 
-let sandbox: Sandbox;
+let sandbox: Materialize;
 const typesWritten = new Set<string>();
 
 beforeAll(async () => {
-  sandbox = await startSandbox({ upstreams: fixtureUpstreams() });
+  sandbox = await startMaterialize({ upstreams: fixtureUpstreams(), superuser: true });
   await buildLegacy(sandbox);
   await buildOtherKinds(sandbox);
 });

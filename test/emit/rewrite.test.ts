@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { installProvider } from '../../provider/install';
 import { headwater } from '../support/cli';
 import { tempFolder, writeFiles } from '../support/folders';
-import { type Sandbox, startSandbox } from '../support/sandbox';
+import { type Materialize, startMaterialize } from '../support/materialize';
 import { serverEnv, succeeded, terraformIn } from '../support/terraform';
 import { describeWith, ROOT } from '../support/tools';
 import { ddlDuring } from '../terraform/catalog';
@@ -13,10 +13,10 @@ import { appAround, planOf, projectFolder, rewrite, succeed } from './projects';
 
 const FIXTURES = join(ROOT, 'test/fixtures/rewrite');
 
-let sandbox: Sandbox;
+let sandbox: Materialize;
 
 beforeAll(async () => {
-  sandbox = await startSandbox({ upstreams: fixtureUpstreams() });
+  sandbox = await startMaterialize({ upstreams: fixtureUpstreams() });
   await buildConnections(sandbox);
 });
 afterAll(() => sandbox?.stop());

@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { escapeIdentifier } from 'pg';
 import { shellWord } from '../../core/plan/checks/consent';
 import { headwater } from '../support/cli';
-import { type Sandbox, startSandbox } from '../support/sandbox';
+import { type Materialize, startMaterialize } from '../support/materialize';
 import { terraformEnv } from '../support/terraform';
 import { describeWith, FULL, SEED } from '../support/tools';
 import { projectFolder, succeed } from './projects';
@@ -16,7 +16,7 @@ const PIECES = [
 const text = fc.string({ unit: fc.constantFrom(...PIECES), minLength: 1, maxLength: 6 });
 const literal = (value: string) => `'${value.replaceAll("'", "''")}'`;
 
-let sandbox: Sandbox;
+let sandbox: Materialize;
 
 const CONTENTS = `
   SELECT s.name AS schema, o.name, o.type, c.name AS column, m.comment
@@ -41,7 +41,7 @@ const samples = fc.sample(fc.record({ name: text, column: text, value: text, com
 const schema = escapeIdentifier(`s${PIECES.join('')}s`);
 
 beforeAll(async () => {
-  sandbox = await startSandbox();
+  sandbox = await startMaterialize();
   await sandbox.query(`CREATE SCHEMA ${schema}`);
   for (const [index, { name, column, value, comment }] of samples.entries()) {
     // dbt trims the space around a name.

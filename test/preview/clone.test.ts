@@ -6,6 +6,7 @@ import { captureCatalog, loadCapture } from '../../workflows/clone/capture';
 import { cloneCapture } from '../../workflows/clone/clone';
 import { headwater } from '../support/cli';
 import { tempFolder } from '../support/folders';
+import type { Materialize } from '../support/materialize';
 import { type Sandbox, startSandbox } from '../support/sandbox';
 import { ROOT } from '../support/tools';
 import { fileOf, idsByName, preview, runScript, SHOP, short, startWith } from './environments';
@@ -17,7 +18,7 @@ const clone = (...args: string[]) => headwater(tempFolder(), ['sandbox', 'clone'
 const sample = (version: number) => join(ROOT, `test/fixtures/capture/format-${version}.json`);
 const saved = () => JSON.parse(readFileSync(file, 'utf8'));
 
-let original: Sandbox, copy: Sandbox, cloned: Awaited<ReturnType<typeof clone>>;
+let original: Materialize, copy: Sandbox, cloned: Awaited<ReturnType<typeof clone>>;
 beforeAll(async () => {
   original = await startWith(
     `${SHOP}
@@ -29,6 +30,7 @@ beforeAll(async () => {
      ALTER DEFAULT PRIVILEGES FOR ALL ROLES GRANT SELECT ON TABLES TO bi;
      CREATE TEMPORARY VIEW fleeting AS SELECT 1;`,
     { max_tables: 77 },
+    { superuser: true },
   );
   cloned = await clone('--url', original.url, '--dir', dir, '--save-capture', file);
   copy = await startSandbox({ dir });

@@ -4,7 +4,7 @@ import { splitStatements } from '../../core/sql';
 import type { MigrationReport } from '../../workflows/preview/report';
 import { headwater } from '../support/cli';
 import { tempFolder } from '../support/folders';
-import { type Sandbox, startSandbox } from '../support/sandbox';
+import { type Materialize, startMaterialize } from '../support/materialize';
 
 export const WIDE_TABLES = Array.from({ length: 12 }, (_, index) => `t${index}`);
 
@@ -49,19 +49,24 @@ export const SHOP = `${CONNECTIONS}
   COMMENT ON SOURCE orders IS 'every order';
   COMMENT ON COLUMN shop_progress.lsn IS 'how far\nit has read \\o/';`;
 
-export async function runScript(sandbox: Sandbox, sql: string) {
+export async function runScript(sandbox: Materialize, sql: string) {
   for (const statement of splitStatements(sql)) await sandbox.query(statement);
 }
 
-export async function startWith(sql: string, parameters: Record<string, unknown> = {}) {
+export async function startWith(
+  sql: string,
+  parameters: Record<string, unknown> = {},
+  { superuser = false } = {},
+) {
   const folder = tempFolder({
     'upstream.yml': UPSTREAM,
     'subjects/clicks-value.avsc':
       '{"type": "record", "name": "click", "fields": [{"name": "page", "type": "string"}]}',
     'tables/public.orders.csv': 'id,total,state\n1,10.50,paid\n2,77.77,open\n',
   });
-  const sandbox = await startSandbox({
+  const sandbox = await startMaterialize({
     upstreams: { 'db.test': folder, 'kafka.test': folder, 'registry.test': folder },
+    superuser,
   });
   for (const [name, value] of Object.entries(parameters))
     await sandbox.asSystem(`ALTER SYSTEM SET ${name} = ${value}`);
@@ -75,7 +80,7 @@ export async function preview(args: string[], { cwd = tempFolder(), env = {} } =
   return { ...rest, report: JSON.parse(stdout) as MigrationReport };
 }
 
-export async function captureOf(sandbox: Sandbox) {
+export async function captureOf(sandbox: Materialize) {
   const file = join(tempFolder(), 'capture.json');
   const { code, stderr } = await headwater(tempFolder(), [
     'sandbox',
@@ -99,7 +104,7 @@ export function fileOf(capture: unknown) {
 export const short = <T>(value: T): T =>
   JSON.parse(JSON.stringify(value).replaceAll('materialize.public.', ''));
 
-export async function idsByName(sandbox: Sandbox): Promise<Record<string, string>> {
+export async function idsByName(sandbox: Materialize): Promise<Record<string, string>> {
   const rows = await sandbox.query("SELECT name, id FROM mz_objects WHERE id LIKE 'u%'");
   return Object.fromEntries(rows.map(({ name, id }) => [name, id]));
 }

@@ -8,7 +8,7 @@ import type { MigrationReport } from '../../workflows/preview/report';
 import { headwater } from '../support/cli';
 import { eventually } from '../support/eventually';
 import { tempFolder } from '../support/folders';
-import type { Sandbox } from '../support/sandbox';
+import type { Materialize } from '../support/materialize';
 import { CONNECTIONS, idsByName, preview, runScript, SHOP, short, startWith } from './environments';
 import { expectStaysText } from './stays-text';
 
@@ -24,7 +24,7 @@ const namesOf = (report: MigrationReport, name: string) =>
 describe('the shop', () => {
   const scratch = tempFolder();
   const capture = join(tempFolder(), 'before.json');
-  let sandbox: Sandbox, id: Record<string, string>, report: MigrationReport, sent: string[], code: number;
+  let sandbox: Materialize, id: Record<string, string>, report: MigrationReport, sent: string[], code: number;
   beforeAll(async () => {
     sandbox = await startWith(SHOP, { max_tables: 4 });
     id = await idsByName(sandbox);
@@ -251,7 +251,7 @@ describe('the shop', () => {
 });
 
 describe('an environment with every connector, and with trouble', () => {
-  let sandbox: Sandbox, report: MigrationReport;
+  let sandbox: Materialize, report: MigrationReport;
   beforeAll(async () => {
     sandbox = await startWith(
       `${CONNECTIONS}
@@ -266,7 +266,7 @@ describe('an environment with every connector, and with trouble', () => {
        CREATE SOURCE ticks FROM LOAD GENERATOR COUNTER (UP TO 1) EXPOSE PROGRESS AS ticks_progress;
        CREATE SOURCE auction FROM LOAD GENERATOR AUCTION (UP TO 1) FOR ALL TABLES;
        CREATE VIEW on_auction AS SELECT 1 AS one FROM auction;
-       CREATE ROLE reader; CREATE ROLE etl;
+       CREATE ROLE reader; CREATE ROLE etl; GRANT etl TO materialize;
        GRANT SELECT ON ops.lag TO etl;
        CREATE CONNECTION my TO MYSQL (HOST 'db.test', USER mz);
        CREATE SOURCE mysql FROM MYSQL CONNECTION my (EXCLUDE COLUMNS (public.t4.amount)) FOR TABLES (public.t4);

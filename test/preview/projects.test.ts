@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { headwater } from '../support/cli';
 import { tempFolder } from '../support/folders';
-import { type Sandbox, startSandbox } from '../support/sandbox';
+import { type Materialize, startMaterialize } from '../support/materialize';
 import { terraformEnv } from '../support/terraform';
 import { describeWith, ROOT } from '../support/tools';
 import { preview, short } from './environments';
@@ -12,9 +12,11 @@ const app = tempFolder({
 });
 const codesOf = (plan) => [...new Set(plan.notes.map(({ code }) => code))];
 
-let sandbox: Sandbox, deployed: number;
+let sandbox: Materialize, deployed: number;
 beforeAll(async () => {
-  sandbox = await startSandbox({ upstreams: { 'db.shop.example': join(ROOT, 'examples/shop/upstream') } });
+  sandbox = await startMaterialize({
+    upstreams: { 'db.shop.example': join(ROOT, 'examples/shop/upstream') },
+  });
   expect(await headwater(app, ['apply', '--auto-approve', '--url', sandbox.url])).toMatchObject({ code: 0 });
   deployed = sandbox.statements().length;
 });

@@ -7,7 +7,9 @@ export default class CountReporter {
       results.testResults
         .flatMap((file) => file.testResults)
         .filter((test) => test.status === 'pending')
-        .flatMap((test) => test.ancestorTitles.filter((title) => title.includes('(needs '))),
+        .flatMap(
+          (test) => [...test.ancestorTitles, test.title].find((title) => title.includes('(needs ')) ?? [],
+        ),
     );
     const failed = results.numFailedTests + results.numRuntimeErrorTestSuites;
     const pending = results.numPendingTests > 0 ? `, ${results.numPendingTests} skipped` : '';

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
-import { connect, createServer, type Socket } from 'node:net';
+import { connect, createServer } from 'node:net';
 import { isDdl } from './statements';
+import { onMessages } from './wire';
 
 /** What goes wrong: the connection is cut before a statement or before its answer, or a refusal takes its place. */
 export const FAULTS = ['cut before', 'cut after', '40001', '25006'] as const;
@@ -16,20 +17,6 @@ function message(type: string, body: string) {
   const bytes = Buffer.from(`${type}\0\0\0\0${body}`);
   bytes.writeInt32BE(bytes.length - 1, 1);
   return bytes;
-}
-
-/** Calls `use` with each whole message of the Postgres protocol. A client's first has no type byte. */
-function onMessages(socket: Socket, typed: boolean, use: (bytes: Buffer) => void) {
-  let pending = Buffer.alloc(0);
-  socket.on('data', (chunk) => {
-    pending = Buffer.concat([pending, chunk]);
-    for (let at = Number(typed); pending.length >= at + 4; at = 1) {
-      const end = at + pending.readInt32BE(at);
-      if (pending.length < end) return;
-      use(pending.subarray(0, end));
-      [pending, typed] = [pending.subarray(end), true];
-    }
-  });
 }
 
 /** A proxy on loopback, without TLS, in which the `nth` statement that writes meets a fault. */

@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { Client, type ClientConfig } from 'pg';
+import { clientsOf } from './clients';
 import { atEnd, tempFolder } from './folders';
 import { officialParserError } from './official-parser';
 import { ROOT } from './tools';
@@ -58,31 +58,10 @@ export async function startSandbox(options: SandboxOptions = {}) {
   let server = await launch(argsFor('0'));
   const { url } = server;
   const { port } = new URL(url);
-  const shared = new Map<string, Promise<Client>>();
-
-  /** A connection of the test's own. It ends with the sandbox at the latest. */
-  async function connect(config: ClientConfig = {}) {
-    const client = new Client({
-      host: '127.0.0.1',
-      port: Number(port),
-      user: 'materialize',
-      database: 'materialize',
-      ...config,
-    });
-    client.on('error', () => undefined);
-    await client.connect();
-    return client;
-  }
-
-  async function queryAs(user: string, sql: string, params?: unknown[]) {
-    const client = shared.get(user) ?? connect({ user });
-    shared.set(user, client);
-    const results = await (await client).query(sql, params);
-    return [results].flat().at(-1)!.rows;
-  }
+  const { connect, queryAs, forget } = clientsOf(Number(port));
 
   async function end(signal: NodeJS.Signals) {
-    shared.clear();
+    forget();
     server.child.kill(signal);
     return server.exited;
   }
@@ -103,6 +82,7 @@ export async function startSandbox(options: SandboxOptions = {}) {
     systemUrl: url.replace('materialize@', 'mz_system@'),
     port: Number(port),
     dir,
+    /** A connection of the test's own. It ends with the sandbox at the latest. */
     connect,
     statements,
     restart,

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { eventually } from '../support/eventually';
-import { type Postgres, startPostgres } from '../support/postgres';
-import { startSandbox } from '../support/sandbox';
+import { type UpstreamPostgres, startUpstreamPostgres } from '../support/postgres';
+import { startMaterialize } from '../support/materialize';
 import { type Binary, cdktfProject, serverEnv, succeeded, terraformIn } from '../support/terraform';
 import { describeWith } from '../support/tools';
 import { ddlDuring } from './catalog';
@@ -30,8 +30,8 @@ const app = (schema: string, form: 'Subsource' | 'SourceTable', { wrapped = fals
   app.synth();`;
 
 describeWith(['terraform', 'tofu', 'cdktf', 'postgres'], 'cdktf apply, from subsources to tables', () => {
-  let postgres: Postgres;
-  beforeAll(async () => (postgres = await startPostgres()));
+  let postgres: UpstreamPostgres;
+  beforeAll(async () => (postgres = await startUpstreamPostgres()));
   afterAll(() => postgres?.stop());
 
   /** Inserts, updates and deletes until it is stopped, and then says how often. */
@@ -72,7 +72,7 @@ describeWith(['terraform', 'tofu', 'cdktf', 'postgres'], 'cdktf apply, from subs
         `CREATE SCHEMA ${schema}; ${TABLES.map(create).join('')} CREATE PUBLICATION ${schema} FOR TABLES IN SCHEMA ${schema}`,
       );
       const otherSlots = await postgres.slots();
-      const sandbox = await startSandbox({ upstreams: { 'db.example.com': postgres.target } });
+      const sandbox = await startMaterialize({ upstreams: { 'db.example.com': postgres.target } });
       const stopWriting = keepWriting(schema);
       try {
         const project = cdktfProject(binary, serverEnv(sandbox.url));

@@ -1,4 +1,4 @@
-import { startSandbox } from '../support/sandbox';
+import { startMaterialize } from '../support/materialize';
 import { failed, succeeded, type TerraformProject } from '../support/terraform';
 import { describeWith } from '../support/tools';
 import { ddlDuring, itemIds } from './catalog';
@@ -26,7 +26,7 @@ describeWith(['terraform'], 'nothing is lost without consent', () => {
   }
 
   beforeAll(async () => {
-    sandbox = await startSandbox({ upstreams: fixtureUpstreams() });
+    sandbox = await startMaterialize({ upstreams: fixtureUpstreams() });
     project = await projectIn(sandbox, 'shop', provider() + SHOP);
     await project.apply();
   });

@@ -1,4 +1,4 @@
-import { startSandbox } from '../support/sandbox';
+import { startMaterialize } from '../support/materialize';
 import { terraformProject } from '../support/terraform';
 import { describeWith } from '../support/tools';
 import { ddlDuring, itemIds } from './catalog';
@@ -33,7 +33,7 @@ describeWith(['terraform'], 'a legacy Kafka source that is rewritten as a source
   test.each(['server', 'code'])(
     'sends no DDL when the %s goes first, and is destroyed whole',
     async (first) => {
-      const sandbox = await startSandbox({ upstreams: fixtureUpstreams() });
+      const sandbox = await startMaterialize({ upstreams: fixtureUpstreams() });
       const project = await terraformProject({
         url: sandbox.url,
         hcl: source('clicks', 'comment = "Page views"\nformat { json = true }'),

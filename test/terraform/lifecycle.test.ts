@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { startSandbox } from '../support/sandbox';
+import { startMaterialize } from '../support/materialize';
 import { failed, succeeded } from '../support/terraform';
 import { describeWith } from '../support/tools';
 import { ddlDuring, itemIds } from './catalog';
@@ -9,7 +9,7 @@ import { fixtureUpstreams } from './upstreams';
 
 describeWith(['terraform'], 'the lifecycle of a resource', () => {
   let sandbox;
-  beforeAll(async () => (sandbox = await startSandbox({ upstreams: fixtureUpstreams() })));
+  beforeAll(async () => (sandbox = await startMaterialize({ upstreams: fixtureUpstreams() })));
   afterAll(() => sandbox?.stop());
 
   test('removing table blocks releases the subsources, and table resources adopt them', async () => {

@@ -4,8 +4,8 @@ import { installProvider } from '../../provider/install';
 import { stopSharedSandbox } from '../../workflows/project/shared-sandbox';
 import { eventually } from '../support/eventually';
 import { tempFolder } from '../support/folders';
-import { startPostgres } from '../support/postgres';
-import { startSandbox } from '../support/sandbox';
+import { startUpstreamPostgres } from '../support/postgres';
+import { startMaterialize } from '../support/materialize';
 import {
   failed,
   REQUIRED_PROVIDERS,
@@ -33,12 +33,14 @@ describeWith(['terraform', 'postgres'], 'running Terraform in earnest', () => {
   let sandbox;
   beforeAll(
     async () =>
-      (sandbox = await startSandbox({ upstreams: fixtureUpstreams(MANY.map((name) => `public.${name}`)) })),
+      (sandbox = await startMaterialize({
+        upstreams: fixtureUpstreams(MANY.map((name) => `public.${name}`)),
+      })),
   );
   afterAll(() => sandbox?.stop());
 
   test('a plan that is saved in one checkout applies in a fresh one, with the state in a remote backend', async () => {
-    const postgres = await startPostgres();
+    const postgres = await startUpstreamPostgres();
     try {
       const env = { ...serverEnv(sandbox.url), PG_CONN_STR: `${postgres.url}?sslmode=disable` };
       const first = tempFolder({

@@ -1,5 +1,5 @@
 import { DATA_SOURCES, RESOURCES } from '../../provider/schema';
-import { startSandbox } from '../support/sandbox';
+import { startMaterialize } from '../support/materialize';
 import { type Binary, succeeded, terraformProject, type TerraformProject } from '../support/terraform';
 import { describeWith } from '../support/tools';
 import { catalogIds, ddlDuring } from './catalog';
@@ -45,7 +45,7 @@ for (const binary of ['terraform', 'tofu'] satisfies Binary[]) {
     });
 
     beforeAll(async () => {
-      sandbox = await startSandbox({ upstreams: fixtureUpstreams() });
+      sandbox = await startMaterialize({ upstreams: fixtureUpstreams(), superuser: true });
       for (const sql of PREPARATION)
         await (sql.includes('SYSTEM') ? sandbox.asSystem(sql) : sandbox.query(sql));
       untouched = await userState();

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { installProvider, PROVIDER_SOURCE } from '../../provider/install';
 import { tempFolder, writeFiles } from '../support/folders';
-import { startSandbox } from '../support/sandbox';
+import { startMaterialize } from '../support/materialize';
 import {
   type Binary,
   cdktfProject,
@@ -30,7 +30,7 @@ describeWith(['terraform', 'tofu', 'cdktf'], 'a stack of the official provider',
   let ids: Record<string, string>;
 
   beforeAll(async () => {
-    sandbox = await startSandbox({ upstreams: fixtureUpstreams() });
+    sandbox = await startMaterialize({ upstreams: fixtureUpstreams() });
     for (const { sql } of OFFICIAL_STACK) await sandbox.query(sql);
     ids = await itemIds(sandbox);
   });
