@@ -22,6 +22,7 @@ export { printDataType, printName, type Style } from './print/terms';
 export { canonicalExpression, canonicalQuery } from './query/canonical';
 export { layoutQuery } from './query/layout';
 export { guessOutputNames } from './query/outputs';
+export { parseQuery } from './query/parsed';
 export { NILADIC, postgresExpression, type PostgresNames, postgresQuery } from './query/postgres';
 export {
   type Dependencies,

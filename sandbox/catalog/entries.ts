@@ -58,6 +58,8 @@ export interface ItemEntry extends Owned<'item'> {
   readonly createSql: string;
   /** Kept because working them out again would take the engine, or the upstream. */
   readonly columns: readonly Column[];
+  /** The positions of the columns in each unique key, where `createSql` does not state them: see keys.ts. */
+  readonly keys?: readonly (readonly number[])[];
   /** The connection that a temporary item ends with. */
   readonly connectionId?: number;
   /** It came from another server. Its `DETAILS`, and any replication slot that they name, are that server's. */

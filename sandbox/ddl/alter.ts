@@ -14,12 +14,12 @@ import { requireControl, targetOf } from './lookup';
 import { rulesOf } from './network-policies';
 import { alterOwner } from './owners';
 import { rename, swap } from './rename';
+import { applyReplacement } from './replacements';
 import { alterRole } from './roles';
 import { setSecret } from './secrets';
 import { setSinkInput, setSinkOptions } from './sinks';
 import { alterAddSubsources, refreshReferences } from './subsources';
 import { addColumn } from './tables';
-import { applyReplacement } from './views';
 
 type OptionChange = Extract<AlterAction, { type: 'set-options' | 'reset-options' }>;
 

@@ -7,6 +7,7 @@ import type { CatalogStore } from '../log/store';
 import { auditAs } from './audit';
 import { addCluster, DEFAULT_CONFIG } from './clusters';
 import { changeDefaultPrivileges, changeSystemPrivileges } from './grants';
+import { inferMissingKeys } from './inferred-keys';
 import { migrate } from './migrate';
 import { addDatabase } from './namespaces';
 import { addNetworkPolicy } from './network-policies';
@@ -18,6 +19,7 @@ export async function boot(store: CatalogStore): Promise<string[]> {
   const { catalog } = store;
   if (store.position === 0) await store.commit(initialUpdates(catalog));
   await store.commit(dropTemporaryItems(catalog));
+  await store.commit(inferMissingKeys(catalog));
   if (!flag(catalog, 'force_source_table_syntax')) return [];
   const { updates, obstacles } = migrate(catalog);
   await store.commit(updates);

@@ -114,11 +114,20 @@ export function endpointFor({ catalog }: Draft, connection: CreateConnection): E
 }
 
 function checked(draft: Draft, connection: CreateConnection, written: readonly Option[]): CreateConnection {
-  const options = bindNames(draft, written).toSorted((a, b) => (a.name < b.name ? -1 : 1));
+  const options = bindNames(draft, written)
+    .map(withUserAsText)
+    .toSorted((a, b) => (a.name < b.name ? -1 : 1));
   const statement = { ...connection, options, withOptions: [] };
   checkConnectionOptions(statement);
   for (const { name, value } of options) if (value) checkLinks(draft, name, value);
   return statement;
+}
+
+/** The server stores `USER app` as `USER 'app'`, and leaves other bare words as they are. */
+function withUserAsText(option: Option): Option {
+  return option.name === 'USER' && option.value?.type === 'name'
+    ? textOption('USER', option.value.parts.join('.'))
+    : option;
 }
 
 function checkLinks(draft: Draft, option: string, value: OptionValue): void {

@@ -39,6 +39,7 @@ export const SINCE = {
   backgroundResizes: 2_603_500,
   createClusterIfNotExists: 2_603_700,
   arrangementCompression: 2_603_800,
+  completeColumnLists: 2_603_900,
   tableNeedsSelectOnSource: 2_604_000,
   excludeConstraints: 2_604_200,
 };

@@ -1,8 +1,9 @@
 import { quoteIdentifier, quoteName } from '../../core/sql';
 import type { CreateIndex } from '../../core/sql';
-import { definitionOf, isRelation, replacementTargetOf } from '../catalog/definition';
+import { isRelation, replacementTargetOf } from '../catalog/definition';
 import { TEMPORARY_SCHEMA } from '../catalog/entries';
 import type { ItemEntry } from '../catalog/entries';
+import { keyNamesOf } from '../catalog/keys';
 import { fullName, qualifiedName, resolveItem, storedName, typeInWords } from '../catalog/names';
 import { requireFeature } from '../catalog/parameters';
 import { requireOwner } from '../catalog/privileges';
@@ -28,7 +29,7 @@ export async function createIndex(draft: Draft, statement: CreateIndex): Promise
 
   const keys =
     statement.keys?.map((key) => resolveExpression(catalog, scope, key)) ??
-    (declaredKeys(on)[0] ?? on.columns.map((column) => column.name)).map(quoteIdentifier);
+    defaultKey(on).map(quoteIdentifier);
   const names = keys.map((key) => (/^\d+$/.test(key) ? on.columns[Number(key) - 1]?.name : columnOf(key)));
   const query = `SELECT ${keys.join(', ')} FROM [${on.id} AS ${quoteName(qualifiedName(catalog, on))}]`;
   if (names.some((name) => !on.columns.some((column) => column.name === name)))
@@ -46,18 +47,7 @@ export async function createIndex(draft: Draft, statement: CreateIndex): Promise
   catalog.put({ ...index, owner: on.owner });
 }
 
-/**
- * The keys that a definition states, up to the first constraint that lets NULLs repeat, where the server stops
- * too. The real one also infers a view's.
- */
-export function declaredKeys(item: ItemEntry): (readonly string[])[] {
-  const definition = definitionOf(item);
-  const constraints = definition && 'constraints' in definition ? definition.constraints : [];
-  const end = constraints.findIndex(
-    ({ kind, columns, nullsNotDistinct }) =>
-      kind === 'unique' &&
-      !nullsNotDistinct &&
-      item.columns.some(({ name, notNull }) => !notNull && columns.includes(name)),
-  );
-  return constraints.slice(0, end < 0 ? undefined : end).map((key) => key.columns);
+function defaultKey(relation: ItemEntry): string[] {
+  const [key = []] = keyNamesOf(relation);
+  return key.length > 0 ? key : relation.columns.map(({ name }) => name);
 }

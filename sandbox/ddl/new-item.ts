@@ -111,17 +111,17 @@ export function bindCluster({ catalog, scope }: Draft, name: ClusterName | undef
 
 /** Gives columns the names that the user listed after the object's own. */
 export function nameColumns(what: string, columns: readonly Column[], names: readonly string[]): Column[] {
-  if (names.length > columns.length) {
-    const count = (n: number, noun: string): string => `${n} ${noun}${n === 1 ? '' : 's'}`;
-    fail(
-      `${what} definition names ${count(names.length, 'column')}, but ${what} has ${count(columns.length, 'column')}`,
-    );
-  }
+  if (names.length > columns.length) refuseColumnCount(what, columns, names);
   const named = columns.map((column, index) => ({ ...column, name: names[index] ?? column.name }));
   const repeated = firstRepeat(named.map((column) => column.name));
   return repeated === undefined
     ? named
     : fail(`column ${quoteIdentifier(repeated)} specified more than once`);
+}
+
+export function refuseColumnCount(what: string, columns: readonly Column[], names: readonly string[]): never {
+  const count = ({ length }: readonly unknown[]): string => `${length} column${length === 1 ? '' : 's'}`;
+  return fail(`${what} definition names ${count(names)}, but ${what} has ${count(columns)}`);
 }
 
 /** `statement` has its names bound, and takes its own from `place`. */

@@ -1,8 +1,9 @@
 import { quoteIdentifier } from '../../core/sql';
 import type { CreateSink, Format, ItemName, Option, SchemaRegistry, SinkOutput } from '../../core/sql';
-import { definitionOf, redefined, replacementTargetOf } from '../catalog/definition';
+import { isOpaque, redefined, replacementTargetOf } from '../catalog/definition';
 import { isBuiltin } from '../catalog/entries';
 import type { ItemEntry } from '../catalog/entries';
+import { keyNamesOf } from '../catalog/keys';
 import { minimalName, resolveItem, storedName, typeInWords } from '../catalog/names';
 import {
   findOption,
@@ -19,7 +20,6 @@ import { withAvroDocs } from './avro-docs';
 import { connectionOf } from './connections';
 import { SINCE } from './context';
 import type { Draft } from './context';
-import { declaredKeys } from './indexes';
 import { addItem, bindCluster, bindNames, claim, placeOf, putItem } from './new-item';
 
 const UNSUPPORTED = { code: '0A000' };
@@ -174,11 +174,8 @@ function checkKey({ key, envelope, mode }: SinkOutput, input: ItemEntry): void {
   if (repeated) fail(`duplicate column referenced in KEY: ${repeated}`);
   const unknown = key.columns.find((name) => !input.columns.some((column) => column.name === name));
   if (unknown) fail(`column referenced in KEY does not exist: ${unknown}`);
-  // Only where the definition lists the columns are all of its keys known.
-  const definition = definitionOf(input);
-  const keysAreKnown = definition !== undefined && 'columns' in definition && definition.columns.length > 0;
-  const isUnique = declaredKeys(input).some((known) => known.every((name) => key.columns.includes(name)));
-  if (isUpsert && keysAreKnown && !isUnique && !key.notEnforced) {
+  const isUnique = keyNamesOf(input).some((known) => known.every((name) => key.columns.includes(name)));
+  if (isUpsert && !isUnique && !key.notEnforced && !isOpaque(input)) {
     fail('upsert key could not be validated as unique', {
       detail:
         `Materialize could not prove that the specified upsert envelope key (${key.columns.map(quoteIdentifier).join(', ')}) ` +

@@ -18,6 +18,7 @@ import { SINCE } from './context';
 import type { Draft } from './context';
 import { planDecoding, requireNoDecoding } from './decoding';
 import { checkTables, COLUMN_OPTIONS, resolveChoices, shapeOf } from './export-columns';
+import { withDecodedKeys } from './inferred-keys';
 import { addItem, bindNames, occupant, placeOf, skipExisting } from './new-item';
 import { discover, invalidSource, resolveReference } from './references';
 
@@ -56,7 +57,7 @@ export async function createTableFromSource(draft: Draft, written: CreateTableFr
     ? planStream(draft, statement, ingestion, available, `source table ${place.parts.join('.')}`)
     : planTable(draft, statement, ingestion, available);
   checkCollectionOptions(catalog, stored.withOptions, columns);
-  addItem(draft, place, 'table', stored, columns);
+  catalog.put(withDecodedKeys(catalog, addItem(draft, place, 'table', stored, columns)));
 }
 
 /** A topic, or the one output of a generator. */

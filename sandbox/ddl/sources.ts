@@ -24,6 +24,7 @@ import type { Draft } from './context';
 import { hasDecoding, planDecoding, requireNoDecoding } from './decoding';
 import { COLUMN_OPTIONS, resolveChoices } from './export-columns';
 import { planGenerator } from './generators';
+import { withDecodedKeys } from './inferred-keys';
 import { addItem, beside, bindCluster, bindNames, claim, freePlace, nameColumns, placeOf } from './new-item';
 import type { Place } from './new-item';
 import {
@@ -75,6 +76,7 @@ export async function createSource(draft: Draft, written: CreateSource): Promise
     { ...statement, ingestion, decoding, for: undefined, progress },
     columns,
   );
+  catalog.put(withDecodedKeys(catalog, source));
   recordReferences(draft, source.id, available);
   addSubsources(draft, source, { ingestion, requests, choices, inherited: retentionOf(statement) });
 }

@@ -93,26 +93,31 @@ export function addSubsources(
   }
 }
 
-/** A source's own copy of its subsources' column options, with whole names. */
+/** The lists of columns that the server keeps up to date on a source. It leaves the others as they were written. */
+function maintainedOptions({ connector }: Ingestion): readonly (typeof COLUMN_OPTIONS)[number][] {
+  return connector === 'postgres' ? ['TEXT COLUMNS'] : COLUMN_OPTIONS;
+}
+
+/** A source's own copy of its subsources' column options, with whole names, each in the place that it had. */
 export function withColumnOptions(
   ingestion: Ingestion,
   choices: readonly Choice[],
   kept: readonly Option[] = [],
 ): Ingestion {
-  const lists = COLUMN_OPTIONS.flatMap((option) => {
-    const added = choices
-      .filter((choice) => choice.option === option)
-      .map(({ table, column }) => [...table.reference, column]);
-    const distinct = new Map(
-      [...columnNames(kept, option), ...added].map((parts) => [printName(parts), parts]),
-    );
-    return namesOption(option, [...distinct.values()]);
-  });
-  const details = ingestion.options.filter(({ name }) => name === 'DETAILS');
-  return {
-    ...ingestion,
-    options: [...withoutOptions(ingestion.options, 'DETAILS', ...COLUMN_OPTIONS), ...lists, ...details],
-  };
+  const lists = new Map<string, Option[]>(
+    maintainedOptions(ingestion).map((option) => {
+      const added = choices
+        .filter((choice) => choice.option === option)
+        .map(({ table, column }) => [...table.reference, column]);
+      const distinct = new Map(
+        [...columnNames(kept, option), ...added].map((parts) => [printName(parts), parts]),
+      );
+      return [option, namesOption(option, [...distinct.values()])];
+    }),
+  );
+  const placed = ingestion.options.flatMap((option) => lists.get(option.name) ?? option);
+  const others = [...lists.values()].flat().filter((option) => !placed.includes(option));
+  return { ...ingestion, options: [...placed, ...others] };
 }
 
 /** The column options that still belong to a subsource: the stored ones are not pruned when one is dropped. */
@@ -148,7 +153,11 @@ export async function alterAddSubsources(
   const kept = columnOptionsInUse(catalog, item, ingestion);
   const requests = requestsOf(available, { type: 'tables', tables });
   addSubsources(draft, item, { ingestion, requests, choices });
-  catalog.put(redefined(item, { ...source, ingestion: withColumnOptions(ingestion, choices, kept) }));
+  // The server writes the lists afresh, after the other options.
+  const options = withoutOptions(ingestion.options, ...maintainedOptions(ingestion));
+  catalog.put(
+    redefined(item, { ...source, ingestion: withColumnOptions({ ...ingestion, options }, choices, kept) }),
+  );
 }
 
 export async function refreshReferences(

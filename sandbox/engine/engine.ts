@@ -15,7 +15,6 @@ export type SystemRow = Readonly<Record<string, SystemValue>>;
 export interface RelationColumn {
   readonly name: string;
   readonly dataType: DataType;
-  readonly nullable: boolean;
 }
 
 /** A change to the rows of the collection `id`: a table, source, subsource or progress collection. */

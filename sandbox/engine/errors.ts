@@ -6,7 +6,7 @@ const SHARED_CODES = new Set(['42703', '42702', '42803', '23502', '0A000', '5701
 
 const REWORDINGS: readonly (readonly [RegExp, string])[] = [
   [/ of relation "[^"]*" violates/, ' violates'],
-  [/^column (\w+\.\w+) does not exist/, 'column "$1" does not exist'],
+  [/^column ([^"].*) does not exist/, 'column "$1" does not exist'],
   [/^value for domain (uint\d) violates.*/, '$1 out of range'],
   [/^argument of (WHERE|HAVING|ON) must be type boolean/, '$1 clause must have type boolean'],
   [/^cannot cast type (.*) to (.*)/, 'CAST does not support casting from $1 to $2'],

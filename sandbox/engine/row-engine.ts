@@ -123,7 +123,7 @@ export class RowEngine implements Engine, Subscriber {
   async describeQuery(storedQuery: string): Promise<readonly RelationColumn[]> {
     const { parameters, fields = [] } = await this.describe(translate(this.#catalog, storedQuery));
     if (parameters.length > 0) fail('views cannot have parameters');
-    return fields.map(({ name, dataType }) => ({ name, dataType, nullable: true }));
+    return fields.map(({ name, dataType }) => ({ name, dataType }));
   }
 
   describe(statement: Translation, oids: readonly number[] = [], signal?: AbortSignal): Promise<Description> {

@@ -4,6 +4,7 @@ import type { Update } from '../catalog/entries';
 import { findItem, kindInWords } from '../catalog/names';
 import { fail } from '../catalog/sql-error';
 import { dropTemporaryItems } from '../ddl/boot';
+import type { DdlContext } from '../ddl/context';
 import { planDdl, type DdlStatement } from '../ddl/plan';
 import { done, type Outcome } from './outcome';
 import type { Session } from './session';
@@ -92,21 +93,25 @@ async function plan(
   catalog: Catalog,
   keep?: (updates: readonly Update[]) => void | Promise<void>,
 ): Promise<string> {
-  const { engine, upstreams } = session.environment;
   requireWritable(session);
-  const { updates, notices, tag } = await planDdl(statement, {
+  const { updates, notices, tag } = await planDdl(statement, ddlContext(session, catalog));
+  session.signal.throwIfAborted();
+  if (!keep) return tag;
+  await keep(updates);
+  for (const notice of notices) session.notify(notice);
+  return tag;
+}
+
+export function ddlContext(session: Session, catalog = session.catalog): DdlContext {
+  const { engine, upstreams } = session.environment;
+  return {
     catalog,
     scope: session.scope,
     version: session.versionNumber,
     upstreams,
     engine,
     isSessionVariable: (name) => variableName(name) !== undefined,
-  });
-  session.signal.throwIfAborted();
-  if (!keep) return tag;
-  await keep(updates);
-  for (const notice of notices) session.notify(notice);
-  return tag;
+  };
 }
 
 function requireUnchanged(session: Session, { position }: Draft): void {

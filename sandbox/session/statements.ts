@@ -2,9 +2,10 @@ import type { Discard, Execute, Fetch, NamedStatement, ParsedStatement, Statemen
 import { fail } from '../catalog/sql-error';
 import type { Description } from '../engine/description';
 import { translate, type Translation } from '../engine/translation';
+import { explainField, explainPlan } from '../explain/explain';
 import { expandShows, isCatalogShow, showQuery, type CatalogShow } from '../show/show';
 import { copy } from './copy';
-import { discardTemporaryItems, refuseInBlock, runDdl } from './ddl';
+import { ddlContext, discardTemporaryItems, refuseInBlock, runDdl } from './ddl';
 import { notInSandbox } from './errors';
 import { done, selected, type Arguments, type Outcome, type Rows } from './outcome';
 import { authorizeRead, read } from './reads';
@@ -72,9 +73,16 @@ export async function runStatement(
       cursor(session, statement.cursor);
       session.cursors.delete(statement.cursor);
       return done('CLOSE CURSOR');
+    case 'explain': {
+      const fields = [explainField(statement)];
+      const rows = [[await explainPlan(statement, ddlContext(session))]];
+      session.notify({
+        message: 'the sandbox has no optimizer, so this plan shows only what the query reads',
+      });
+      return selected({ fields, rows });
+    }
     case 'raise':
     case 'subscribe':
-    case 'explain':
       return notInSandbox(statement.type.toUpperCase());
     default:
       return runDdl(session, statement, parsed.sql);
@@ -99,6 +107,8 @@ export async function describeStatement(
       return describe(translateWrite(session, statement));
     case 'show-variable':
       return { parameters: [], fields: showVariable(session, statement.variable).fields };
+    case 'explain':
+      return { parameters: [], fields: [explainField(statement)] };
     case 'execute':
       return { parameters: [], fields: session.prepared(statement.name).fields };
     case 'declare':

@@ -69,7 +69,8 @@ export const MZ_CATALOG = defineRelations('mz_catalog', 200, {
     `${HEAD}, type, connection_id?, size?, envelope_type?, ${FORMATS}, cluster_id?, ${ACL}, ${NULLABLE_SQL}`,
     eachItem('source', (item, catalog) => {
       const source = sourceOf(item);
-      const decoding = source?.progress ? source.decoding : exportOf(item)?.decoding;
+      const decoding =
+        source?.progress && source.ingestion.connector === 'kafka' ? source.decoding : undefined;
       const connection =
         source && 'connection' in source.ingestion ? source.ingestion.connection.id : undefined;
       return {

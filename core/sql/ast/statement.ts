@@ -43,7 +43,25 @@ export interface Copy {
 export interface Explain {
   readonly type: 'explain';
   readonly sql: string;
+  /** Absent where it is no plan that is asked for, as in `EXPLAIN TIMESTAMP`. */
+  readonly plan?: {
+    /** As written: `LOCALLY OPTIMIZED PLAN`. */
+    readonly stage?: string;
+    readonly options: readonly Option[];
+    readonly format?: string;
+    readonly subject: Explainee;
+  };
 }
+
+export type Explainee =
+  | {
+      readonly type: 'existing';
+      readonly kind: 'VIEW' | 'MATERIALIZED VIEW' | 'INDEX';
+      readonly name: ItemName;
+    }
+  | CreateStatement
+  | Select
+  | Subscribe;
 
 /** `DECLARE name CURSOR FOR …` and `PREPARE name AS …`; `sql` is the text of the inner statement. */
 export interface NamedStatement {

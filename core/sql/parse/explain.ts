@@ -1,6 +1,6 @@
-import type { Explain } from '../ast/statement';
+import type { Explain, Explainee } from '../ast/statement';
 import { create } from './create';
-import type { Cursor } from './cursor';
+import { compact, type Cursor } from './cursor';
 import { itemName } from './names';
 import { options, plain } from './options';
 import { selectStatement, subscribe } from './read';
@@ -16,7 +16,7 @@ const PLAN_OPTIONS = plain(
   ...['NON NEGATIVE', 'RAW', 'RAW PLANS', 'RAW SYNTAX', 'REDACTED', 'SUBTREE SIZE', 'TIMING', 'TYPES'],
 );
 
-/** Only checks the grammar: nothing here looks inside an `EXPLAIN`. */
+/** Of all but a plan's `EXPLAIN`, only the grammar is checked. */
 export function explain(cursor: Cursor): Explain {
   const start = cursor.offset;
   cursor.expect('EXPLAIN');
@@ -31,35 +31,32 @@ export function explain(cursor: Cursor): Explain {
     cursor.oneOf('SCHEMA FOR CREATE SINK', 'SCHEMA AS JSON FOR CREATE SINK');
     createSink(cursor);
   } else if (cursor.takeOneOf('ANALYZE', 'ANALYSE')) analyze(cursor);
-  else plan(cursor);
+  else return { type: 'explain', plan: plan(cursor), sql: cursor.textFrom(start) };
   return { type: 'explain', sql: cursor.textFrom(start) };
 }
 
-function plan(cursor: Cursor): void {
+function plan(cursor: Cursor): Explain['plan'] {
   const stage = cursor.takeOneOf(...STAGES, 'OPTIMIZER TRACE', 'PLAN INSIGHTS', 'PLAN');
-  if (cursor.at('WITH (') && cursor.take('WITH')) options(cursor, PLAN_OPTIONS);
-  if (cursor.take('AS')) cursor.oneOf('TEXT', 'JSON', 'DOT', 'VERBOSE TEXT');
+  const chosen = cursor.at('WITH (') && cursor.take('WITH') ? options(cursor, PLAN_OPTIONS) : [];
+  const format = cursor.take('AS') ? cursor.oneOf('TEXT', 'JSON', 'DOT', 'VERBOSE TEXT') : undefined;
   if (stage) cursor.expect('FOR');
   const start = cursor.offset;
-  if (subject(cursor) === 'view' && (!stage || stage === 'PLAN')) {
+  const explainee = subject(cursor);
+  const isView = explainee.type === 'existing' ? explainee.kind === 'VIEW' : explainee.type === 'create-view';
+  if (isView && (!stage || stage === 'PLAN')) {
     cursor.fail('EXPLAIN statement for a view needs an explicit stage', start);
   }
+  return compact({ stage, options: chosen, format, subject: explainee });
 }
 
-function subject(cursor: Cursor): 'view' | 'other' {
-  const kinds = ['VIEW', 'MATERIALIZED VIEW', 'INDEX'];
-  const kind = cursor.takeOneOf(...kinds, ...kinds.map((word) => `REPLAN ${word}`));
-  if (kind) {
-    itemName(cursor);
-    return kind === 'VIEW' || kind === 'REPLAN VIEW' ? 'view' : 'other';
-  }
+function subject(cursor: Cursor): Explainee {
+  const kinds = ['VIEW', 'MATERIALIZED VIEW', 'INDEX'] as const;
+  const kind = kinds.find((words) => cursor.take(words) || cursor.take(`REPLAN ${words}`));
+  if (kind) return { type: 'existing', kind, name: itemName(cursor) };
   cursor.take('BROKEN');
   const creates = [...kinds, 'OR REPLACE VIEW', 'OR REPLACE MATERIALIZED VIEW', 'DEFAULT INDEX'];
-  if (creates.some((words) => cursor.at(words, 1)) && cursor.take('CREATE')) {
-    return create(cursor).type === 'create-view' ? 'view' : 'other';
-  }
-  (cursor.at('SUBSCRIBE') ? subscribe : selectStatement)(cursor);
-  return 'other';
+  if (creates.some((words) => cursor.at(words, 1)) && cursor.take('CREATE')) return create(cursor);
+  return (cursor.at('SUBSCRIBE') ? subscribe : selectStatement)(cursor);
 }
 
 function analyze(cursor: Cursor): void {

@@ -19,6 +19,13 @@ interface Part {
   readonly read: (message: Message) => TextRow | undefined;
 }
 
+/** What an export has that names no format. */
+const UNDECODED: Decoder = {
+  columns: [nullable('value', 'bytea')],
+  composite: false,
+  decode: (bytes) => [byteaText(bytes)],
+};
+
 export function topicDecoder({ format, include, envelope }: Decoding): TopicDecoder {
   const style = envelope?.type ?? 'none';
   const valueFormat = format?.value ?? { type: 'bytes' };
@@ -26,7 +33,7 @@ export function topicDecoder({ format, include, envelope }: Decoding): TopicDeco
   const keyFormat =
     format?.key ?? ('registry' in valueFormat && !valueFormat.registry.glue ? valueFormat : undefined);
   const key = keyFormat && decoderFor(keyFormat, 'key');
-  const value = decoderFor(valueFormat, 'value');
+  const value = format ? decoderFor(valueFormat, 'value') : UNDECODED;
   const included = include.find((item) => item.type === 'key');
   if (!value) throw new UpstreamError('the schema registry format has no value schema');
   if (style === 'materialize') throw new UpstreamError('ENVELOPE MATERIALIZE is not available');

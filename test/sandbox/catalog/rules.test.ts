@@ -107,7 +107,7 @@ describe('stored SQL', () => {
     );
     await db.run('ALTER SOURCE s ADD SUBSOURCE orders WITH (TEXT COLUMNS (orders.state, orders.notes))');
     expect(await stored('mz_sources', 'orders')).toContain('TEXT COLUMNS = ("notes", "state")');
-    expect(await stored('mz_sources', 's')).toContain('EXCLUDE COLUMNS = ("shop"."public"."items"."tags")');
+    expect(await stored('mz_sources', 's')).toContain('EXCLUDE COLUMNS = ("items"."tags")');
     expect(await db.run('SHOW SUBSOURCES ON s')).toEqual([
       ['items', 'subsource'],
       ['orders', 'subsource'],
@@ -295,8 +295,8 @@ test('every kind of object shows in its relations, and every relation can be rea
     ),
   ).toEqual([
     ['s_my_progress', 'progress', null],
-    ['s_my', 'mysql', 'none'],
-    ['my_items', 'subsource', 'none'],
+    ['s_my', 'mysql', null],
+    ['my_items', 'subsource', null],
     ['s_ms', 'sql-server', null],
     ['s_k', 'kafka', null],
     ['hook', 'webhook', null],

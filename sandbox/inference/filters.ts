@@ -1,0 +1,60 @@
+import type { Context } from './context';
+import { valueOf } from './expressions';
+import { is, outline, split, unwrapped, type Node } from './outline';
+import { equated, isConstant, withNotNull, type Rows, type Value } from './rows';
+
+const TEMPORAL_OPERATORS = ['=', '<', '<=', '>', '>='];
+
+/** The rows that pass a `WHERE`, a `HAVING` or the `ON` of an inner join. */
+export function filtered(rows: Rows, condition: readonly Node[], context: Context): Rows {
+  return conjuncts(condition).reduce(
+    (left, predicate) => passing(left, predicate, { ...context, ranges: [left.columns, ...context.ranges] }),
+    rows,
+  );
+}
+
+export function isFalse(condition: readonly Node[]): boolean {
+  return conjuncts(condition).some(([only]) => is(only, 'literal') && only.sql === 'false');
+}
+
+function conjuncts(condition: readonly Node[]): (readonly Node[])[] {
+  const nodes = unwrapped(condition);
+  if (nodes.length === 0) return [];
+  if (!nodes.includes('AND') || nodes.includes('BETWEEN')) return [nodes];
+  return split(nodes, 'AND').flatMap(conjuncts);
+}
+
+function passing(rows: Rows, predicate: readonly Node[], context: Context): Rows {
+  const value = valueOf(predicate, context);
+  const operands = comparedIn(predicate).map((operand) => valueOf(operand, context));
+  const temporal = operands.filter(({ isTemporal }) => isTemporal);
+  if (value.isTemporal && (temporal.length !== 1 || !isNow(temporal[0]))) context.onBadTemporalFilter();
+
+  const [first, ...words] = predicate;
+  const tested =
+    first !== undefined && words.join(' ') === 'IS NOT NULL' ? [valueOf([first], context)] : operands;
+  const known = withNotNull(
+    rows,
+    [value, ...tested].flatMap(({ nullWith }) => nullWith),
+  );
+  if (!is(first, 'operation') || first.operator !== '=' || predicate.length > 1) return known;
+  const [left = '', right = ''] = operands.map(({ id }) => id);
+  const isColumn = (id: string): boolean =>
+    !isConstant(id) && rows.columns.some((column) => column.id === id);
+  if (isColumn(right) && (isColumn(left) || isConstant(left))) return equated(known, right, left);
+  return isColumn(left) && isConstant(right) ? equated(known, left, right) : known;
+}
+
+/** `mz_now()` itself, which may have come through a subquery. */
+function isNow(value: Value | undefined): boolean {
+  return value?.id.startsWith('#') === true;
+}
+
+/** The operands of a comparison or a `BETWEEN`. */
+function comparedIn(predicate: readonly Node[]): Node[][] {
+  const [first, second] = predicate;
+  if (second === 'BETWEEN') return split(predicate, 'BETWEEN').flatMap((part) => split(part, 'AND'));
+  if (predicate.length > 1 || !is(first, 'operation') || !TEMPORAL_OPERATORS.includes(first.operator))
+    return [];
+  return [outline(first.left ?? []), outline(first.right)];
+}
