@@ -107,6 +107,7 @@ const PARAMETERS = new Map<string, Parameter>([
   define('storage_statistics_interval', 'duration', '1s', false),
   define('superuser_reserved_connections', 'integer', '3', true),
   define('sandbox_hydration_delay', 'delay', '0', true),
+  define('sandbox_out_of_memory', 'string', '', true),
   define('sandbox_snapshot_delay', 'delay', '0', true),
 ]);
 
@@ -151,4 +152,9 @@ export function requireFeature(catalog: Catalog, name: Feature): void {
       : `The requested feature (${name}) is in private preview.`,
     hint: `If your environment has it, run ALTER SYSTEM SET ${name} = true in the sandbox as the user mz_system.`,
   });
+}
+
+/** Whether the cluster is the one whose replicas are to keep running out of memory. */
+export function isOutOfMemory(catalog: Catalog, clusterId: string): boolean {
+  return catalog.find('cluster', clusterId)?.name === parameter(catalog, 'sandbox_out_of_memory');
 }

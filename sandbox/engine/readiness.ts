@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Catalog } from '../catalog/catalog';
 import { clusterIdOf, definitionOf, replacementTargetOf } from '../catalog/definition';
 import { isBuiltin, updatesOf, type ItemEntry, type ReplicaEntry, type Update } from '../catalog/entries';
-import { parameter } from '../catalog/parameters';
+import { isOutOfMemory, parameter } from '../catalog/parameters';
 import { fail } from '../catalog/sql-error';
 import { delayMs } from '../delay';
 import type { CollectionState } from './engine';
@@ -81,7 +81,8 @@ export class Readiness {
         const state = this.#states.get(id);
         if (state?.type === 'broken') fail(state.message);
         const isCold =
-          item.type === 'materialized-view' && (this.#delayed.has(id) || this.#replicasOf(item).length === 0);
+          item.type === 'materialized-view' &&
+          (this.#delayed.has(id) || this.#isDown(clusterIdOf(item) ?? ''));
         return state !== undefined || isCold;
       });
       if (!waits.includes(true)) return;
@@ -117,7 +118,7 @@ export class Readiness {
     const snapshotting = [...this.#states].flatMap(([id, { type }]) => (type === 'snapshotting' ? [id] : []));
     const idle = this.catalog
       .all('cluster')
-      .filter((cluster) => this.catalog.within(cluster, 'replica').length === 0)
+      .filter(({ id }) => this.#isDown(id))
       .flatMap((cluster) =>
         this.catalog
           .within(cluster, 'item')
@@ -129,6 +130,12 @@ export class Readiness {
       for (const reader of this.catalog.dependents(id)) if (reads(reader, id)) waiting.add(reader.id);
     }
     return waiting;
+  }
+
+  #isDown(id: string): boolean {
+    return (
+      this.catalog.within({ kind: 'cluster', id }, 'replica').length === 0 || isOutOfMemory(this.catalog, id)
+    );
   }
 
   #replicasOf(item: ItemEntry): ReplicaEntry[] {

@@ -18,8 +18,9 @@ import { ACL, acl, connectionOptions, decoded, listedClusterId } from './item-fa
 import { AWS_PRINCIPAL } from './connectors';
 import { defaultPrivilegeRows, privilegeRows } from './privilege-rows';
 import { defineRelations, each, eachAfresh, eachItem, eachUserItem } from './relation';
+import { replicaStatuses } from './replica-statuses';
 import { resizeRow, scalingRow } from './resize-row';
-import type { Definitions, Rows } from './relation';
+import type { Definitions } from './relation';
 
 const STATUS = 'id, name, type, last_status_change_at timestamptz?, status, error?, details jsonb?';
 const EDGE = 'object_id, referenced_object_id';
@@ -201,11 +202,11 @@ export const MZ_INTERNAL = defineRelations('mz_internal', 400, {
   mz_cluster_workload_classes: ['id, workload_class?', each('cluster', ({ id }) => ({ id }))],
   mz_cluster_replica_statuses: [
     'replica_id, process_id uint8, status, reason?, updated_at timestamptz',
-    replicasOnline('updated_at'),
+    replicaStatuses('updated_at', 1),
   ],
   mz_cluster_replica_status_history: [
     'replica_id, process_id uint8, status, reason?, occurred_at timestamptz',
-    replicasOnline('occurred_at'),
+    replicaStatuses('occurred_at', 5),
   ],
   mz_overridden_system_parameters: [
     'name, value',
@@ -313,13 +314,4 @@ function momentOf(expression = ''): Date | undefined {
   const [, millis, text = ''] = /^(?:(\d+)|'([^']*)')(?:::\[[^\]]*\])?$/.exec(expression) ?? [];
   const moment = new Date(millis ? Number(millis) : /(z|[+-]\d\d:?\d\d)$/i.test(text) ? text : `${text}Z`);
   return Number.isNaN(moment.getTime()) ? undefined : moment;
-}
-
-function replicasOnline(column: string): Rows {
-  return each('replica', ({ id }) => ({
-    replica_id: id,
-    process_id: 0,
-    status: 'online',
-    [column]: new Date(),
-  }));
 }
