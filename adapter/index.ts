@@ -1,7 +1,8 @@
 /** dbt projects: loading and compiling them, and turning their nodes into work for the planner. */
 export { PreviousState } from './artifacts/state';
-export { Artifacts } from './artifacts/write';
-export { compileAll } from './compile/compile-all';
+export { readRunResults } from './artifacts/read';
+export { Artifacts, targetDirOf, toJsonText } from './artifacts/write';
+export { compileAll, compileHooks } from './compile/compile-all';
 export { Compiler } from './compile/compiler';
 export { nodeData } from './context/node-data';
 export { BlockingClient } from './database/blocking-client';
@@ -10,7 +11,7 @@ export type { Database, Locate } from './database/database';
 export { startInvocation } from './invocation';
 export type { Invocation, Reporter } from './invocation';
 export { Problems } from './problems';
-export { parseMapping } from './project/flags';
+export { parseMapping, readProjectFlags } from './project/flags';
 export { loadProject, loadSettings } from './project/load';
 export type { LoadedProject, ProjectChoice } from './project/load';
 export { catalogName, labelOf } from './project/nodes';
@@ -28,3 +29,4 @@ export { Runner } from './run/runner';
 export { select } from './run/selection';
 export type { SelectionChoice } from './run/selection';
 export { installDependencies } from './project/dependencies';
+export { WarningPolicy } from './warnings';

@@ -5,7 +5,13 @@ export const DBT_VERSION = '1.11.7';
 
 export interface Reporter {
   info(message: string): void;
-  warn(message: string): void;
+  /** `name` is dbt's name for the warning, by which `--warn-error-options` knows it. */
+  warn(message: string, name?: string): void;
+  debug?(message: string): void;
+  /** What a template gives to `print()`, which is shown even when all else is quiet. */
+  print?(message: string): void;
+  /** The id that its log gives to the invocation. */
+  readonly invocationId?: string;
 }
 
 /** One run of one command. */
@@ -15,11 +21,23 @@ export interface Invocation {
   readonly command: string;
   /** From `--vars`. */
   readonly vars: Readonly<Record<string, unknown>>;
+  /** The flags, under dbt's names: what `invocation_args_dict` and run_results.json hold. */
+  readonly args: Readonly<Record<string, unknown>>;
   readonly fullRefresh: boolean;
   readonly storeFailures: boolean;
   readonly reporter: Reporter;
 }
 
 export function startInvocation(settings: Omit<Invocation, 'id' | 'startedAt'>): Invocation {
-  return { ...settings, id: randomUUID(), startedAt: new Date() };
+  return { ...settings, id: settings.reporter.invocationId ?? randomUUID(), startedAt: new Date() };
+}
+
+/** What a CI job wants written into the artifacts: its variables `DBT_ENV_CUSTOM_ENV_NAME`, by NAME. */
+export function metadataVariables(): Record<string, string> {
+  const prefix = 'DBT_ENV_CUSTOM_ENV_';
+  return Object.fromEntries(
+    Object.entries(process.env)
+      .filter(([name]) => name.startsWith(prefix))
+      .map(([name, value = '']) => [name.slice(prefix.length), value]),
+  );
 }

@@ -28,10 +28,16 @@ export function atPlace<T>(place: Place, what: string, work: () => T): T {
   }
 }
 
+export interface Warning {
+  readonly message: string;
+  /** dbt's name for it, if dbt has it too. */
+  readonly name: string | undefined;
+}
+
 /** Gathers what is wrong with a project, so that one run reports all of it. */
 export class Problems {
   readonly #errors = new Set<string>();
-  readonly #warnings = new Set<string>();
+  readonly #warnings = new Map<string, Warning>();
 
   get errors(): readonly string[] {
     // One mistake may be found twice: when a template is parsed, and with the macros that led there when it runs.
@@ -41,20 +47,20 @@ export class Problems {
       .sort(new Intl.Collator('en', { numeric: true }).compare);
   }
 
-  get warnings(): readonly string[] {
-    return [...this.#warnings];
+  get warnings(): readonly Warning[] {
+    return [...this.#warnings.values()];
   }
 
   add(place: Place, message: string): void {
     this.#errors.add(`${formatPlace(place)}: ${message}`);
   }
 
-  warn(place: Place, message: string): void {
-    this.#warnings.add(`${formatPlace(place)}: ${message}`);
+  warn(place: Place, message: string, name?: string): void {
+    this.addWarnings([`${formatPlace(place)}: ${message}`], name);
   }
 
-  addWarnings(warnings: readonly string[]): void {
-    for (const warning of warnings) this.#warnings.add(warning);
+  addWarnings(messages: readonly string[], name?: string): void {
+    for (const message of messages) this.#warnings.set(message, { message, name });
   }
 
   record(error: HeadwaterError): void {

@@ -1,52 +1,47 @@
-import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
-import { reachable } from '../../core/collections';
-import { HeadwaterError, messageOf } from '../../core/errors';
+import { HeadwaterError } from '../../core/errors';
 import { nodeData } from '../context/node-data';
-import { readText } from '../files';
 import { hookTexts, isRecord, listOf, overlayConfigs } from '../project/config';
 import type { Config } from '../project/config';
 import type { LoadedProject } from '../project/load';
 import type { Node, RelationName } from '../project/nodes';
 import { mapping } from '../project/yaml-file';
-import { macroData } from './write';
+import { ChangedInputs, VARS_KEY, recordedVars } from './changed-inputs';
+import { readJson, readRunResults } from './read';
+import { toJsonText } from './write';
 
 const section = z.record(z.string(), mapping).default({});
 const manifestSchema = z.object({
   metadata: z.object({
     dbt_schema_version: z.string().regex(/manifest\/v([7-9]|1[0-2])\.json$/, 'versions 7 to 12 can be read'),
+    env: z.object({ [VARS_KEY]: recordedVars }).optional(),
   }),
   ...{ nodes: section, sources: section, exposures: section, unit_tests: section, macros: section },
+  ...{ metrics: section, semantic_models: section, saved_queries: section },
 });
-const resultsSchema = z.object({ results: z.array(z.object({ unique_id: z.string(), status: z.string() })) });
 
-const ASPECTS = ['body', 'configs', 'relation', 'persisted_descriptions', 'macros', 'contract'];
+const ASPECTS = ['body', 'configs', 'relation', 'persisted_descriptions', 'macros', 'vars', 'contract'];
 const NAMING = ['database', 'schema', 'alias'];
 
 /** The artifacts of an earlier run, of ours or of dbt's: what `--state` names. */
 export class PreviousState {
   readonly #nodes: ReadonlyMap<string, Config>;
-  readonly #changedMacros: ReadonlySet<string>;
+  readonly #inputs: ChangedInputs;
 
   constructor(
     private readonly project: LoadedProject,
-    private readonly dir: string,
+    readonly dir: string,
   ) {
-    const { nodes, sources, exposures, unit_tests, macros } = readJson(
-      join(dir, 'manifest.json'),
-      manifestSchema,
-    );
-    this.#nodes = new Map(Object.entries({ ...nodes, ...sources, ...exposures, ...unit_tests }));
-    this.#changedMacros = changedMacros(Object.values(macroData(project)), macros);
+    const { metadata, macros, ...sections } = readJson(join(dir, 'manifest.json'), manifestSchema);
+    this.#nodes = new Map(Object.values(sections).flatMap((nodes) => Object.entries(nodes)));
+    this.#inputs = new ChangedInputs(project, macros, metadata.env?.[VARS_KEY]);
   }
 
   get results(): ReadonlyMap<string, string> | undefined {
-    const path = join(this.dir, 'run_results.json');
-    return existsSync(path)
-      ? new Map(readJson(path, resultsSchema).results.map(({ unique_id, status }) => [unique_id, status]))
-      : undefined;
+    const results = readRunResults(this.dir)?.results;
+    return results && new Map(results.map(({ unique_id, status }) => [unique_id, status]));
   }
 
   relationOf(node: Node): RelationName | undefined {
@@ -68,21 +63,12 @@ export class PreviousState {
       );
     }
     if (!before) return true;
-    const now = JSON.parse(JSON.stringify(nodeData(node, this.project.graph))) as Config;
-    return aspects.some((aspect) =>
-      aspect === 'macros'
-        ? this.#usesChangedMacro(node)
-        : !isDeepStrictEqual(aspectOf(node, now, aspect), aspectOf(node, before, aspect)),
-    );
-  }
-
-  #usesChangedMacro(node: Node): boolean {
-    const code = [
-      'code' in node ? node.code : '',
-      ...hookTexts(node.config['pre-hook']),
-      ...hookTexts(node.config['post-hook']),
-    ];
-    return calledIn(code.join('\n')).some((name) => this.#changedMacros.has(name));
+    const now = JSON.parse(toJsonText(nodeData(node, this.project.graph))) as Config;
+    return aspects.some((aspect) => {
+      if (aspect === 'macros') return this.#inputs.usesChangedMacro(node);
+      if (aspect === 'vars') return this.#inputs.usesChangedVar(node);
+      return !isDeepStrictEqual(aspectOf(node, now, aspect), aspectOf(node, before, aspect));
+    });
   }
 }
 
@@ -91,22 +77,33 @@ function aspectOf(node: Node, data: Config, aspect: string): unknown {
   const columns = (key: string): unknown =>
     Object.entries(data.columns ?? {}).map(([name, column]) => [name, (column as Config)[key] ?? null]);
   const persisted = isRecord(node.config.persist_docs) ? node.config.persist_docs : {};
+  // What only describes a source, or times it, changes nothing that is built.
+  const ignored = [
+    ...NAMING,
+    'tags',
+    'group',
+    ...(node.resourceType === 'source' ? ['freshness', 'meta', 'loaded_at_field', 'loaded_at_query'] : []),
+  ];
   switch (aspect) {
     case 'body':
       // A generic test is all in its id.
       if (node.resourceType === 'test' && node.generic) return undefined;
+      if (['metric', 'semantic_model', 'saved_query'].includes(node.resourceType))
+        return Object.keys(node.details ?? {}).map(
+          (key) => key !== 'node_relation' && key !== 'exports' && data[key],
+        );
       if (node.resourceType !== 'unit_test')
         return node.resourceType === 'seed' ? data.checksum : data.raw_code;
       return [
         [...listOf(data.given), data.expect].map(
-          (fixture) => isRecord(fixture) && [fixture.input, fixture.rows],
+          (fixture) => isRecord(fixture) && [fixture.input, inOrder(fixture.rows)],
         ),
         Object.entries(data.overrides ?? {}).filter(([, value]) => isSet(value)),
       ];
     case 'configs':
       return Object.fromEntries(
         Object.entries(unrendered)
-          .filter(([key, value]) => isSet(value) && ![...NAMING, 'tags', 'group'].includes(key))
+          .filter(([key, value]) => isSet(value) && !ignored.includes(key))
           .map(([key, value]) => [key, key.endsWith('-hook') ? hookTexts(value) : value]),
       );
     case 'relation':
@@ -119,36 +116,12 @@ function aspectOf(node: Node, data: Config, aspect: string): unknown {
   }
 }
 
+/** dbt may move a row of a fixture to the front. */
+function inOrder(rows: unknown): unknown {
+  return Array.isArray(rows) ? rows.map((row) => JSON.stringify(row)).sort() : rows;
+}
+
 /** dbt writes out empty settings that nobody gave. */
 function isSet(value: unknown): boolean {
   return value !== null && (typeof value !== 'object' || Object.keys(value).length > 0);
-}
-
-/** The names of the macros that were edited or added, and of those that call or dispatch to one. */
-function changedMacros(macros: readonly Config[], before: Record<string, Config>): Set<string> {
-  const plainName = (macro: Config): string =>
-    String(macro.name).replace(/^(materialize|postgres|default)__/, '');
-  const edited = macros.filter((macro) => before[String(macro.unique_id)]?.macro_sql !== macro.macro_sql);
-  const calls = macros.map((macro) => ({
-    name: plainName(macro),
-    called: calledIn(String(macro.macro_sql)),
-  }));
-  return reachable(edited.map(plainName), (name) =>
-    calls.filter(({ called }) => called.includes(name)).map((caller) => caller.name),
-  );
-}
-
-function calledIn(template: string): string[] {
-  return [...template.matchAll(/\{[{%][^]*?[%}]\}/g)].flatMap(([tag]) => tag.match(/\w+(?=\s*\()/g) ?? []);
-}
-
-function readJson<T>(path: string, schema: z.ZodType<T>): T {
-  if (!existsSync(path))
-    throw new HeadwaterError(`There is no ${path}. Give --state the target folder of an earlier run.`);
-  try {
-    return schema.parse(JSON.parse(readText(path, path)));
-  } catch (error) {
-    const reason = error instanceof z.ZodError ? z.prettifyError(error) : messageOf(error);
-    throw new HeadwaterError(`${path} is not an artifact of dbt or headwater: ${reason}`);
-  }
 }

@@ -1,28 +1,47 @@
 import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
-import { dirname, join, posix } from 'node:path';
-import { graphData, nodeData } from '../context/node-data';
+import { dirname, join, posix, relative, resolve } from 'node:path';
+import { dateTimeOf } from '../builtins';
 import { Relation } from '../context/relation';
-import { DBT_VERSION } from '../invocation';
+import { DBT_VERSION, metadataVariables } from '../invocation';
 import { HostObject } from '../jinja';
 import type { Config } from '../project/config';
 import type { LoadedProject } from '../project/load';
-import { BUILTIN_PACKAGE } from '../project/macros';
 import type { Node } from '../project/nodes';
 import type { NodeResult } from '../run/results';
+import { VARS_KEY, varDigests } from './changed-inputs';
+import { manifestMetadata, manifestOf } from './manifest';
 
-export const MANIFEST_VERSION = 'https://schemas.getdbt.com/dbt/manifest/v12.json';
-export const RUN_RESULTS_VERSION = 'https://schemas.getdbt.com/dbt/run-results/v6.json';
+/** Each artifact's schema, as dbt publishes it. */
+const SCHEMAS = {
+  'manifest.json': 'manifest/v12',
+  'run_results.json': 'run-results/v6',
+  'sources.json': 'sources/v3',
+  'catalog.json': 'catalog/v1',
+};
 
 type Compiled = ReadonlyMap<Node, string>;
 
+/** The result of a node, or of the macro of a `run-operation`. */
+type Result = NodeResult | (Omit<NodeResult, 'node'> & { readonly macroId: string });
+
+export function targetDirOf({
+  root,
+  invocation: { args },
+}: Pick<LoadedProject, 'root' | 'invocation'>): string {
+  return resolve(
+    root.dir,
+    typeof args.target_path === 'string' ? args.target_path : root.settings['target-path'],
+  );
+}
+
 /** Writes dbt's artifacts into the project's target folder. */
 export class Artifacts {
+  readonly dir: string;
   readonly #folders = new Set<string>();
 
-  constructor(
-    private readonly project: LoadedProject,
-    readonly dir: string,
-  ) {}
+  constructor(private readonly project: LoadedProject) {
+    this.dir = targetDirOf(project);
+  }
 
   writeCompiled(compiled: Compiled): void {
     for (const [node, sql] of compiled) {
@@ -33,78 +52,77 @@ export class Artifacts {
   }
 
   writeManifest(compiled: Compiled = new Map()): void {
-    const { graph, root } = this.project;
-    const nodes = [...graph.nodes.values()];
-    const edges = (next: (node: Node) => readonly Node[]): Config =>
-      Object.fromEntries(
-        nodes.map((node) => [
-          node.id,
-          next(node)
-            .map(({ id }) => id)
-            .sort(),
-        ]),
-      );
-    const dataOf = (node: Node): Config =>
+    if (!this.#isWanted) return;
+    const { project } = this;
+    const compiledOf = (node: Node): Config | undefined =>
       compiled.has(node)
         ? {
-            ...nodeData(node, graph),
-            compiled: true,
-            compiled_code: compiled.get(node),
-            compiled_path: join(this.dir, compiledPath(node)),
+            ...{
+              compiled: true,
+              compiled_code: compiled.get(node),
+              extra_ctes_injected: true,
+              extra_ctes: [],
+            },
+            compiled_path: relative(project.root.dir, join(this.dir, compiledPath(node))),
           }
-        : nodeData(node, graph);
-    this.#writeJson('manifest.json', {
-      metadata: { ...this.#metadata(MANIFEST_VERSION), project_name: root.name, adapter_type: 'materialize' },
-      ...graphData(graph, dataOf),
-      macros: macroData(this.project),
-      docs: {},
-      selectors: {},
-      group_map: {},
-      disabled: Object.fromEntries(graph.disabled.map((node) => [node.id, [nodeData(node, graph)]])),
-      parent_map: edges((node) => graph.parentsOf(node)),
-      child_map: edges((node) => graph.childrenOf(node)),
+        : undefined;
+    const env = { ...metadataVariables(), [VARS_KEY]: JSON.stringify(varDigests(project)) };
+    this.write('manifest.json', manifestOf(project, compiledOf), {
+      metadata: { ...manifestMetadata(project), env },
     });
   }
 
-  writeRunResults(results: readonly NodeResult[], compiled: Compiled): void {
-    const { startedAt, command, vars } = this.project.invocation;
-    this.#writeJson('run_results.json', {
-      metadata: this.#metadata(RUN_RESULTS_VERSION),
-      results: results.map((result) => resultData(result, compiled.get(result.node))),
+  writeRunResults(results: readonly Result[], compiled: Compiled): void {
+    const { startedAt, args } = this.project.invocation;
+    if (!this.#isWanted) return;
+    this.write('run_results.json', {
+      results: results.map((result) =>
+        resultData(result, 'node' in result ? compiled.get(result.node) : undefined),
+      ),
       elapsed_time: (Date.now() - startedAt.getTime()) / 1000,
-      args: { which: command, vars },
+      args,
     });
   }
 
-  #metadata(version: string): Config {
+  /** By way of another name, so that a killed run leaves the old file whole. Gives the path. */
+  write(
+    name: keyof typeof SCHEMAS,
+    content: Config,
+    { metadata = {}, path: given }: { metadata?: Config; path?: string } = {},
+  ): string {
     const { id, startedAt } = this.project.invocation;
-    return {
-      dbt_schema_version: version,
+    const path = this.#prepare(given ?? name);
+    const common = {
+      dbt_schema_version: `https://schemas.getdbt.com/dbt/${SCHEMAS[name]}.json`,
       dbt_version: DBT_VERSION,
       generated_at: new Date(),
       invocation_id: id,
       invocation_started_at: startedAt,
-      env: {},
+      env: metadataVariables(),
     };
+    writeFileSync(`${path}.${process.pid}`, toJsonText({ metadata: { ...common, ...metadata }, ...content }));
+    renameSync(`${path}.${process.pid}`, path);
+    return path;
   }
 
-  /** By way of another name, so that a killed run leaves the old file whole. */
-  #writeJson(name: string, data: Config): void {
-    const path = this.#prepare(name);
-    const plain = (_key: string, value: unknown): unknown => {
-      if (value instanceof Map) return Object.fromEntries(value);
-      return value instanceof HostObject || typeof value === 'bigint' ? value.toString() : value;
-    };
-    writeFileSync(`${path}.${process.pid}`, JSON.stringify(data, plain));
-    renameSync(`${path}.${process.pid}`, path);
+  get #isWanted(): boolean {
+    return this.project.invocation.args.write_json !== false;
   }
 
   #prepare(file: string): string {
-    const path = join(this.dir, file);
+    const path = resolve(this.dir, file);
     if (!this.#folders.has(dirname(path))) mkdirSync(dirname(path), { recursive: true });
     this.#folders.add(dirname(path));
     return path;
   }
+}
+
+/** JSON of data that may hold a template's values. */
+export function toJsonText(data: unknown): string {
+  return JSON.stringify(data, (_key, value: unknown) => {
+    if (value instanceof Map) return Object.fromEntries(value) as unknown;
+    return value instanceof HostObject || typeof value === 'bigint' ? value.toString() : value;
+  });
 }
 
 /** A node that has no file of its own goes into a folder named like the file that declares it. */
@@ -113,40 +131,22 @@ function compiledPath({ packageName, file, path }: Node): string {
   return posix.join('compiled', packageName, file, isOwnFile ? '' : path.replaceAll('..', '_'));
 }
 
-export function macroData({ macros }: LoadedProject): Record<string, Config> {
-  const entries = [...macros]
-    .filter(([pkg]) => pkg !== BUILTIN_PACKAGE)
-    .flatMap(([pkg, definitions]) =>
-      [...definitions].map(([name, { place, source }]) => ({
-        resource_type: 'macro',
-        unique_id: `macro.${pkg}.${name}`,
-        name,
-        package_name: pkg,
-        path: place.file,
-        original_file_path: place.file,
-        macro_sql: source,
-        depends_on: { macros: [] },
-      })),
-    );
-  return Object.fromEntries(entries.map((macro) => [macro.unique_id, macro]));
-}
-
-function resultData(
-  { node, status, message, failures, startedAt, endedAt }: NodeResult,
-  sql: string | undefined,
-): Config {
+/** A result in dbt's words: an entry of run_results.json, and of `results` in an `on-run-end` hook. */
+export function resultData(result: Result, sql: string | undefined): Config {
+  const { status, message, failures, startedAt, endedAt } = result;
+  const node = 'node' in result ? result.node : undefined;
   return {
-    unique_id: node.id,
+    unique_id: 'node' in result ? result.node.id : result.macroId,
     status,
     message: message ?? null,
     failures: failures ?? null,
-    timing: [{ name: 'execute', started_at: startedAt, completed_at: endedAt }],
+    timing: [{ name: 'execute', started_at: dateTimeOf(startedAt), completed_at: dateTimeOf(endedAt) }],
     thread_id: 'main',
     execution_time: (endedAt.getTime() - startedAt.getTime()) / 1000,
     adapter_response: {},
     compiled: sql !== undefined,
     compiled_code: sql ?? null,
-    relation_name: 'columns' in node ? Relation.of(node.relation).toString() : null,
+    relation_name: node && 'columns' in node ? Relation.of(node.relation).toString() : null,
     batch_results: null,
   };
 }

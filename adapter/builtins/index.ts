@@ -2,4 +2,5 @@
 export { PURE_CONTEXT } from './context';
 export { compileSql, renderYamlValue } from './dialects';
 export { builtinDefinitions } from './macros/definitions';
+export { isUnsupportedMacro } from './macros/unsupported';
 export { dateTimeOf } from './modules/datetime';

@@ -14,6 +14,8 @@ import type { Dict, Value } from '../jinja';
 /** Python's `set`, but in the order of insertion, so that SQL made from one is the same on every run. */
 export class ValueSet extends HostObject {
   readonly typeName = 'set';
+  override readonly unsupported =
+    'clear difference_update intersection_update pop symmetric_difference_update';
   private readonly members: Dict = new Map();
 
   constructor(items: readonly Value[]) {
@@ -65,6 +67,7 @@ const METHODS = methodTable<ValueSet>({
   update: method(['items'], (set, items) => set.add(iterate(items))),
   discard: method(['item'], (set, item) => set.delete(item)),
   remove: method(['item'], (set, item) => set.delete(item)),
+  copy: method([], (set) => new ValueSet(set.items())),
   union: (set, others) => new ValueSet([set, ...others].flatMap(iterate)),
   intersection: method(['other'], (set, other) => set.filtered(other, true)),
   difference: method(['other'], (set, other) => set.filtered(other, false)),

@@ -1,11 +1,12 @@
-import { NotYet, readOnly } from '../database/database';
+import { NotYet, UNREACHABLE, readOnly } from '../database/database';
 import type { Database } from '../database/database';
-import { isMistake } from '../problems';
+import { errorAt, isMistake } from '../problems';
 import type { Problems } from '../problems';
 import { NO_SNAPSHOTS } from '../project/graph';
-import { isEphemeral } from '../project/nodes';
-import type { Node } from '../project/nodes';
-import { modelObjects } from '../resources/declare';
+import type { LoadedProject } from '../project/load';
+import { isEphemeral, isPython } from '../project/nodes';
+import type { Node, TemplatedNode } from '../project/nodes';
+import { MATERIALIZATIONS, modelObjects } from '../resources/declare';
 import { buildConfigOf } from '../resources/model-config';
 import { InvalidQuery } from '../resources/views';
 import type { Compiler } from './compiler';
@@ -23,10 +24,13 @@ export function compileAll(
   const waiting: Node[] = [];
   const reading = readOnly(database);
   for (const node of nodes) {
-    if (node.resourceType === 'snapshot') problems.add(node.place, NO_SNAPSHOTS);
-    if (!('template' in node) || !node.template || node.resourceType === 'operation') continue;
+    if (!('template' in node) || !(node.template ?? node.refusal) || node.resourceType === 'operation')
+      continue;
+    const obstacle = whyNotBuilt(compiler.project, node);
+    if (obstacle) compiler.project.invocation.reporter.warn(obstacle);
+    if (isPython(node)) continue;
     try {
-      if (node.resourceType !== 'model' || isEphemeral(node)) compiler.compile(node, reading);
+      if (node.resourceType !== 'model' || isEphemeral(node) || obstacle) compiler.compile(node, reading);
       else modelObjects(compiler, node, buildConfigOf(node), reading);
     } catch (error) {
       if (error instanceof NotYet) waiting.push(node);
@@ -37,4 +41,38 @@ export function compileAll(
     }
   }
   return waiting;
+}
+
+/** The `on-run` hooks, for the manifest. One that needs the server or a run's results is left as it is. */
+export function compileHooks(compiler: Compiler): void {
+  for (const hook of compiler.project.graph.ofType('operation')) {
+    try {
+      compiler.compile(hook, UNREACHABLE);
+    } catch (error) {
+      if (!(error instanceof NotYet || isMistake(error))) throw error;
+    }
+  }
+}
+
+/** For a node that is right by dbt's rules and cannot be built here. Compiling it is no mistake. */
+function whyNotBuilt({ macros }: LoadedProject, node: TemplatedNode): string | undefined {
+  if (isPython(node)) return node.refusal;
+  if (node.resourceType === 'snapshot') return errorAt(node.place, NO_SNAPSHOTS).message;
+  const kind = String(node.config.materialized);
+  const isCustom = (): boolean =>
+    [...macros.values()].some((defined) =>
+      ['default', 'postgres', 'materialize'].some((adapter) =>
+        defined.has(`materialization_${kind}_${adapter}`),
+      ),
+    );
+  if (
+    node.resourceType !== 'model' ||
+    MATERIALIZATIONS.includes(kind) ||
+    !(kind === 'incremental' || isCustom())
+  )
+    return undefined;
+  return errorAt(
+    node.place,
+    `a model that is materialized as '${kind}' cannot be built. Use materialized='materialized_view'`,
+  ).message;
 }

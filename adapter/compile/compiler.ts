@@ -1,10 +1,11 @@
 import { uniqueBy } from '../../core/collections';
+import { HeadwaterError } from '../../core/errors';
 import { splitStatements } from '../../core/sql';
 import { databaseMembers } from '../context/adapter';
 import { Context } from '../context/context';
 import type { Members } from '../context/context';
-import { graphData, nodeData } from '../context/node-data';
-import { configObject, referenceFunctions, renderingMembers } from '../context/node-members';
+import { graphData, modelValue, nodeData } from '../context/node-data';
+import { codeMembers, configObject, referenceFunctions, renderingMembers } from '../context/node-members';
 import { CTE_PREFIX, Relation } from '../context/relation';
 import { divertingWrites } from '../database/database';
 import type { Database, Locate } from '../database/database';
@@ -15,7 +16,7 @@ import { hookTexts } from '../project/config';
 import { TEST_ARGUMENTS, renderArguments } from '../project/generic-tests';
 import type { LoadedProject } from '../project/load';
 import { isEphemeral, labelOf } from '../project/nodes';
-import type { Model, RelationName, RelationNode, Seed, TemplatedNode } from '../project/nodes';
+import type { Model, Node, RelationName, RelationNode, Seed, TemplatedNode } from '../project/nodes';
 import { compileHook } from '../project/parse-node';
 import { hasJinja } from '../project/yaml-file';
 import { withCtes } from './ctes';
@@ -26,6 +27,8 @@ export interface CompilerSettings {
   readonly selected?: Iterable<string>;
   /** By id, the relations of another environment that stand in for nodes (`--defer`). */
   readonly deferred?: ReadonlyMap<string, RelationName>;
+  /** With `--defer`: a node's relation in that environment, whether or not it stands in. */
+  readonly earlier?: (node: Node) => RelationName | undefined;
   readonly locate?: Locate;
 }
 
@@ -39,13 +42,6 @@ interface Rendered {
   /** The ephemeral models that it reads, each after those that it reads itself. */
   readonly ctes: readonly Cte[];
 }
-
-const RELATION_TYPES = new Map([
-  ['materializedview', 'materialized_view'],
-  ['table', 'materialized_view'],
-  ['source_table', 'table'],
-  ['seed', 'table'],
-]);
 
 /** Renders templates with `execute` true. Each node is rendered once. */
 export class Compiler {
@@ -84,10 +80,7 @@ export class Compiler {
 
   relationOf(node: RelationNode): Relation {
     if (isEphemeral(node)) return Relation.cte(node.relation.identifier);
-    const { materialized } = node.config;
-    const type =
-      typeof materialized === 'string' ? (RELATION_TYPES.get(materialized) ?? materialized) : undefined;
-    return Relation.of(this.settings.deferred?.get(node.id) ?? node.relation, type);
+    return Relation.of(this.settings.deferred?.get(node.id) ?? node.relation);
   }
 
   /** The context of a node's template, or without a node, of a macro run on its own. */
@@ -105,6 +98,8 @@ export class Compiler {
     database.handTo?.(node?.resourceType === 'operation' ? node.when : (node?.id ?? ''));
     const pkg = project.packages.get(node?.packageName ?? '') ?? project.root;
     const { ref, source } = referenceFunctions((reference) => relationOf(graph.find(reference, pkg.name)));
+    const rendered = node && node.resourceType !== 'seed' ? this.#rendered.get(node) : undefined;
+    const sql = rendered && withCtes(rendered.sql, rendered.ctes);
     return new Context(project, pkg, {
       ...databaseMembers(project.namer, database, this.settings.locate),
       ...renderingMembers(false),
@@ -113,11 +108,28 @@ export class Compiler {
       config: () => configObject(node?.config ?? {}, () => ''),
       database: () => node?.relation.database ?? profile.database,
       schema: () => node?.relation.schema ?? profile.schema,
-      graph: () => (this.#graph ??= fromPlain(graphData(graph))),
+      graph: () => (this.#graph ??= fromPlain(graphData(project))),
       selected_resources: () => [...(this.settings.selected ?? [])],
       mz_generate_name: () => () =>
         fail("mz_generate_name is outdated; write {{ this }}, or for another model {{ ref('…') }}"),
-      ...(node && { this: () => Relation.of(node.relation), model: () => fromPlain(nodeData(node, graph)) }),
+      ...codeMembers(sql, node?.config ?? {}),
+      defer_relation: () => {
+        const earlier = node && this.settings.earlier?.(node);
+        return earlier ? Relation.of(earlier) : null;
+      },
+      ...(node && {
+        this: () => (node.resourceType === 'operation' ? null : Relation.of(node.relation)),
+        model: () =>
+          modelValue({
+            ...nodeData(node, graph),
+            ...(sql !== undefined && { compiled: true, compiled_code: sql, compiled_sql: sql }),
+          }),
+      }),
+      ...(node?.resourceType === 'operation' && {
+        results: () => [],
+        schemas: () => [],
+        database_schemas: () => [],
+      }),
       ...members,
     });
   }
@@ -125,6 +137,7 @@ export class Compiler {
   #render(node: TemplatedNode, database: Database): Rendered {
     const known = this.#rendered.get(node);
     if (known) return known;
+    if (node.refusal !== undefined) throw new HeadwaterError(node.refusal);
     if (!node.template)
       throw errorAt(node.place, `'${labelOf(node)}' cannot be compiled until its errors are fixed`);
     const inlined = new Set<Model>();

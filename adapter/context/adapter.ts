@@ -1,16 +1,29 @@
-import { item } from '../../core/model/address';
-import { quoteIdentifier, quoteString } from '../../core/sql/quote';
+import { quoteIdentifier } from '../../core/sql/quote';
 import type { Database, Locate } from '../database/database';
-import { columnsOfRelation, describeQuery, relationsIn } from '../database/introspection';
-import { Tuple, callValue, defineFunction, fail, fromPlain, isTruthy, namespaceOf, toText } from '../jinja';
+import {
+  Tuple,
+  defineFunction,
+  expectNumeric,
+  fail,
+  isTruthy,
+  namespaceOf,
+  numberOf,
+  toText,
+} from '../jinja';
 import type { Value } from '../jinja';
 import type { Namer } from '../project/naming';
-import { COLUMN_CLASS, Column } from './column';
+import { relationMethods } from './adapter-relations';
+import { COLUMN_CLASS } from './column';
 import type { Context, Members } from './context';
-import { RELATION_CLASS, Relation, textOrNothing } from './relation';
-import { ResultTable } from './result-table';
+import { queryMembers, runQuery } from './queries';
+import { relationClass, textOrNothing } from './relation';
 
-const API = namespaceOf('api', { Relation: RELATION_CLASS, Column: COLUMN_CLASS });
+/** The methods with which dbt's own materializations build things. The planner does that here. */
+const UNSUPPORTED = `add_query assert_valid_snapshot_target_given_strategy behavior build_catalog_relation config
+  convert_type expand_target_column_types get_catalog_integration get_git_commit_sha get_hard_deletes_behavior
+  get_incremental_strategy_macro get_partitions_metadata parse_index parse_partition_by parse_refresh_interval
+  render_raw_columns_constraints render_raw_model_constraints run_sql_for_tests standardize_grants_dict try_atomic_swap
+  valid_snapshot_target`;
 
 /** All that reaches the database. While a project is parsed there is none, and every answer is empty. */
 export function databaseMembers(
@@ -18,66 +31,61 @@ export function databaseMembers(
   database: Database | undefined,
   locate: Locate = ({ name }) => name,
 ): Members {
-  const results = new Map<string, Value>();
-  const run = (context: Context, sql: Value): ResultTable | null => {
-    const print = (text: string): void => context.environment.invocation.reporter.info(text);
-    return database ? new ResultTable(database.query(toText(sql)), print) : null;
-  };
   return {
+    ...queryMembers(database),
     execute: () => database !== undefined,
-    api: () => API,
-    adapter: (context) => adapterOf(context, namer, database, locate, (sql) => run(context, sql)),
-    run_query: (context) => defineFunction('run_query', ['sql'], (sql) => run(context, sql)),
-    load_result: () => defineFunction('load_result', ['name'], (name) => results.get(toText(name))),
-    statement: (context) =>
-      defineFunction(
-        'statement',
-        ['name?', 'fetch_result?', 'auto_begin?', 'language?', 'caller?'],
-        (name, _fetch, _begin, _language, caller) => {
-          const table =
-            database &&
-            run(context, callValue(caller ?? fail('write {% call statement(…) %} around the SQL'), []));
-          if (table)
-            results.set(toText(name ?? ''), fromPlain({ table, data: table.data, response: table.response }));
-          return '';
-        },
-      ),
+    api: ({ environment }) =>
+      new Map([
+        ['Relation', relationClass(environment.root.settings.quoting)],
+        ['Column', COLUMN_CLASS],
+      ]),
+    column: () => COLUMN_CLASS,
+    sql_now: () => 'now()',
+    adapter: (context) => adapterOf(context, namer, database, locate),
   };
 }
 
-function adapterOf(
-  context: Context,
-  namer: Namer,
-  database: Database | undefined,
-  locate: Locate,
-  run: (sql: Value) => ResultTable | null,
-): Value {
-  const { profile, root } = context.environment;
-  const list = (databaseName: Value, schema: Value): Relation[] =>
-    (database
-      ? relationsIn(database, textOrNothing(databaseName) ?? profile.database, toText(schema))
-      : []
-    ).map(({ type, ...name }) => Relation.of({ ...name, quoting: root.settings.quoting }, type));
-  const send = (sql: string): null => {
-    run(sql);
-    return null;
-  };
-  return namespaceOf('adapter', {
+/** Blocks this thread, as every query of a template does. */
+export function sleep(seconds: Value): void {
+  Atomics.wait(
+    new Int32Array(new SharedArrayBuffer(4)),
+    0,
+    0,
+    numberOf(expectNumeric(seconds, 'the seconds')) * 1000,
+  );
+}
+
+function adapterOf(context: Context, namer: Namer, database: Database | undefined, locate: Locate): Value {
+  const { quoting } = context.environment.root.settings;
+  const quoteIf = (quoted: boolean, name: Value): Value => (quoted ? quoteIdentifier(toText(name)) : name);
+  const members: Record<string, Value> = {
+    ...relationMethods(context, database, locate),
     type: () => 'materialize',
-    Relation: RELATION_CLASS,
+    Relation: relationClass(quoting),
     Column: COLUMN_CLASS,
     commit: () => '',
-    dispatch: defineFunction('dispatch', ['macro_name', 'macro_namespace?'], (name, namespace) =>
-      context.dispatch(toText(name), textOrNothing(namespace)),
+    verify_database: () => '',
+    // Nothing is cached: each question goes to the server.
+    ...{ cache_added: () => '', cache_dropped: () => '', cache_renamed: () => '' },
+    dispatch: defineFunction(
+      'dispatch',
+      ['macro_name', 'macro_namespace?', 'packages?'],
+      (name, namespace, packages) =>
+        textOrNothing(packages) === undefined
+          ? context.dispatch(toText(name), textOrNothing(namespace))
+          : fail(
+              "dispatch() no longer takes 'packages'. Give it macro_namespace, and set dispatch in dbt_project.yml",
+            ),
     ),
-    quote: defineFunction('quote', ['identifier'], (identifier) => quoteIdentifier(toText(identifier))),
+    quote: defineFunction('quote', ['identifier'], (identifier) => quoteIf(true, identifier)),
     quote_as_configured: defineFunction(
       'quote_as_configured',
       ['identifier', 'quote_key'],
       (identifier, key) =>
-        Object.entries(root.settings.quoting).some(([part, quoted]) => part === key && !quoted)
-          ? identifier
-          : quoteIdentifier(toText(identifier)),
+        quoteIf(!Object.entries(quoting).some(([part, quoted]) => part === key && !quoted), identifier),
+    ),
+    quote_seed_column: defineFunction('quote_seed_column', ['column', 'quote_config'], (name, quoted) =>
+      quoteIf(quoted !== false, name),
     ),
     generate_final_cluster_name: defineFunction(
       'generate_final_cluster_name',
@@ -85,63 +93,10 @@ function adapterOf(
       (name, force) => namer.cluster(textOrNothing(name), isTruthy(force)) ?? '',
     ),
     execute: defineFunction('execute', ['sql', 'auto_begin?', 'fetch?'], (sql) => {
-      const table = run(sql);
-      return new Tuple([table?.response ?? null, table]);
+      const result = runQuery(context, database, sql);
+      return new Tuple([result?.response ?? null, result?.table ?? null]);
     }),
-    get_relation: defineFunction(
-      'get_relation',
-      ['database', 'schema', 'identifier'],
-      (databaseName, schema, identifier) =>
-        list(databaseName, schema).find((relation) => relation.description.path.identifier === identifier),
-    ),
-    list_relations: defineFunction('list_relations', ['database', 'schema'], list),
-    check_schema_exists: defineFunction(
-      'check_schema_exists',
-      ['database', 'schema'],
-      (databaseName, schema) =>
-        isTruthy(
-          run(
-            `SELECT 1 FROM mz_catalog.mz_schemas s JOIN mz_catalog.mz_databases d ON s.database_id = d.id ` +
-              `WHERE d.name = ${quoteString(toText(databaseName))} AND s.name = ${quoteString(toText(schema))}`,
-          ),
-        ),
-    ),
-    get_columns_in_relation: defineFunction('get_columns_in_relation', ['relation'], (value) => {
-      if (!database) return [];
-      const relation = expectRelation(value);
-      const name = [
-        relation.folded('database') ?? profile.database,
-        relation.folded('schema') ?? '',
-        relation.folded('identifier') ?? '',
-      ];
-      return columnsOfRelation(database, locate(item(name))).map(
-        (column) => new Column(column.name, column.type, column),
-      );
-    }),
-    get_column_schema_from_query: defineFunction('get_column_schema_from_query', ['sql'], (sql) =>
-      database ? describeQuery(database, toText(sql)).map(({ name, type }) => new Column(name, type)) : [],
-    ),
-    create_schema: defineFunction('create_schema', ['relation'], (value) =>
-      send(
-        `CREATE SCHEMA IF NOT EXISTS ${expectRelation(value)
-          .with({ included: { identifier: false } })
-          .toString()}`,
-      ),
-    ),
-    drop_relation: defineFunction('drop_relation', ['relation'], (value) => {
-      const relation = expectRelation(value);
-      const kind =
-        relation.description.type ??
-        fail(`the type of ${relation.toString()} is not known; find it with adapter.get_relation`);
-      return send(`DROP ${kind.replace('_', ' ').toUpperCase()} IF EXISTS ${relation.toString()}`);
-    }),
-  });
-}
-
-function expectRelation(value: Value): Relation {
-  return value instanceof Relation
-    ? value
-    : fail(
-        `'${toText(value)}' is not a relation; pass the result of ref(), source() or adapter.get_relation()`,
-      );
+    sleep: defineFunction('sleep', ['seconds'], (seconds) => void (database && sleep(seconds))),
+  };
+  return namespaceOf('adapter', members, { unsupported: UNSUPPORTED });
 }

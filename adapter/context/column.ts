@@ -1,11 +1,28 @@
 import { quoteIdentifier } from '../../core/sql/quote';
-import { HostObject, boundMethod, defineFunction, method, methodTable, namespaceOf, toText } from '../jinja';
+import {
+  HostObject,
+  boundMethod,
+  defineFunction,
+  fail,
+  fromPlain,
+  method,
+  methodTable,
+  namespaceOf,
+  toText,
+} from '../jinja';
 import type { Value } from '../jinja';
 import { textOrNothing } from './relation';
 
 const STRINGS = ['text', 'character varying', 'character', 'varchar'];
 const FLOATS = ['real', 'float4', 'float', 'double precision', 'float8', 'double'];
-const INTEGERS = ['smallint', 'integer', 'bigint', 'int2', 'int4', 'int8'];
+const INTEGERS = ['smallint', 'integer', 'bigint', 'int2', 'int4', 'int8'].concat([
+  'smallserial',
+  'serial',
+  'bigserial',
+  'serial2',
+  'serial4',
+  'serial8',
+]);
 const DECIMALS = ['numeric', 'decimal'];
 
 export interface Sizes {
@@ -32,7 +49,8 @@ export class Column extends HostObject {
 
   get dataType(): string {
     const { length, precision, scale } = this.sizes;
-    if (this.isAmong(STRINGS) && length !== undefined) return `character varying(${length})`;
+    const isUnlimited = this.isAmong(length === undefined ? ['text', 'character varying'] : ['text']);
+    if (this.isAmong(STRINGS) && !isUnlimited) return `character varying(${stringSize(this)})`;
     return this.isAmong(DECIMALS) ? numericType(this.type, precision, scale) : this.type;
   }
 
@@ -46,6 +64,7 @@ export class Column extends HostObject {
       case 'dtype':
         return this.type;
       case 'data_type':
+      case 'expanded_data_type':
         return this.dataType;
       case 'char_size':
         return this.sizes.length ?? null;
@@ -54,7 +73,7 @@ export class Column extends HostObject {
       case 'numeric_scale':
         return this.sizes.scale ?? null;
       default:
-        return boundMethod(METHODS, this, name);
+        return boundMethod(METHODS, this, name) ?? COLUMN_CLASS.attribute(name);
     }
   }
 
@@ -96,22 +115,48 @@ export function translateType(type: string): string {
   return type.toUpperCase() === 'STRING' ? 'TEXT' : type;
 }
 
-const create = defineFunction(
+const sizeOf = (value: Value | undefined): number | undefined =>
+  textOrNothing(value) === undefined ? undefined : Number(textOrNothing(value));
+
+const construct = defineFunction(
   'Column',
-  ['column', 'dtype'],
-  (name, type) => new Column(toText(name), translateType(toText(type))),
+  ['column', 'dtype', 'char_size?', 'numeric_precision?', 'numeric_scale?'],
+  (name, type, length, precision, scale) =>
+    new Column(toText(name), toText(type), {
+      length: sizeOf(length),
+      precision: sizeOf(precision),
+      scale: sizeOf(scale),
+    }),
 );
 
+/** Reads a type with its sizes, such as `varchar(8)` or `numeric(10,2)`. */
+function fromDescription(name: Value, written: Value): Column {
+  const [, type = '', first, second] =
+    /^([^(]+)(?:\(\s*(\d+)\s*(?:,\s*(\d+)\s*)?\)|$)/.exec(toText(written)) ??
+    fail(`'${toText(written)}' is not a data type`);
+  const sizes = second ? { precision: sizeOf(first), scale: sizeOf(second) } : { length: sizeOf(first) };
+  return new Column(toText(name), type, sizes);
+}
+
 /** `api.Column` */
-export const COLUMN_CLASS = namespaceOf(
-  'Column',
+export const COLUMN_CLASS: HostObject = namespaceOf(
+  'Column class',
   {
-    create,
+    TYPE_LABELS: fromPlain({ STRING: 'TEXT' }),
+    create: defineFunction(
+      'create',
+      ['name', 'label_or_dtype'],
+      (name, type) => new Column(toText(name), translateType(toText(type))),
+    ),
+    from_description: defineFunction('from_description', ['name', 'raw_data_type'], fromDescription),
     translate_type: defineFunction('translate_type', ['dtype'], (type) => translateType(toText(type))),
     string_type: defineFunction('string_type', ['size'], (size) => `character varying(${toText(size)})`),
     numeric_type: defineFunction('numeric_type', ['dtype', 'precision', 'scale'], (type, precision, scale) =>
       numericType(toText(type), textOrNothing(precision), textOrNothing(scale)),
     ),
   },
-  create,
+  {
+    call: construct,
+    unsupported: `${[...METHODS.keys()].join(' ')} char_size data_type expanded_data_type name numeric_precision numeric_scale quoted`,
+  },
 );

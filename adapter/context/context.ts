@@ -1,15 +1,21 @@
 import { didYouMean } from '../../core/suggest';
-import { HostObject, callValue, fail, toText } from '../jinja';
+import { isUnsupportedMacro } from '../builtins';
+import { callValue, fail, lists, unsupported } from '../jinja';
 import type { Globals, Keywords, Value } from '../jinja';
 import { BUILTIN_PACKAGE } from '../project/macros';
 import type { Package } from '../project/project-file';
 import type { Environment } from './environment';
+import { Lookup } from './lookup';
 import { settingsContext } from './settings';
 
 /** Most templates use few of the names that they could, so each is made when it is first needed. */
 export type Members = Readonly<Record<string, (context: Context) => Value>>;
 
 const ADAPTER_PREFIXES = ['materialize', 'postgres', 'default'];
+
+/** The names of dbt's context that serve its materializations, or what Materialize lacks. */
+const UNSUPPORTED =
+  'adapter_macro context_macro_stack function lipsum load_agate_table metric submit_python_job write';
 
 /** The names that one node's template sees, and with it every macro that it calls. */
 export class Context implements Globals {
@@ -53,17 +59,18 @@ export class Context implements Globals {
     const configured = root.settings.dispatch.find(
       (rule) => rule.macro_namespace === namespace,
     )?.search_order;
-    const packages =
-      configured ??
-      (namespace !== undefined && macros.has(namespace) ? [root.name, namespace] : this.#nearest);
+    const named =
+      configured ?? (namespace !== undefined && macros.has(namespace) ? [root.name, namespace] : undefined);
+    const packages = named ?? this.#nearest;
     const names = ADAPTER_PREFIXES.map((prefix) => `${prefix}__${name}`);
     const attempts = packages.flatMap((pkg) => names.map((candidate) => [pkg, candidate] as const));
     // Without a namespace, the kind of implementation counts for more than its package.
-    if (namespace === undefined) attempts.sort(([, a], [, b]) => names.indexOf(a) - names.indexOf(b));
+    if (!named) attempts.sort(([, a], [, b]) => names.indexOf(a) - names.indexOf(b));
     for (const [pkg, candidate] of attempts) {
       const macro = this.macroIn(pkg, candidate);
       if (macro !== undefined) return macro;
     }
+    if (packages.includes(BUILTIN_PACKAGE)) refuseIfDbtHas(name);
     const known = packages.flatMap((pkg) => [...(macros.get(pkg)?.keys() ?? [])]);
     return fail(
       `none of ${names.join(', ')} is a macro of ${packages.join(' or ')}.${didYouMean(`default__${name}`, known)}`,
@@ -78,31 +85,24 @@ export class Context implements Globals {
     const { macros, root } = this.environment;
     const own = this.macroIn(this.pkg.name, name) ?? this.macroIn(root.name, name);
     if (own !== undefined) return own;
+    const names = (): string[] => [...(macros.get(name)?.keys() ?? [])];
     if (name === BUILTIN_PACKAGE)
-      return new Lookup(name, (key) => this.macroIn(name, key) ?? this.builtin(key));
-    if (macros.has(name)) return new Lookup(name, (key) => this.macroIn(name, key));
-    if (name === 'builtins') return new Lookup(name, (key) => this.builtin(key));
+      return new Lookup(name, (key) => this.macroIn(name, key) ?? this.#fromDbt(key), names);
+    if (macros.has(name)) return new Lookup(name, (key) => this.macroIn(name, key), names);
+    if (name === 'builtins') return new Lookup(name, (key) => this.#fromDbt(key));
     if (name === 'context') return new Lookup(name, (key) => this.get(key));
+    return this.#fromDbt(name);
+  }
+
+  #fromDbt(name: string): Value | undefined {
     const builtin = this.builtin(name);
-    return builtin === undefined ? this.macroIn(BUILTIN_PACKAGE, name) : builtin;
+    if (builtin !== undefined) return builtin;
+    return this.macroIn(BUILTIN_PACKAGE, name) ?? refuseIfDbtHas(name);
   }
 }
 
-/** A mapping whose members are found on demand. */
-export class Lookup extends HostObject {
-  constructor(
-    readonly typeName: string,
-    private readonly find: (key: string) => Value | undefined,
-  ) {
-    super();
-  }
-
-  override attribute(name: string): Value | undefined {
-    if (name !== 'get') return this.find(name);
-    return ([key = null, fallback = null]) => this.find(toText(key)) ?? fallback;
-  }
-
-  override item(key: Value): Value | undefined {
-    return this.find(toText(key));
-  }
+function refuseIfDbtHas(name: string): undefined {
+  if (isUnsupportedMacro(name))
+    unsupported(`dbt's macro '${name}'`, 'Define it in the project, or do without it');
+  return lists(UNSUPPORTED, name) ? unsupported(`dbt's '${name}'`) : undefined;
 }

@@ -1,5 +1,7 @@
 import { compileSql } from '../builtins';
 import {
+  NO_KEYWORDS,
+  callValue,
   currentPlace,
   defineFunction,
   expectText,
@@ -11,13 +13,17 @@ import {
 } from '../jinja';
 import type { HostFunction, Place, Value } from '../jinja';
 import { startOf } from '../problems';
-import { isRecord } from '../project/config';
+import { hookMappings, isRecord } from '../project/config';
 import type { Config } from '../project/config';
-import type { Reference } from '../project/nodes';
+import type { Reference, Version } from '../project/nodes';
 import { hasJinja } from '../project/yaml-file';
 import type { Context, Members } from './context';
 import { textOrNothing } from './relation';
 import { varFunction, varsOf } from './settings';
+import type { VarOptions } from './settings';
+
+const versionOf = (given: Value | undefined): Version | undefined =>
+  typeof given === 'number' ? given : textOrNothing(given);
 
 /** `ref` and `source`, which hand what they are asked for to `resolve`. */
 export function referenceFunctions(resolve: (reference: Reference) => Value): {
@@ -31,7 +37,7 @@ export function referenceFunctions(resolve: (reference: Reference) => Value): {
         type: 'ref',
         name: expectText(second ?? first, "a model's name"),
         package: second === undefined ? undefined : expectText(first, "a package's name"),
-        version: textOrNothing(version ?? v),
+        version: versionOf(version ?? v),
         place: here(),
       }),
     ),
@@ -49,16 +55,22 @@ export function referenceFunctions(resolve: (reference: Reference) => Value): {
 /** `config`: called, it sets; its methods read. */
 export function configObject(config: Config | undefined, set: HostFunction): Value {
   const readerOf = (name: string, settings: unknown, required: boolean): Value =>
-    defineFunction(name, ['name', 'default?', 'validator?'], (key, fallback) => {
-      // While the project is parsed, the config is not known yet.
-      if (!config) return '';
-      const value =
-        isRecord(settings) && Object.hasOwn(settings, toText(key))
-          ? fromPlain(settings[toText(key)])
-          : undefined;
-      if (value === undefined && required) fail(`the config '${toText(key)}' is required here; set it`);
-      return value === undefined ? fallback : value;
-    });
+    defineFunction(
+      name,
+      required ? ['name', 'validator?'] : ['name', 'default?', 'validator?'],
+      (key, ...rest) => {
+        const [fallback = null, validator = null] = required ? [null, ...rest] : rest;
+        // While the project is parsed, the config is not known yet.
+        if (!config) return '';
+        const wanted = toText(key).replace(/^(pre|post)_hook$/, '$1-hook');
+        const value =
+          isRecord(settings) && Object.hasOwn(settings, wanted) ? fromPlain(settings[wanted]) : undefined;
+        if (value === undefined && required) fail(`the config '${toText(key)}' is required here; set it`);
+        const result = value === undefined ? fallback : value;
+        if (validator !== null && (required || fallback !== null)) callValue(validator, [result]);
+        return result;
+      },
+    );
   const persists =
     (what: string): Value =>
     () =>
@@ -68,21 +80,40 @@ export function configObject(config: Config | undefined, set: HostFunction): Val
     require: readerOf('require', config, true),
     meta_get: readerOf('meta_get', config?.meta, false),
     meta_require: readerOf('meta_require', config?.meta, true),
+    set: defineFunction('set', ['name', 'value'], (key, value) =>
+      set([new Map([[key, value]])], NO_KEYWORDS),
+    ),
     persist_relation_docs: persists('relation'),
     persist_column_docs: persists('columns'),
   };
-  return namespaceOf('config', methods, set);
+  return namespaceOf('config', methods, { call: set, unsupported: 'model' });
+}
+
+/** A node's own SQL, which only its hooks can know, and those hooks. */
+export function codeMembers(compiled: string | undefined, config: Config): Members {
+  const hooks = (kind: string): Value =>
+    fromPlain(hookMappings(config[kind]).map(({ index, ...hook }) => hook));
+  return {
+    sql: () => compiled ?? null,
+    compiled_code: () => compiled ?? null,
+    pre_hooks: () => hooks('pre-hook'),
+    post_hooks: () => hooks('post-hook'),
+  };
 }
 
 /** `var`, whose text may hold Jinja of its own, and `render`. */
-export function renderingMembers(lenient: boolean, overrides: Config = {}): Members {
+export function renderingMembers(
+  lenient: boolean,
+  overrides: Config = {},
+  onVar?: VarOptions['onRead'],
+): Members {
   const render = (context: Context, text: string): string =>
     hasJinja(text) ? compileSql(text, currentPlace() ?? startOf('dbt_project.yml')).render(context) : text;
   return {
     var: (context) =>
       varFunction(
         { ...varsOf(context.environment, context.pkg), ...overrides },
-        { lenient, render: (text) => render(context, text) },
+        { lenient, onRead: onVar, render: (text) => render(context, text) },
       ),
     render: (context) => defineFunction('render', ['string'], (text) => render(context, toText(text))),
   };

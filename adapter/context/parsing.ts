@@ -1,22 +1,23 @@
 import { compileSql } from '../builtins';
-import { fail, fromPlain, toPlain } from '../jinja';
+import { fail, toPlain } from '../jinja';
 import type { HostFunction, Place } from '../jinja';
 import { errorAt } from '../problems';
-import { DEFAULT_CONFIGS } from '../project/config';
 import type { Config } from '../project/config';
+import { DEFAULT_CONFIGS } from '../project/default-configs';
 import type { Reference } from '../project/nodes';
 import type { Draft, Loader } from '../project/parse-node';
 import type { Package } from '../project/project-file';
 import { databaseMembers } from './adapter';
 import type { Members } from './context';
-import { draftData } from './node-data';
-import { configObject, referenceFunctions, renderingMembers } from './node-members';
+import { SECTION_NAMES, draftData, modelValue } from './node-data';
+import { codeMembers, configObject, referenceFunctions, renderingMembers } from './node-members';
 import { Relation } from './relation';
 
 /** What a template says about itself while it is parsed. */
 export interface Findings {
   readonly configs: Config[];
   readonly references: Reference[];
+  readonly vars: Set<string>;
 }
 
 /** No names are final yet, so every relation is a stand-in. */
@@ -42,18 +43,26 @@ export function parsingMembers(
   };
   return {
     ...databaseMembers(namer, undefined),
-    ...renderingMembers(true),
+    ...renderingMembers(true, {}, (name) => findings.vars.add(name)),
     ref: () => ref,
     source: () => source,
     config: () => configObject(undefined, setConfig),
     this: () => standIn(draft.name),
     model: () =>
-      fromPlain(
-        draftData({ ...draft, packageName: pkg.name, config: DEFAULT_CONFIGS[draft.resourceType], tags: [] }),
-      ),
+      modelValue({
+        ...draftData({
+          ...draft,
+          packageName: pkg.name,
+          config: DEFAULT_CONFIGS[draft.resourceType],
+          tags: [],
+        }),
+        ...{ database, schema, alias: draft.name },
+      }),
+    ...codeMembers(undefined, {}),
+    defer_relation: () => null,
     database: () => database,
     schema: () => schema,
-    graph: () => fromPlain({ nodes: {}, sources: {}, exposures: {} }),
+    graph: () => new Map(SECTION_NAMES.map((name) => [name, new Map()])),
     selected_resources: () => [],
     results: () => [],
     schemas: () => [],

@@ -1,6 +1,7 @@
 import { quoteIdentifier } from '../../core/sql/quote';
 import {
   HostObject,
+  bindArguments,
   boundMethod,
   fromPlain,
   isTruthy,
@@ -9,30 +10,38 @@ import {
   methodTable,
   namespaceOf,
   toText,
+  unsupported,
 } from '../jinja';
-import type { Keywords, Value } from '../jinja';
+import type { HostFunction, Keywords, Value } from '../jinja';
 import type { Quoting, RelationName } from '../project/nodes';
-
-const PARTS = ['database', 'schema', 'identifier'] as const;
-
-type Part = (typeof PARTS)[number];
+import { PARTS, PYTHON_MEMBERS, Parts, RELATION_TYPES, TYPES } from './relation-parts';
+import type { Part } from './relation-parts';
 
 interface Description {
   readonly path: Readonly<Partial<Record<Part, string>>>;
   readonly quoting: Quoting;
   /** The parts that are left out when it prints are false. */
   readonly included?: Quoting;
+  /** As in dbt, known only of what was found on the server, or was given one. */
   readonly type?: string;
+  /** Of `information_schema('columns')`: the view, which prints after the other parts. */
+  readonly view?: string;
 }
 
-const KINDS = ['table', 'view', 'materialized_view', 'cte', 'source', 'sink'];
+const KINDS = 'table view materialized_view cte source source_table sink pointer function'.split(' ');
 
 export const CTE_PREFIX = '__dbt__cte__';
+
+const UNSUPPORTED = `${PYTHON_MEMBERS} Function PointerTable can_be_renamed can_be_replaced create_ephemeral_from
+  create_from from_relation get_default_include_policy get_default_quote_policy get_function_config
+  get_function_macro_name get_include_policy get_materialized_view_config_change_collection get_path get_quote_policy
+  items keys renameable_relations render_event_time_filtered replace replaceable_relations scd_args values`;
 
 /** What `ref()`, `source()` and `this` give: it prints as a name, and has dbt's methods. */
 export class Relation extends HostObject {
   readonly typeName = 'Relation';
   override readonly isMapping = true;
+  override readonly unsupported = UNSUPPORTED;
 
   constructor(readonly description: Description) {
     super();
@@ -62,25 +71,27 @@ export class Relation extends HostObject {
   }
 
   override attribute(name: string): Value | undefined {
-    const { path, type } = this.description;
+    const { path, type, view } = this.description;
     if (name === 'database' || name === 'schema') return path[name] ?? null;
     if (name === 'identifier' || name === 'name' || name === 'table') return path.identifier ?? null;
     if (name === 'type') return type ?? null;
-    if (name === 'path') return fromPlain(path);
+    if (name === 'information_schema_view') return view ?? null;
+    if (name === 'path') return new Parts(path, null);
     if (name === 'metadata') return fromPlain({ type: 'MaterializeRelation' });
-    if (name === 'quote_policy') return fromPlain(policyOf(this.description.quoting));
-    if (name === 'include_policy') return fromPlain(policyOf(this.description.included));
+    if (name === 'quote_policy') return new Parts(this.description.quoting, true);
+    if (name === 'include_policy') return new Parts(this.description.included ?? {}, true);
     if (KINDS.some((kind) => name === `is_${kind}`)) return name === `is_${type ?? ''}`;
-    return boundMethod(METHODS, this, name);
+    return CONSTANTS.has(name) ? CONSTANTS.get(name) : boundMethod(METHODS, this, name);
   }
 
   override toString(): string {
-    const { path, quoting, included } = this.description;
-    return PARTS.flatMap((part) => {
+    const { path, quoting, included, view } = this.description;
+    const parts = PARTS.flatMap((part) => {
       const text = path[part];
       if (text === undefined || included?.[part] === false) return [];
       return quoting[part] === false ? text : quoteIdentifier(text);
-    }).join('.');
+    });
+    return parts.concat(view ?? []).join('.');
   }
 
   override repr(): string {
@@ -90,10 +101,6 @@ export class Relation extends HostObject {
   override equals(other: Value): boolean {
     return other instanceof Relation && other.toString() === this.toString();
   }
-}
-
-function policyOf(policy: Quoting = {}): Quoting {
-  return { database: true, schema: true, identifier: true, ...policy };
 }
 
 export function textOrNothing(value: Value | undefined): string | undefined {
@@ -108,6 +115,14 @@ function flagsOf(values: readonly (Value | undefined)[]): Quoting {
   );
 }
 
+function policyIn(value: Value): Quoting {
+  return flagsOf(
+    PARTS.map((part) =>
+      value instanceof Map ? value.get(part) : value instanceof Parts ? value.attribute(part) : null,
+    ),
+  );
+}
+
 function withPath(self: Relation, changes: ReadonlyMap<Value, Value>): Relation {
   const changed = PARTS.filter((part) => changes.has(part)).map(
     (part) => [part, textOrNothing(changes.get(part))] as const,
@@ -115,10 +130,34 @@ function withPath(self: Relation, changes: ReadonlyMap<Value, Value>): Relation 
   return self.with({ path: { ...self.description.path, ...Object.fromEntries(changed) } });
 }
 
+/** The keyword arguments of `incorporate` and `create`. */
+function incorporate(base: Relation, changes: Keywords): Relation {
+  return [...changes].reduce((self, [key, value]) => {
+    const { quoting, included } = self.description;
+    if (key === 'path' && value instanceof Map) return withPath(self, value);
+    if (key === 'type') return self.with({ type: textOrNothing(value) });
+    if (key === 'quote_policy') return self.with({ quoting: { ...quoting, ...policyIn(value) } });
+    if (key === 'include_policy') return self.with({ included: { ...included, ...policyIn(value) } });
+    return ['limit', 'quote_character', 'event_time_filter'].includes(key)
+      ? unsupported(`setting a relation's '${key}'`)
+      : self;
+  }, base);
+}
+
+function informationSchema({ description: { path, quoting } }: Relation, view?: Value): Relation {
+  return new Relation({
+    path: { database: path.database, identifier: 'INFORMATION_SCHEMA' },
+    quoting: { ...quoting, identifier: false },
+    type: 'view',
+    view: typeof view === 'string' ? view : undefined,
+  });
+}
+
 const OPTIONAL_PARTS = ['database?', 'schema?', 'identifier?'] as const;
 
 const METHODS = methodTable<Relation>({
   render: method([], (self) => self.toString()),
+  render_limited: method([], (self) => self.toString()),
   get: method(['key', 'default?'], (self, key, fallback) => self.attribute(toText(key)) ?? fallback ?? null),
   include: method(OPTIONAL_PARTS, (self, ...flags) =>
     self.with({ included: { ...self.description.included, ...flagsOf(flags) } }),
@@ -134,28 +173,38 @@ const METHODS = methodTable<Relation>({
   ),
   without_identifier: method([], (self) => withPath(self, new Map([['identifier', null]]))),
   replace_path: (self, _args, kwargs) => withPath(self, kwargs),
-  incorporate: (self, _args, kwargs) => {
-    const path = kwargs.get('path');
-    const moved = path instanceof Map ? withPath(self, path) : self;
-    return kwargs.has('type') ? moved.with({ type: textOrNothing(kwargs.get('type')) }) : moved;
-  },
+  incorporate: (self, _args, kwargs) => incorporate(self, kwargs),
+  information_schema: method(['view_name?'], informationSchema),
+  information_schema_only: method([], (self) => informationSchema(self)),
+  relation_max_name_length: () => 255,
 });
 
-function create(args: readonly Value[], kwargs: Keywords): Relation {
-  const [database, schema, identifier, type] = [...PARTS, 'type'].map((key, index) =>
-    textOrNothing(args[index] ?? kwargs.get(key)),
-  );
-  const policy = kwargs.get('quote_policy');
-  const quoting = policy instanceof Map ? flagsOf(PARTS.map((part) => policy.get(part))) : {};
-  return new Relation({ path: { database, schema, identifier }, quoting, type });
+const creating =
+  (quoting: Quoting): HostFunction =>
+  (args, kwargs) => {
+    const parts = new Map([...kwargs].filter(([key]) => PARTS.some((part) => part === key)));
+    const [database, schema, identifier, type] = bindArguments(
+      'create',
+      [...OPTIONAL_PARTS, 'type?'],
+      args,
+      parts,
+    ).map(textOrNothing);
+    return incorporate(new Relation({ path: { database, schema, identifier }, quoting, type }), kwargs);
+  };
+
+const CONSTANTS = new Map(
+  Object.entries<Value>({
+    ...TYPES,
+    get_relation_type: RELATION_TYPES,
+    add_ephemeral_prefix: ([name = '']) => CTE_PREFIX + toText(name),
+    create: creating({}),
+    quote_character: '"',
+    ...{ catalog: null, limit: null, event_time_filter: null, dbt_created: false, require_alias: false },
+  }),
+);
+
+/** `api.Relation`, whose relations are quoted as the project says. */
+export function relationClass(quoting: Quoting): Value {
+  const members = { ...Object.fromEntries(CONSTANTS), create: creating(quoting) };
+  return namespaceOf('Relation class', members, { unsupported: UNSUPPORTED });
 }
-
-/** `api.Relation` */
-export const RELATION_CLASS = namespaceOf('Relation', {
-  create,
-  add_ephemeral_prefix: ([name = '']) => CTE_PREFIX + toText(name),
-  Table: 'table',
-  View: 'view',
-  MaterializedView: 'materialized_view',
-  CTE: 'cte',
-});

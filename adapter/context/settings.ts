@@ -1,6 +1,6 @@
 import { didYouMean } from '../../core/suggest';
 import { PURE_CONTEXT, dateTimeOf } from '../builtins';
-import { DBT_VERSION } from '../invocation';
+import { DBT_VERSION, metadataVariables } from '../invocation';
 import type { Invocation } from '../invocation';
 import { defineFunction, expectText, fail, fromPlain, isTruthy, namespaceOf, toText } from '../jinja';
 import type { Globals, Value } from '../jinja';
@@ -9,7 +9,8 @@ import type { Config } from '../project/config';
 import type { Profile } from '../project/profile';
 import type { Package } from '../project/project-file';
 import type { Environment } from './environment';
-import { createExceptions } from './exceptions';
+import { VALIDATION, createExceptions, tryOrFail } from './exceptions';
+import { flagsOf } from './flags';
 
 const SECRET_PREFIX = 'DBT_ENV_SECRET_';
 
@@ -18,36 +19,33 @@ export function bootContext(
   invocation: Invocation,
   { profile, secrets }: { profile?: Profile; secrets?: boolean } = {},
 ): Map<string, Value> {
-  const { reporter, command } = invocation;
-  const say = (message: Value): string => {
-    reporter.info(toText(message));
+  const { reporter, args } = invocation;
+  const say = (message: Value, level: 'info' | 'debug' | 'print'): string => {
+    reporter[level === 'print' && !reporter.print ? 'info' : level]?.(toText(message));
     return '';
   };
   return new Map<string, Value>([
     ...PURE_CONTEXT,
     ['var', varFunction(invocation.vars)],
     ['env_var', envVarFunction(process.env, secrets)],
-    ['log', defineFunction('log', ['msg', 'info?'], (message, info) => (isTruthy(info) ? say(message) : ''))],
-    ['print', defineFunction('print', ['msg'], say)],
-    ['exceptions', createExceptions((message) => reporter.warn(message))],
+    [
+      'log',
+      defineFunction('log', ['msg', 'info?'], (message, info) =>
+        say(message, isTruthy(info) ? 'info' : 'debug'),
+      ),
+    ],
+    ['print', defineFunction('print', ['msg'], (message) => say(message, 'print'))],
+    ['exceptions', createExceptions((message) => reporter.warn(message, 'JinjaLogWarning'))],
+    ['try_or_compiler_error', tryOrFail],
+    ['validation', VALIDATION],
+    ['dbt_metadata_envs', fromPlain(metadataVariables())],
     ['dbt_version', DBT_VERSION],
     ['invocation_id', invocation.id],
     ['thread_id', 'MainThread'],
     ['run_started_at', dateTimeOf(invocation.startedAt)],
-    [
-      'flags',
-      namespaceOf('flags', {
-        WHICH: command,
-        FULL_REFRESH: invocation.fullRefresh,
-        STORE_FAILURES: invocation.storeFailures,
-        EMPTY: false,
-      }),
-    ],
-    [
-      'invocation_args_dict',
-      fromPlain({ which: command, vars: invocation.vars, full_refresh: invocation.fullRefresh }),
-    ],
-    ...(profile ? [['target', fromPlain(profile.visible)] as const] : []),
+    ['flags', flagsOf(invocation)],
+    ['invocation_args_dict', fromPlain(args)],
+    ...(profile ? ['target', 'env'].map((name) => [name, fromPlain(profile.visible)] as const) : []),
   ]);
 }
 
@@ -83,10 +81,14 @@ export interface VarOptions {
   readonly render?: (text: string) => Value;
   /** While a project is parsed, a missing var is None. */
   readonly lenient?: boolean;
+  readonly onRead?: (name: string) => void;
 }
 
-export function varFunction(vars: Config, { render, lenient }: VarOptions = {}): Value {
-  const has = (name: Value): boolean => Object.hasOwn(vars, toText(name));
+export function varFunction(vars: Config, { render, lenient, onRead }: VarOptions = {}): Value {
+  const has = (name: Value): boolean => {
+    onRead?.(toText(name));
+    return Object.hasOwn(vars, toText(name));
+  };
   const read = defineFunction('var', ['var_name', 'default?'], (name, fallback) => {
     const key = toText(name);
     if (has(key)) return typeof vars[key] === 'string' && render ? render(vars[key]) : fromPlain(vars[key]);
@@ -95,7 +97,11 @@ export function varFunction(vars: Config, { render, lenient }: VarOptions = {}):
       `the var '${key}' is not set. Set it in dbt_project.yml or with --vars.${didYouMean(key, Object.keys(vars))}`,
     );
   });
-  return namespaceOf('var', { has_var: defineFunction('has_var', ['var_name'], has) }, read);
+  return namespaceOf(
+    'var',
+    { has_var: defineFunction('has_var', ['var_name'], has) },
+    { call: read, unsupported: 'get_missing_var get_rendered_var node_name packages_for_node' },
+  );
 }
 
 export function envVarFunction(variables: Config, secrets = false): Value {

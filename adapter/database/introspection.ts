@@ -62,3 +62,11 @@ export function comparableText(expression: string, type: string): string {
   if (!/^(pg_catalog\.)?(numeric|decimal|dec)(\(.*\))?$/i.test(type)) return text;
   return `CASE WHEN ${text} LIKE '%.%' THEN rtrim(rtrim(${text}, '0'), '.') ELSE ${text} END`;
 }
+
+export function schemaExists(database: Database, databaseName: string, schema: string): boolean {
+  const { rows } = database.query(
+    `SELECT 1 FROM mz_catalog.mz_schemas s JOIN mz_catalog.mz_databases d ON s.database_id = d.id
+     WHERE d.name = ${quoteString(databaseName)} AND s.name = ${quoteString(schema)}`,
+  );
+  return rows.length > 0;
+}

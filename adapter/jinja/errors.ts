@@ -46,3 +46,16 @@ function describeCalls(calls: readonly MacroCall[]): string[] {
 export function fail(reason: string): never {
   throw new HeadwaterError(reason);
 }
+
+/** The template is right, and uses something that we lack. */
+export class UnsupportedError extends HeadwaterError {}
+
+/** What we lack must never read as undefined, since a template would take that for "no" and go on. */
+export function unsupported(what: string, advice = ''): never {
+  throw new UnsupportedError(`${what} is not supported by headwater${advice && `. ${advice}`}`);
+}
+
+/** Whether a text of names, with white space between them, has this one. */
+export function lists(names: string, name: string): boolean {
+  return names.includes(name) && names.split(/\s+/).includes(name);
+}

@@ -1,5 +1,5 @@
 /** A Jinja interpreter with Python's values. It knows nothing of dbt, and its templates cannot reach JavaScript. */
-export { TemplateError, fail, formatPlace } from './errors';
+export { TemplateError, UnsupportedError, fail, formatPlace, lists, unsupported } from './errors';
 export type { MacroCall, Place } from './errors';
 export { toJson } from './library/json';
 export { checkListLength, deeper, spend, spendOnText, withCommas } from './limits';
@@ -47,7 +47,14 @@ export {
   typeName,
 } from './values/value';
 export type { Dict, HostFunction, Keywords, Value } from './values/value';
-export { DateTime, expectDateTime, optionalZone, withArguments } from './datetime/date-time';
+export {
+  DATE_TIME_MEMBERS,
+  DateTime,
+  expectDateTime,
+  optionalZone,
+  withArguments,
+} from './datetime/date-time';
+export type { DateKind } from './datetime/date-time';
 export { Duration, durationOf } from './datetime/duration';
 export { parseIsoDate, strptime } from './datetime/parsing';
 export { LOCAL_ZONE, TimeZone, UTC, fixedZone, namedZone } from './datetime/time-zone';

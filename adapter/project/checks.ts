@@ -1,6 +1,5 @@
 import { formatName } from '../../core/model/name';
 import type { Problems } from '../problems';
-import { isTest } from './graph';
 import type { Graph } from './graph';
 import { catalogName, isEphemeral, labelOf } from './nodes';
 import type { Model, Node, RelationName, Seed } from './nodes';
@@ -9,7 +8,11 @@ import type { Model, Node, RelationName, Seed } from './nodes';
 export function checkGraph(graph: Graph, now: Date, problems: Problems): void {
   checkRelationNames([...graph.ofType('seed'), ...graph.ofType('model')], problems);
   for (const model of graph.ofType('model')) {
-    const readers = graph.childrenOf(model).filter((child) => !isTest(child));
+    const readers = graph
+      .childrenOf(model)
+      .filter((child) =>
+        ['model', 'snapshot', 'analysis', 'exposure', 'operation'].includes(child.resourceType),
+      );
     if (model.config.access === 'private') checkPrivate(model, readers, problems);
     if (model.deprecationDate) warnOfDeprecation(model, model.deprecationDate, readers, now, problems);
   }
@@ -47,8 +50,10 @@ function warnOfDeprecation(
   problems: Problems,
 ): void {
   const message = `'${labelOf(model)}' ${date < now ? 'was' : 'will be'} deprecated on ${date.toISOString().slice(0, 10)}`;
-  if (date < now) problems.warn(model.place, message);
-  for (const reader of readers) problems.warn(placeOfRef(reader, model), `${message}; stop referring to it`);
+  if (date < now) problems.warn(model.place, message, 'DeprecatedModel');
+  const name = date < now ? 'DeprecatedReference' : 'UpcomingReferenceDeprecation';
+  for (const reader of readers)
+    problems.warn(placeOfRef(reader, model), `${message}; stop referring to it`, name);
 }
 
 function placeOfRef(reader: Node, model: Model): Node['place'] {

@@ -3,48 +3,19 @@ import { z } from 'zod';
 export type Config = Readonly<Record<string, unknown>>;
 
 const APPENDED = new Set(['tags', 'pre-hook', 'post-hook', 'packages']);
-const UPDATED = new Set(['meta', 'docs', 'contract', 'quoting', 'column_types']);
+const UPDATED = new Set([
+  'meta',
+  'docs',
+  'contract',
+  'quoting',
+  'column_types',
+  'cache',
+  'snapshot_meta_column_names',
+]);
 const SPELLINGS = new Map([
   ['pre_hook', 'pre-hook'],
   ['post_hook', 'post-hook'],
 ]);
-
-const COMMON = { enabled: true, alias: null, schema: null, database: null, tags: [], meta: {}, group: null };
-const BUILT = {
-  ...COMMON,
-  persist_docs: {},
-  'pre-hook': [],
-  'post-hook': [],
-  quoting: {},
-  column_types: {},
-  full_refresh: null,
-  grants: {},
-  contract: { enforced: false, alias_types: true },
-};
-
-export const DEFAULT_CONFIGS = {
-  model: { ...BUILT, materialized: 'view', access: 'protected' },
-  seed: { ...BUILT, materialized: 'seed' },
-  analysis: { ...BUILT, materialized: 'view' },
-  operation: { ...BUILT, materialized: 'view' },
-  snapshot: { ...COMMON, materialized: 'snapshot' },
-  test: {
-    ...COMMON,
-    schema: 'dbt_test__audit',
-    materialized: 'test',
-    severity: 'ERROR',
-    store_failures: null,
-    store_failures_as: null,
-    where: null,
-    limit: null,
-    fail_calc: 'count(*)',
-    warn_if: '!= 0',
-    error_if: '!= 0',
-  },
-  unit_test: { enabled: true, tags: [], meta: {} },
-  source: { enabled: true, tags: [], meta: {} },
-  exposure: { enabled: true, tags: [], meta: {} },
-} satisfies Record<string, Config>;
 
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && Object.getPrototypeOf(value) === Object.prototype;
@@ -105,23 +76,31 @@ export const coreConfigSchema = z.object({
   alias: optionalText,
   schema: optionalText,
   database: optionalText,
-  tags: z.array(z.string()),
+  tags: z.array(z.string()).optional(),
 });
 
 export function tagsOf(...lists: readonly unknown[]): string[] {
   return [...new Set(lists.flatMap(listOf).map(String))];
 }
 
-/** The SQL of a list of hooks, each of which is text or `{sql: …}`. */
+/** The SQL of a list of hooks. */
 export function hookTexts(hooks: unknown): string[] {
-  return listOf(hooks).map((hook) => String(isRecord(hook) ? hook.sql : (fromJsonHook(hook) ?? hook)));
+  return hookMappings(hooks).map(({ sql }) => sql);
+}
+
+/** Hooks as dbt holds them. Each is written as text or as `{sql: …}`. */
+export function hookMappings(hooks: unknown): { sql: string; transaction: boolean; index: null }[] {
+  return listOf(hooks).map((hook) => {
+    const { sql, transaction } = isRecord(hook) ? hook : (fromJsonHook(hook) ?? { sql: hook });
+    return { sql: String(sql), transaction: transaction !== false, index: null };
+  });
 }
 
 /** dbt's `before_begin()` and `after_commit()` give the mapping as JSON. */
-function fromJsonHook(hook: unknown): unknown {
+function fromJsonHook(hook: unknown): Config | undefined {
   if (typeof hook !== 'string' || !hook.trimStart().startsWith('{"sql"')) return undefined;
   try {
-    return (JSON.parse(hook) as Config).sql;
+    return JSON.parse(hook) as Config;
   } catch {
     return undefined;
   }

@@ -9,6 +9,7 @@ import { isRecord, tagsOf } from './config';
 import type { Config } from './config';
 import { fqnOf } from './find-files';
 import type { ProjectFile } from './find-files';
+import { macrosNamedIn } from './macro-calls';
 import { BUILTIN_PACKAGE } from './macros';
 import type { DataTest, RelationNode } from './nodes';
 import { parseNode } from './parse-node';
@@ -49,15 +50,19 @@ export function genericTests(
   loader: Loader,
   subject: RelationNode,
   { file, tests, columns }: TestedThing,
+  section = `${subject.resourceType}s`,
 ): DataTest[] {
   const written = [
     ...columns.flatMap((column) => testsOf(column).map((test) => ({ test, column: column.value }))),
     ...tests.map((test) => ({ test, column: undefined })),
   ];
-  return written.flatMap(
-    ({ test, column }) =>
-      loader.problems.attempt(() => [genericTest(loader, subject, file, test, column)]) ?? [],
-  );
+  const file_key_name = `${section}.${subject.resourceType === 'source' ? subject.sourceName : subject.name}`;
+  return written
+    .flatMap(
+      ({ test, column }) =>
+        loader.problems.attempt(() => genericTest(loader, subject, file, test, column)) ?? [],
+    )
+    .map((test) => ({ ...test, details: { ...test.details, file_key_name } }));
 }
 
 function genericTest(
@@ -70,7 +75,12 @@ function genericTest(
   const place = written.placeOf([]);
   const { macro, settings, given, name: givenName, description } = takeApart(written.value, place);
   const [name = '', namespace] = macro.split('.').reverse();
-  const columnName = column && (column.quote ? `"${column.name}"` : column.name);
+  const isQuoted =
+    column?.quote ??
+    (subject.resourceType === 'source' &&
+      'column' in subject.relation.quoting &&
+      subject.relation.quoting.column);
+  const columnName = column && (isQuoted ? `"${column.name}"` : column.name);
   const args = { ...given, ...(columnName !== undefined && { column_name: columnName }) };
   const prefix = [namespace, subject.resourceType === 'source' && 'source', name, subjectName(subject)];
   const { full, short } = givenName
@@ -91,28 +101,47 @@ function genericTest(
     { value: settings, placeOf: () => place },
     settingsContext(loader.environment, file.package),
   );
-  const overrides = { ...(short !== full && { alias: short }), ...(rendered.value as Config) };
+  const set = Object.entries(rendered.value as Config).filter(([, value]) => value !== null);
+  const overrides: Config = Object.fromEntries(
+    short === full || 'alias' in settings ? set : [...set, ['alias', short]],
+  );
   const code = {
     text: `{{ ${namespace ? `${namespace}.` : ''}test_${name}(**${TEST_ARGUMENTS}) }}`,
     start: place,
     members: (globals: Globals) => ({ [TEST_ARGUMENTS]: renderArguments(kwargs, place, globals) }),
   };
   const parsed = parseNode(loader, file.package, draft, code, { overrides });
-  if (parsed.config.enabled && subject.config.enabled)
-    requireMacro(loader, file.package.name, namespace, name, place);
+  const lack =
+    parsed.config.enabled && subject.config.enabled
+      ? lackOfMacro(loader, file.package.name, namespace, name)
+      : undefined;
+  if (lack) loader.problems.warn(place, lack);
   return {
     ...draft,
     ...parsed,
+    ...(lack && { template: undefined, refusal: errorAt(place, lack).message }),
+    macros: [...parsed.macros, ...macrosNamedIn(kwargs.model, loader.environment, file.package.name)],
+    details: { group: subject.config.group ?? null, raw_code: code.text + configCall(overrides) },
     references: parsed.references.map((reference) => ({ ...reference, place })),
     tags: tagsOf(
       parsed.tags,
       column?.tags,
       column?.config.tags,
       subject.resourceType === 'source' ? subject.tags : [],
-    ),
+    ).sort(),
     description,
     generic: { name, namespace, arguments: kwargs, column: columnName, subject: subject.id },
   };
+}
+
+/** dbt writes a test's settings into its code. */
+function configCall(settings: Config): string {
+  const keys = [...new Set([...SETTINGS, ...Object.keys(settings)])].filter((key) => key in settings);
+  const literal = (value: unknown): string =>
+    typeof value === 'string' ? `"${value.replaceAll('"', '\\"')}"` : repr(fromPlain(value));
+  return keys.length > 0
+    ? `{{ config(${keys.map((key) => `${key}=${literal(settings[key])}`).join(',')}) }}`
+    : '';
 }
 
 interface Parts {
@@ -148,18 +177,17 @@ function takeApart(test: TestProperties, place: Place): Parts {
   };
 }
 
-function requireMacro(
+function lackOfMacro(
   loader: Loader,
   own: string,
   namespace: string | undefined,
   name: string,
-  place: Place,
-): void {
+): string | undefined {
   const { macros, root } = loader.environment;
   const searched = (namespace ? [namespace] : [own, root.name, BUILTIN_PACKAGE]).flatMap(
     (pkg) => macros.get(pkg) ?? [],
   );
-  if (searched.some((found) => found.has(`test_${name}`))) return;
+  if (searched.some((found) => found.has(`test_${name}`))) return undefined;
   const known = searched.flatMap((found) =>
     [...found.keys()].flatMap((key) => /^test_(.*)/.exec(key)?.[1] ?? []),
   );
@@ -167,7 +195,7 @@ function requireMacro(
     searched.length > 0
       ? didYouMean(name, known)
       : ` Add '${namespace ?? ''}' to packages.yml, then run headwater deps.`;
-  throw errorAt(place, `there is no generic test '${name}'.${hint}`);
+  return `there is no generic test '${name}'.${hint}`;
 }
 
 function subjectName(subject: RelationNode): string {

@@ -3,44 +3,50 @@ import { didYouMean } from '../../core/suggest';
 import { formatPlace } from '../jinja';
 import { atPlace } from '../problems';
 import type { Problems } from '../problems';
+import { searchOrder } from './project-file';
+import type { Package } from './project-file';
 import { labelOf, sameVersion } from './nodes';
-import type { Node, Reference, RelationNode, Snapshot } from './nodes';
+import type { Node, Reference, RelationNode } from './nodes';
 
 export const NO_SNAPSHOTS =
   'Materialize cannot take snapshots. Keep history with retain_history on a materialized view, or write every change to a sink';
-
-type Referable = RelationNode | Snapshot;
 
 /** The enabled nodes of a project, and who depends on whom. */
 export class Graph {
   /** Parents come before their children. */
   readonly nodes: ReadonlyMap<string, Node>;
+  /** The same, in the order of their files. */
+  readonly declared: readonly Node[];
   readonly disabled: readonly Node[];
-  readonly #named = new Map<string, Referable[]>();
+  readonly #named = new Map<string, RelationNode[]>();
   readonly #parents = new Map<Node, readonly Node[]>();
   readonly #children = new Map<Node, Node[]>();
-  readonly #rootName: string;
 
-  constructor(all: readonly Node[], rootName: string, problems: Problems) {
-    this.#rootName = rootName;
+  constructor(
+    all: readonly Node[],
+    private readonly root: Package,
+    problems: Problems,
+  ) {
     for (const node of all.filter(isReferable)) append(this.#named, keyOf(node), node);
     const enabled = withoutTwins(
       all.filter((node) => node.config.enabled !== false),
       problems,
     );
-    // A test of something disabled is itself disabled.
-    const kept = enabled.filter(
-      (node) => !isTest(node) || node.references.every((to) => !this.#isDisabled(to, node)),
-    );
+    const kept = enabled.filter((node) => !isTest(node) || this.#hasSubjects(node, problems));
+    const byId = new Map(kept.map((node) => [node.id, node]));
     for (const node of kept) {
       const found = node.references.flatMap(
         (to) => problems.attempt(() => this.resolve(to, node.packageName)) ?? [],
       );
-      const parents = [...new Set(found)].filter((parent) => parent !== node || !isOnlyInHooks(node));
+      const linked = (node.parentIds ?? []).flatMap((id) => byId.get(id) ?? []);
+      const parents = [...new Set<Node>([...found, ...linked])].filter(
+        (parent) => parent !== node || !isOnlyInHooks(node),
+      );
       this.#parents.set(node, parents);
       for (const parent of parents) append(this.#children, parent, node);
     }
     this.nodes = new Map(this.#inOrder(kept, problems).map((node) => [node.id, node]));
+    this.declared = kept;
     this.disabled = all.filter((node) => !this.#parents.has(node));
   }
 
@@ -66,8 +72,6 @@ export class Graph {
   find(reference: Reference, fromPackage: string): RelationNode {
     const candidates = this.#candidates(reference, fromPackage);
     const found = candidates.find((node) => node.config.enabled !== false);
-    if (found?.resourceType === 'snapshot')
-      throw new HeadwaterError(`'${found.name}' is a snapshot. ${NO_SNAPSHOTS}`);
     if (found) return found;
     const [disabled] = candidates;
     if (disabled)
@@ -75,18 +79,27 @@ export class Graph {
     throw new HeadwaterError(this.#explainMissing(reference));
   }
 
-  /** Nearest first: the referring package, the root project, any other. */
-  #candidates(reference: Reference, fromPackage: string): Referable[] {
-    const rank = ({ packageName }: Node): number =>
-      packageName === fromPackage ? 0 : packageName === this.#rootName ? 1 : 2;
+  /** The one that counts comes first. */
+  #candidates(reference: Reference, fromPackage: string): RelationNode[] {
+    const order = searchOrder(this.root, fromPackage);
+    const rank = ({ packageName }: Node): number => [...order, packageName].indexOf(packageName);
     return (this.#named.get(referenceKey(reference)) ?? [])
       .filter((node) => reference.type === 'source' || matches(node, reference))
       .sort((a, b) => rank(a) - rank(b));
   }
 
-  #isDisabled(reference: Reference, from: Node): boolean {
-    const candidates = this.#candidates(reference, from.packageName);
-    return candidates.length > 0 && candidates.every((node) => node.config.enabled === false);
+  /** As in dbt, a test of something that is disabled or missing is left out, the latter with a warning. */
+  #hasSubjects(test: Node, problems: Problems): boolean {
+    return test.references.every((to) => {
+      const candidates = this.#candidates(to, test.packageName);
+      if (candidates.length === 0)
+        problems.warn(
+          to.place,
+          `the test '${test.name}' is left out: ${this.#explainMissing(to)}`,
+          'NodeNotFoundOrDisabled',
+        );
+      return candidates.some((node) => node.config.enabled !== false);
+    });
   }
 
   #explainMissing(reference: Reference): string {
@@ -142,7 +155,7 @@ export function isTest(node: Node): boolean {
   return node.resourceType === 'test' || node.resourceType === 'unit_test';
 }
 
-function isReferable(node: Node): node is Referable {
+function isReferable(node: Node): node is RelationNode {
   return ['model', 'seed', 'source', 'snapshot'].includes(node.resourceType);
 }
 
@@ -151,7 +164,7 @@ function isOnlyInHooks(node: Node): boolean {
   return node.references.every(({ name, place }) => name !== node.name || place.file !== node.place.file);
 }
 
-function keyOf(node: Referable): string {
+function keyOf(node: RelationNode): string {
   return node.resourceType === 'source' ? labelOf(node) : node.name;
 }
 
@@ -159,7 +172,7 @@ function referenceKey(reference: Reference): string {
   return reference.type === 'source' ? `${reference.source}.${reference.name}` : reference.name;
 }
 
-function matches(node: Referable, reference: Extract<Reference, { type: 'ref' }>): boolean {
+function matches(node: RelationNode, reference: Extract<Reference, { type: 'ref' }>): boolean {
   if (node.resourceType === 'source' || (reference.package ?? node.packageName) !== node.packageName)
     return false;
   if (node.resourceType !== 'model') return reference.version === undefined;

@@ -3,12 +3,14 @@ import type { Environment } from '../context/environment';
 import { bootContext } from '../context/settings';
 import type { Invocation } from '../invocation';
 import { installedPackages } from '../packages';
-import { Problems } from '../problems';
+import { Problems, startOf } from '../problems';
 import { checkGraph } from './checks';
 import { isRecord } from './config';
 import { packageRenderer } from './dependencies';
+import { findFiles } from './find-files';
 import { Graph } from './graph';
 import { loadDocs, loadMacros } from './macros';
+import type { DocsBlock } from './macros';
 import { loadModels } from './models';
 import { Namer } from './naming';
 import type { Node } from './nodes';
@@ -23,9 +25,13 @@ import {
 import type { Loader } from './parse-node';
 import { readProfile } from './profile';
 import type { Profile, ProfileChoice } from './profile';
-import { findProjectDir, packageOf, readProjectFile } from './project-file';
+import { findProjectDir, packageOf, readProjectFile, warnOfOldKeys } from './project-file';
 import type { Package } from './project-file';
 import { readProperties } from './properties';
+import type { Entry, Properties } from './properties';
+import type { GroupProperties, MacroProperties } from './property-schemas';
+import { loadSemanticLayer } from './semantic/load';
+import { withOverrides } from './source-overrides';
 import { loadSource } from './sources';
 import { loadUnitTests } from './unit-tests';
 import { check, renderYaml, within } from './yaml-file';
@@ -38,6 +44,9 @@ export interface ProjectChoice extends ProfileChoice {
 export interface LoadedProject extends Environment {
   readonly graph: Graph;
   readonly namer: Namer;
+  readonly docs: ReadonlyMap<string, DocsBlock>;
+  readonly groups: readonly Entry<GroupProperties>[];
+  readonly macroProperties: readonly Entry<MacroProperties>[];
   /** Nothing may run while this holds errors. */
   readonly problems: Problems;
 }
@@ -72,27 +81,51 @@ export function loadProject(choice: ProjectChoice, invocation: Invocation): Load
   const environment = { invocation, profile, root, packages, macros: loadMacros(all, problems) };
   const loader = { environment, problems, namer: new Namer(environment, problems) };
   const docs = loadDocs(all, problems);
-  const nodes = all.flatMap((pkg) => loadNodes(loader, pkg, docs));
-  const graph = new Graph(nodes, root.name, problems);
+  const described = all.map((pkg) => ({ pkg, properties: readProperties(environment, pkg, docs, problems) }));
+  const entries = <Key extends keyof Properties>(key: Key): Properties[Key][number][] =>
+    described.flatMap(({ properties }): Properties[Key][number][] => properties[key]);
+  for (const pkg of all) warnOfOldKeys(pkg, problems);
+  const built = [
+    ...withOverrides(entries('sources'), problems).flatMap((entry) => loadSource(loader, entry)),
+    ...described.flatMap(({ pkg, properties }) => loadNodes(loader, pkg, properties)),
+  ];
+  const semantic = loadSemanticLayer(loader, built, {
+    semanticModels: entries('semanticModels'),
+    metrics: entries('metrics'),
+    savedQueries: entries('savedQueries'),
+  });
+  const metrics = semantic.filter(({ resourceType }) => resourceType === 'metric');
+  const exposures = entries('exposures').map((entry) => loadExposure(loader, entry, metrics));
+  const graph = new Graph([...built, ...semantic, ...exposures], root, problems);
   checkGraph(graph, invocation.startedAt, problems);
-  return { ...environment, graph, namer: loader.namer, problems };
+  return {
+    ...environment,
+    graph,
+    namer: loader.namer,
+    problems,
+    docs,
+    groups: entries('groups'),
+    macroProperties: entries('macros'),
+  };
 }
 
-function loadNodes(loader: Loader, pkg: Package, docs: ReadonlyMap<string, string>): Node[] {
-  const properties = readProperties(loader.environment, pkg, docs, loader.problems);
-  const modelsAndTests = loadModels(loader, pkg, properties.models);
+function loadNodes(loader: Loader, pkg: Package, properties: Properties): Node[] {
+  const others = [
+    ...loadSeeds(loader, pkg, properties.seeds),
+    ...loadSnapshots(loader, pkg, properties.snapshots),
+  ];
+  const modelsAndTests = loadModels(loader, pkg, properties.models, others);
   const models = modelsAndTests.filter((node) => node.resourceType === 'model');
+  for (const { shown } of findFiles(pkg, pkg.settings['function-paths'], ['.sql', '.py']))
+    loader.problems.warn(startOf(shown), 'this file is left out: Materialize has no user-defined functions');
   return [
     ...loadOperations(loader, pkg),
-    ...properties.sources.flatMap((entry) => loadSource(loader, entry)),
-    ...loadSeeds(loader, pkg, properties.seeds),
+    ...others,
     ...modelsAndTests,
-    ...loadSnapshots(loader, pkg, properties.snapshots),
-    ...loadAnalyses(loader, pkg),
+    ...loadAnalyses(loader, pkg, properties.analyses),
     ...loadSingularTests(loader, pkg, properties.singularTests),
     ...properties.unitTests.flatMap(
       (entry) => loader.problems.attempt(() => loadUnitTests(loader, entry, models)) ?? [],
     ),
-    ...properties.exposures.map((entry) => loadExposure(loader, entry)),
   ];
 }

@@ -20,12 +20,18 @@ export class Namer {
   ) {}
 
   relationOf(pkg: Package, draft: Draft, configured: Configured): RelationName {
-    const node = fromPlain(draftData({ ...draft, ...configured }));
+    const { profile, root } = this.environment;
+    const defaults = {
+      database: profile.database,
+      schema: profile.schema,
+      alias: draft.name,
+      identifier: draft.name,
+    };
+    const node = fromPlain({ ...draftData({ ...draft, ...configured }), ...defaults });
     const part = (key: 'database' | 'schema' | 'alias', fallback: string): string => {
       const args = [fromPlain(configured.config[key]), node];
       return this.problems.attempt(() => this.#generate(pkg, `generate_${key}_name`, args)) ?? fallback;
     };
-    const { profile, root } = this.environment;
     return {
       database: part('database', profile.database),
       schema: part('schema', profile.schema),

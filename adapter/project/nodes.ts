@@ -49,7 +49,13 @@ interface Declared<Type extends string> {
   readonly unrenderedConfig: Config;
   readonly tags: readonly string[];
   readonly description: string;
+  /** The ids of the docs blocks that the description quotes. */
+  readonly docBlocks?: readonly string[];
   readonly references: readonly Reference[];
+  /** The ids of the parents that no `ref()` or `source()` names, such as an exposure's metrics. */
+  readonly parentIds?: readonly string[];
+  /** Its fields in dbt's manifest that nothing here depends on, and that are only handed on. */
+  readonly details?: Config;
 }
 
 interface Documented {
@@ -62,8 +68,15 @@ interface Documented {
 interface Templated {
   readonly relation: RelationName;
   readonly code: string;
-  /** Absent if the code does not parse, which is then among the project's problems. */
+  /** Absent if the code does not parse, which is then among the project's problems, or if there is a refusal. */
   readonly template: Template | undefined;
+  /** Why it cannot be compiled here, with the place. That stops this node, and not the project. */
+  readonly refusal?: string;
+  /** The ids of the macros that its code and hooks name. */
+  readonly macros: readonly string[];
+  /** The vars that it read while it was parsed. */
+  readonly vars: readonly string[];
+  readonly configCalls: Config;
 }
 
 export interface Model extends Declared<'model'>, Documented, Templated {
@@ -75,7 +88,8 @@ export interface Model extends Declared<'model'>, Documented, Templated {
   readonly pointer?: RelationName;
 }
 
-export interface Seed extends Declared<'seed'>, Documented {
+export interface Seed
+  extends Declared<'seed'>, Documented, Pick<Templated, 'macros' | 'vars' | 'configCalls'> {
   readonly absolutePath: string;
 }
 
@@ -104,7 +118,7 @@ export interface SourceTable extends Declared<'source'>, Documented {
   readonly sourceName: string;
 }
 
-export type Analysis = Declared<'analysis'> & Templated;
+export type Analysis = Declared<'analysis'> & Documented & Templated;
 
 /** An `on-run-start` or `on-run-end` hook. */
 export interface Operation extends Declared<'operation'>, Templated {
@@ -114,17 +128,24 @@ export interface Operation extends Declared<'operation'>, Templated {
 
 export type Exposure = Declared<'exposure'>;
 
-/** Known only so that it can be refused. */
-export type Snapshot = Declared<'snapshot'>;
+/** It can be compiled and referred to, but not built. */
+export type Snapshot = Declared<'snapshot'> & Documented & Templated;
 
-export type TemplatedNode = Model | DataTest | Analysis | Operation;
+/** A part of dbt's semantic layer. Nothing is built for it, but it can be selected. */
+export type SemanticNode = Declared<'semantic_model' | 'metric' | 'saved_query'>;
 
-export type RelationNode = Model | Seed | SourceTable;
+export type TemplatedNode = Model | DataTest | Analysis | Operation | Snapshot;
 
-export type Node = TemplatedNode | Seed | UnitTest | SourceTable | Exposure | Snapshot;
+export type RelationNode = Model | Seed | SourceTable | Snapshot;
+
+export type Node = TemplatedNode | Seed | UnitTest | SourceTable | Exposure | SemanticNode;
 
 export function isEphemeral(node: Node): boolean {
   return node.resourceType === 'model' && node.config.materialized === 'ephemeral';
+}
+
+export function isPython({ file }: Pick<Node, 'file'>): boolean {
+  return file.toLowerCase().endsWith('.py');
 }
 
 export function sameVersion(a: Version | undefined, b: Version | undefined): boolean {

@@ -2,7 +2,7 @@ import { didYouMean } from '../../core/suggest';
 import { referenceIn } from '../context/parsing';
 import type { Place } from '../jinja';
 import { startOf } from '../problems';
-import { hookTexts, tagsOf } from './config';
+import { hookTexts } from './config';
 import { findFiles, fqnOf } from './find-files';
 import type { ProjectFile } from './find-files';
 import { genericTests } from './generic-tests';
@@ -13,11 +13,11 @@ import type { Package } from './project-file';
 import { byName } from './properties';
 import type { Entry } from './properties';
 import type { ExposureProperties, ModelProperties } from './property-schemas';
-import { describeModel } from './versions';
+import { describeModel, documentedBy } from './versions';
 
 type Entries = readonly Entry<ModelProperties>[];
 
-function draftOf<Type extends Draft['resourceType']>(
+export function draftOf<Type extends Draft['resourceType']>(
   resourceType: Type,
   file: ProjectFile,
   name = file.stem,
@@ -37,6 +37,7 @@ export function loadSeeds(loader: Loader, pkg: Package, entries: Entries): Node[
     loader.problems.warn(
       entry.placeOf(['name']),
       `there is no seed ${name}.csv to describe.${didYouMean(name, stems)}`,
+      'NoNodeForYamlKey',
     );
   }
   return files.flatMap((file) => {
@@ -54,9 +55,8 @@ export function loadSeeds(loader: Loader, pkg: Package, entries: Entries): Node[
       ...draft,
       ...parsed,
       absolutePath: file.absolutePath,
-      description: description?.description ?? '',
-      columns: entry?.value.columns ?? [],
-      patchFile: entry?.file.file,
+      ...documentedBy(description),
+      details: { root_path: pkg.dir },
     };
     return [seed, ...(description ? genericTests(loader, seed, description) : [])];
   });
@@ -70,14 +70,22 @@ export function loadSingularTests(loader: Loader, pkg: Package, entries: Entries
       const entry = described.get(file.stem);
       const draft = draftOf('test', file);
       const parsed = parseNode(loader, pkg, draft, readCode(loader, file), entry && describeModel(entry));
-      return { ...draft, ...parsed, description: entry?.value.description ?? '' };
+      const { columns, ...documented } = documentedBy(entry && describeModel(entry));
+      return { ...draft, ...parsed, ...documented };
     });
 }
 
-export function loadAnalyses(loader: Loader, pkg: Package): Analysis[] {
+export function loadAnalyses(loader: Loader, pkg: Package, entries: Entries): Analysis[] {
+  const described = byName(entries, loader.problems);
   return findFiles(pkg, pkg.settings['analysis-paths'], ['.sql']).map((file) => {
     const draft = draftOf('analysis', { ...file, path: `analysis/${file.path}` });
-    return { ...draft, ...parseNode(loader, pkg, draft, readCode(loader, file)), description: '' };
+    const entry = described.get(file.stem);
+    const description = entry && describeModel(entry);
+    return {
+      ...draft,
+      ...parseNode(loader, pkg, draft, readCode(loader, file), description),
+      ...documentedBy(description),
+    };
   });
 }
 
@@ -90,7 +98,7 @@ export function loadOperations(loader: Loader, pkg: Package): Operation[] {
         id: `operation.${pkg.name}.${name}`,
         name,
         fqn: [pkg.name, 'hooks', name],
-        file: 'dbt_project.yml',
+        file: './dbt_project.yml',
         path: `hooks/${name}.sql`,
         place: pkg.written.placeOf([when, index]),
       } satisfies Draft;
@@ -100,33 +108,93 @@ export function loadOperations(loader: Loader, pkg: Package): Operation[] {
   );
 }
 
-export function loadExposure(loader: Loader, entry: Entry<ExposureProperties>): Exposure {
-  const { name, description, config, tags, depends_on: calls } = entry.value;
+/** `metrics` are all that an exposure may depend on. */
+export function loadExposure(
+  loader: Loader,
+  entry: Entry<ExposureProperties>,
+  metrics: readonly Node[],
+): Exposure {
+  const {
+    name,
+    description,
+    config,
+    tags,
+    meta,
+    depends_on: calls,
+    type = 'dashboard',
+    label,
+    maturity,
+    url,
+    owner,
+  } = entry.value;
   const draft = draftOf('exposure', entry.file, name, entry.placeOf([]));
-  const configured = configure(loader, entry.file.package, draft, { patches: [config] });
+  const configured = configure(loader, entry.file.package, draft, {
+    patches: [{ tags, meta }, config],
+    unrenderedPatches: [config],
+  });
+  const named = calls.map((call) => /^\s*metric\b.*?(\w+)['"]\s*\)/.exec(call)?.[1]);
   const references = calls.flatMap((call, index) =>
-    /^\s*metric\b/.test(call)
+    named[index]
       ? []
       : (loader.problems.attempt(() => referenceIn(call, entry.placeOf(['depends_on', index]))) ?? []),
   );
-  return { ...draft, ...configured, tags: tagsOf(configured.tags, tags), description, references };
+  return {
+    ...draft,
+    ...configured,
+    description,
+    references,
+    parentIds: metrics.filter((metric) => named.includes(metric.name)).map(({ id }) => id),
+    details: {
+      type,
+      label,
+      maturity,
+      url,
+      owner,
+      metrics: named.flatMap((metric) => (metric ? [[metric]] : [])),
+    },
+  };
 }
 
-export function loadSnapshots(loader: Loader, pkg: Package, entries: Entries): Snapshot[] {
+const SNAPSHOT_BLOCK = /(\{%-?\s*snapshot\s+(\w+)\s*-?%\})(.*?)\{%-?\s*endsnapshot/gs;
+
+/** Each snapshot is followed by its generic tests. */
+export function loadSnapshots(loader: Loader, pkg: Package, entries: Entries): Node[] {
   const inFiles = findFiles(pkg, pkg.settings['snapshot-paths'], ['.sql']).flatMap((file) => {
     const { text, start } = readCode(loader, file);
-    return [...text.matchAll(/\{%-?\s*snapshot\s+(\w+)/g)].map((match) => {
-      const line = start.line + text.slice(0, match.index).split('\n').length - 1;
-      return draftOf('snapshot', file, match[1], { ...start, line });
-    });
+    return [...text.matchAll(SNAPSHOT_BLOCK)].map(
+      ({ index, 1: opening = '', 2: name = '', 3: body = '' }) => {
+        const place = { ...start, line: start.line + text.slice(0, index).split('\n').length - 1 };
+        const draft = { ...draftOf('snapshot', file, name, place), fqn: fqnOf(file, file.stem, name) };
+        return { draft, code: { text: body, start: { ...place, column: opening.length + 1 } } };
+      },
+    );
   });
-  const inProperties = entries
-    .filter((entry) => 'relation' in entry.written)
-    .map((entry) => draftOf('snapshot', entry.file, entry.value.name, entry.placeOf([])));
-  return [...inFiles, ...inProperties].map((draft) => ({
-    ...draft,
-    ...configure(loader, pkg, draft, {}),
-    description: '',
-    references: [],
-  }));
+  const inProperties = entries.flatMap((entry) => {
+    const { file, value } = entry;
+    const { relation } = entry.written;
+    if (typeof relation !== 'string') return [];
+    const draft = draftOf('snapshot', file, value.name, entry.placeOf([]));
+    return {
+      draft: { ...draft, path: `${file.path}/${value.name}.sql` },
+      code: { text: `select * from {{ ${relation} }}`, start: draft.place },
+    };
+  });
+  const described = byName(entries, loader.problems);
+  return [...inFiles, ...inProperties].flatMap(({ draft, code }) => {
+    const entry = described.get(draft.name);
+    const description = entry && describeModel(entry);
+    const parsed = parseNode(loader, pkg, draft, code, description);
+    const { target_database: database, target_schema: schema } = parsed.config;
+    const snapshot: Snapshot = {
+      ...parsed,
+      ...draft,
+      ...documentedBy(description),
+      relation: {
+        ...parsed.relation,
+        ...(typeof database === 'string' && { database }),
+        ...(typeof schema === 'string' && { schema }),
+      },
+    };
+    return [snapshot, ...(description ? genericTests(loader, snapshot, description) : [])];
+  });
 }

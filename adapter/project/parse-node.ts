@@ -3,10 +3,10 @@ import { Context } from '../context/context';
 import type { Environment } from '../context/environment';
 import { parsingMembers } from '../context/parsing';
 import type { Findings } from '../context/parsing';
+import { TemplateError, UnsupportedError } from '../jinja';
 import type { Globals, Place, Template, Value } from '../jinja';
 import type { Problems } from '../problems';
 import {
-  DEFAULT_CONFIGS,
   coreConfigSchema,
   hookTexts,
   isRecord,
@@ -16,8 +16,10 @@ import {
   tagsOf,
 } from './config';
 import type { Config } from './config';
+import { DEFAULT_CONFIGS, withStoredFailures } from './default-configs';
 import { textOf } from './find-files';
 import type { ProjectFile } from './find-files';
+import { macrosNamedIn } from './macro-calls';
 import type { Namer } from './naming';
 import type { Reference, RelationName, Version } from './nodes';
 import type { Package } from './project-file';
@@ -66,6 +68,11 @@ export interface Parsed extends Configured {
   readonly references: readonly Reference[];
   readonly code: string;
   readonly template: Template | undefined;
+  readonly refusal?: string;
+  readonly macros: readonly string[];
+  readonly vars: readonly string[];
+  /** What its calls of `config()` add up to. */
+  readonly configCalls: Config;
 }
 
 const TREES = {
@@ -73,11 +80,14 @@ const TREES = {
   seed: ['seeds'],
   snapshot: ['snapshots'],
   analysis: ['models', 'analyses'],
-  operation: [],
+  operation: ['models'],
   test: ['tests', 'data_tests'],
   unit_test: ['unit_tests'],
   source: ['sources'],
   exposure: ['exposures'],
+  semantic_model: ['semantic-models'],
+  metric: ['metrics'],
+  saved_query: ['saved-queries'],
 } as const;
 
 /** dbt's precedence, weakest first: its own package, properties, the template, and for a package the root project. */
@@ -104,10 +114,11 @@ export function configure(
       ...(pkg === root ? [] : trees(root)),
     ];
   };
-  const config = mergeConfigs([
+  const merged = mergeConfigs([
     DEFAULT_CONFIGS[draft.resourceType],
     ...stack((of) => of.settings, layers.patches),
   ]);
+  const config = draft.resourceType === 'test' ? withStoredFailures(merged) : merged;
   loader.problems.attempt(() =>
     check(coreConfigSchema, { value: config, placeOf: () => draft.place }, 'config'),
   );
@@ -144,26 +155,44 @@ export function parseNode(
   layers: Layers = {},
 ): Parsed {
   const { environment, namer, problems } = loader;
-  const findings: Findings = { configs: [], references: [] };
+  const findings: Findings = { configs: [], references: [], vars: new Set() };
   const context = new Context(environment, pkg, parsingMembers(loader, pkg, draft, findings));
   const template = problems.attempt(() => compileSql(code.text, code.start));
-  const rendered = problems.attempt(() => {
+  let refusal: string | undefined;
+  const attempt = <T>(render: () => T): T | undefined =>
+    problems.attempt(() => {
+      try {
+        return render();
+      } catch (error) {
+        if (!(error instanceof TemplateError && error.cause instanceof UnsupportedError)) throw error;
+        problems.warn(code.start, `'${draft.name}' will fail when it is selected: ${error.reason}`);
+        refusal ??= error.message;
+        return undefined;
+      }
+    });
+  const rendered = attempt(() => {
     context.define(code.members?.(context) ?? {});
     return template?.render(context, { forgiving: true });
   });
   const configured = configure(loader, pkg, draft, layers, findings.configs);
-  for (const kind of ['pre-hook', 'post-hook']) {
-    for (const hook of hookTexts(configured.config[kind]).filter(hasJinja)) {
-      problems.attempt(() => compileHook(hook, kind, draft.place).render(context, { forgiving: true }));
-    }
-  }
+  const hooks = ['pre-hook', 'post-hook'].flatMap((kind) =>
+    hookTexts(configured.config[kind])
+      .filter(hasJinja)
+      .map((text) => ({ kind, text })),
+  );
+  for (const { kind, text } of hooks)
+    attempt(() => compileHook(text, kind, draft.place).render(context, { forgiving: true }));
   return {
     ...configured,
     place: code.start,
     relation: namer.relationOf(pkg, draft, configured),
     references: findings.references,
     code: code.text,
-    template: rendered === undefined ? undefined : template,
+    template: rendered === undefined || refusal !== undefined ? undefined : template,
+    refusal,
+    macros: macrosNamedIn([code.text, ...hooks.map(({ text }) => text)].join('\n'), environment, pkg.name),
+    vars: [...findings.vars],
+    configCalls: mergeConfigs(findings.configs),
   };
 }
 

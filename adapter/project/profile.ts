@@ -101,7 +101,10 @@ export function readProfile(
     sandbox,
     upstreams: sandbox_upstreams,
     visible: {
-      ...visible,
+      ...{ host: null, port: null, user: null, cluster: null, search_path: null, application_name: 'dbt' },
+      ...{ connect_timeout: 10, keepalives_idle: 0, retries: 1 },
+      ...Object.fromEntries(Object.entries(visible).filter(([, value]) => value !== undefined)),
+      options: Object.keys(options).length > 0 ? options : null,
       database,
       dbname: database,
       threads: output.threads ?? 1,

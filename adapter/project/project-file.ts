@@ -5,7 +5,8 @@ import { HeadwaterError } from '../../core/errors';
 import { readYaml } from '../files';
 import type { YamlDocument } from '../files';
 import type { Globals } from '../jinja';
-import { check, isHookKey, mapping, optional, renderYaml, scalarText } from './yaml-file';
+import type { Problems } from '../problems';
+import { check, isHookKey, mapping, optional, renderYaml, scalarText, within } from './yaml-file';
 import type { Located, Path } from './yaml-file';
 
 const PROJECT_FILE = 'dbt_project.yml';
@@ -16,7 +17,9 @@ const hooks = optional(z.union([hook, z.array(hook)], { error: 'expected SQL or 
 const tree = optional(mapping, undefined);
 
 export const quotingSchema = optional(
-  z.object({ database: z.boolean(), schema: z.boolean(), identifier: z.boolean() }).partial(),
+  z
+    .object({ database: z.boolean(), schema: z.boolean(), identifier: z.boolean(), column: z.boolean() })
+    .partial(),
   {},
 );
 
@@ -32,8 +35,8 @@ const projectSchema = z.object({
   'analysis-paths': folders('analyses'),
   'snapshot-paths': folders('snapshots'),
   'docs-paths': folders(),
-  'source-paths': z.undefined({ error: 'this key is now spelled model-paths' }).optional(),
-  'data-paths': z.undefined({ error: 'this key is now spelled seed-paths' }).optional(),
+  'function-paths': folders('functions'),
+  'clean-targets': optional(z.array(z.string()), undefined),
   'target-path': optional(z.string(), 'target'),
   'packages-install-path': optional(z.string(), 'dbt_packages'),
   'on-run-start': hooks,
@@ -54,6 +57,9 @@ const projectSchema = z.object({
   unit_tests: tree,
   analyses: tree,
   exposures: tree,
+  metrics: tree,
+  'semantic-models': tree,
+  'saved-queries': tree,
 });
 
 /** The project itself, or a package that it has installed. */
@@ -65,6 +71,25 @@ export interface Package {
   readonly written: Located;
   /** How messages name a file of this package: relative to the root project. */
   shown(file: string): string;
+}
+
+const OLD_KEYS = [
+  { old: 'source-paths', key: 'model-paths', warning: 'ConfigSourcePathDeprecation' },
+  { old: 'data-paths', key: 'seed-paths', warning: 'ConfigDataPathDeprecation' },
+];
+
+export function warnOfOldKeys({ written }: Package, problems: Problems): void {
+  for (const { old, key, warning } of OLD_KEYS) {
+    if (old in check(mapping, written))
+      problems.warn(written.placeOf([old]), `'${old}' is now spelled '${key}'`, warning);
+  }
+}
+
+/** The packages in which a name that `from` uses is looked for before any other. The project's own outranks a package's. */
+export function searchOrder(root: Package, from: string): string[] {
+  return root.settings.flags?.require_ref_searches_node_package_before_root === true
+    ? [from, root.name]
+    : [root.name, from];
 }
 
 /** Like dbt, looks in the given folder, or else upward from the current one. */
@@ -87,7 +112,10 @@ export function readProjectFile(dir: string, rootDir = dir): YamlDocument {
 }
 
 export function packageOf(dir: string, rootDir: string, written: Located, globals: Globals): Package {
-  const settings = check(projectSchema, renderYaml(written, globals, isRenderedLater));
+  const rendered = renderYaml(written, globals, isRenderedLater);
+  const given = check(mapping, rendered);
+  const renamed = Object.fromEntries(OLD_KEYS.map(({ old, key }) => [key, given[key] ?? given[old]]));
+  const settings = check(projectSchema, within(rendered, [], { ...given, ...renamed }));
   const prefix = prefixOf(dir, rootDir);
   return { name: settings.name, dir, settings, written, shown: (file) => prefix + file };
 }

@@ -2,22 +2,34 @@ import { z } from 'zod';
 import { settingsContext } from '../context/settings';
 import type { Environment } from '../context/environment';
 import { readYaml } from '../files';
-import { defineFunction, formatPlace, toText } from '../jinja';
-import type { Value } from '../jinja';
-import { HeadwaterError } from '../../core/errors';
+import { formatPlace } from '../jinja';
 import { didYouMean } from '../../core/suggest';
-import type { Problems } from '../problems';
+import { Problems } from '../problems';
+import { DocsBlocks } from './docs-blocks';
 import { findFiles } from './find-files';
 import type { ProjectFile } from './find-files';
 import { describedFolders } from './macros';
+import type { DocsBlock } from './macros';
+import { searchOrder } from './project-file';
 import type { Package } from './project-file';
-import { exposureSchema, modelSchema, sourceSchema, unitTestSchema } from './property-schemas';
+import {
+  exposureSchema,
+  groupSchema,
+  macroSchema,
+  modelSchema,
+  sourceSchema,
+  unitTestSchema,
+} from './property-schemas';
 import type {
   ExposureProperties,
+  GroupProperties,
+  MacroProperties,
   ModelProperties,
   SourceProperties,
   UnitTestProperties,
 } from './property-schemas';
+import { metricSchema, savedQuerySchema, semanticModelSchema } from './semantic/schemas';
+import type { MetricProperties, SavedQueryProperties, SemanticModelProperties } from './semantic/schemas';
 import { check, isHookKey, mapping, optional, renderYaml, within } from './yaml-file';
 import type { Located, Path } from './yaml-file';
 
@@ -36,6 +48,12 @@ export interface Properties {
   readonly sources: Entry<SourceProperties>[];
   readonly unitTests: Entry<UnitTestProperties>[];
   readonly exposures: Entry<ExposureProperties>[];
+  readonly analyses: Entry<ModelProperties>[];
+  readonly groups: Entry<GroupProperties>[];
+  readonly macros: Entry<MacroProperties>[];
+  readonly semanticModels: Entry<SemanticModelProperties>[];
+  readonly metrics: Entry<MetricProperties>[];
+  readonly savedQueries: Entry<SavedQueryProperties>[];
 }
 
 const SECTIONS = [
@@ -46,6 +64,12 @@ const SECTIONS = [
   'sources',
   'unit_tests',
   'exposures',
+  'analyses',
+  'groups',
+  'macros',
+  'semantic_models',
+  'metrics',
+  'saved_queries',
 ] as const;
 const sectionSchema = optional(z.array(mapping), []);
 
@@ -53,27 +77,29 @@ const sectionSchema = optional(z.array(mapping), []);
 export function readProperties(
   environment: Environment,
   pkg: Package,
-  docs: ReadonlyMap<string, string>,
+  docs: ReadonlyMap<string, DocsBlock>,
   problems: Problems,
 ): Properties {
-  const globals = settingsContext(environment, pkg, {
-    doc: docFunction(docs, [pkg.name, environment.root.name]),
-  });
+  const blocks = new DocsBlocks(docs, searchOrder(environment.root, pkg.name));
+  const globals = settingsContext(environment, pkg, { doc: blocks.function });
   const documents = findFiles(pkg, describedFolders(pkg), ['.yml', '.yaml']).flatMap(
     (file) => problems.attempt(() => [readDocument(file, problems)]) ?? [],
   );
-  const section = <T>(key: (typeof SECTIONS)[number], schema: z.ZodType<T>): Entry<T>[] =>
+  const section = <T>(key: (typeof SECTIONS)[number], schema: z.ZodType<T>, errors = problems): Entry<T>[] =>
     documents.flatMap(({ file, document }) => {
-      const items = problems.attempt(() =>
+      const items = errors.attempt(() =>
         check(sectionSchema, within(document, [key], document.value[key]), key),
       );
       return (items ?? []).flatMap((written, index) => {
-        const item = within(document, [key, index], written);
-        const value = problems.attempt(() => check(schema, renderYaml(item, globals, isRenderedLater)));
+        const item = within(document, [key, index], blocks.noteUses(written));
+        const isLate = (path: Path): boolean => isRenderedLater(path) || isMetricFlowText(key, path);
+        const value = errors.attempt(() => check(schema, renderYaml(item, globals, isLate)));
         return value === undefined ? [] : [{ ...within(item, [], value), file, written }];
       });
     });
-  return {
+  // Nothing is built from these, so a mistake in one need not stop the project.
+  const harmless = new Problems();
+  const properties = {
     models: section('models', modelSchema),
     seeds: section('seeds', modelSchema),
     singularTests: section('data_tests', modelSchema),
@@ -81,7 +107,15 @@ export function readProperties(
     sources: section('sources', sourceSchema),
     unitTests: section('unit_tests', unitTestSchema),
     exposures: section('exposures', exposureSchema),
+    analyses: section('analyses', modelSchema, harmless),
+    groups: section('groups', groupSchema, harmless),
+    macros: section('macros', macroSchema, harmless),
+    semanticModels: section('semantic_models', semanticModelSchema, harmless),
+    metrics: section('metrics', metricSchema, harmless),
+    savedQueries: section('saved_queries', savedQuerySchema, harmless),
   };
+  problems.addWarnings(harmless.errors.map((error) => `${error} (this entry is left out)`));
+  return properties;
 }
 
 function readDocument(
@@ -122,19 +156,10 @@ function isRenderedLater(path: Path): boolean {
   return key === 'tests' || key === 'data_tests' || key === 'loaded_at_query' || isHookKey(key);
 }
 
-function docFunction(docs: ReadonlyMap<string, string>, nearest: readonly string[]): Value {
-  return defineFunction('doc', ['name', 'block?'], (first, second) => {
-    const name = toText(second ?? first);
-    const keys =
-      second === undefined
-        ? [
-            ...nearest.map((pkg) => `${pkg}.${name}`),
-            ...[...docs.keys()].filter((key) => key.endsWith(`.${name}`)),
-          ]
-        : [`${toText(first)}.${name}`];
-    const text = keys.map((key) => docs.get(key)).find((found) => found !== undefined);
-    if (text !== undefined) return text;
-    const known = [...docs.keys()].map((key) => key.replace(/^\w+\./, ''));
-    throw new HeadwaterError(`there is no docs block '${name}'.${didYouMean(name, known)}`);
-  });
+/** A filter of the semantic layer looks like Jinja, and is MetricFlow's to read. */
+function isMetricFlowText(section: string, path: Path): boolean {
+  return (
+    (section === 'metrics' && path.at(-1) === 'filter') ||
+    (section === 'saved_queries' && path[1] === 'where')
+  );
 }

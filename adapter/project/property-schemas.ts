@@ -2,11 +2,11 @@ import { z } from 'zod';
 import { quotingSchema } from './project-file';
 import { mapping, optional, scalarText } from './yaml-file';
 
-const list = <T>(item: z.ZodType<T>): z.ZodType<T[]> => optional(z.array(item), []);
-const text = optional(scalarText, undefined);
+export const list = <T>(item: z.ZodType<T>): z.ZodType<T[]> => optional(z.array(item), []);
+export const text = optional(scalarText, undefined);
 const NOTHING: Record<string, unknown> = {};
-const config = optional(mapping, NOTHING);
-const names = z.union([z.string().transform((name) => [name]), z.array(scalarText)]);
+export const config = optional(mapping, NOTHING);
+export const names = z.union([z.string().transform((name) => [name]), z.array(scalarText)]);
 const version = z.union([z.int(), scalarText]);
 
 const date = scalarText.transform((written, context) => {
@@ -23,6 +23,7 @@ const test = z.union([z.string(), mapping], {
 
 const tested = {
   description: optional(scalarText, ''),
+  doc_blocks: list(z.string()),
   config,
   meta: config,
   tags: optional(names, []),
@@ -30,9 +31,10 @@ const tested = {
   data_tests: list(test),
 };
 
-const constraint = z.looseObject({ type: z.string(), columns: list(scalarText) });
+const constraint = z.looseObject({ type: z.string(), columns: list(scalarText), to: text });
 
-const column = z.object({
+/** As in dbt, templates also see keys of the project's own. */
+const column = z.looseObject({
   ...tested,
   name: scalarText,
   data_type: text,
@@ -52,6 +54,8 @@ export const modelSchema = z.object({
   name: scalarText,
   access: text,
   group: text,
+  docs: config,
+  time_spine: optional(mapping, undefined),
   columns: list(column),
   constraints: list(constraint),
   deprecation_date: optional(date, undefined),
@@ -63,6 +67,7 @@ export const modelSchema = z.object({
       data_tests: optional(z.array(test), undefined),
       v: version,
       defined_in: text,
+      access: text,
       columns: list(z.union([column, inheritance])),
       constraints: list(constraint),
       deprecation_date: optional(date, undefined),
@@ -70,8 +75,18 @@ export const modelSchema = z.object({
   ),
 });
 
+/** For these, a key that says null differs from one that is absent: it switches off what would be inherited. */
+const freshness = {
+  freshness: mapping.nullish(),
+  loaded_at_field: scalarText.nullish(),
+  loaded_at_query: scalarText.nullish(),
+};
+
 export const sourceSchema = z.object({
   ...tested,
+  ...freshness,
+  loader: optional(scalarText, ''),
+  overrides: text,
   name: scalarText,
   database: text,
   schema: text,
@@ -80,7 +95,9 @@ export const sourceSchema = z.object({
     z.object({
       ...tested,
       name: scalarText,
+      ...freshness,
       identifier: text,
+      external: optional(mapping, undefined),
       quoting: quotingSchema,
       columns: list(column),
     }),
@@ -111,7 +128,23 @@ export const unitTestSchema = z.object({
   }),
 });
 
-export const exposureSchema = z.object({ ...tested, name: scalarText, depends_on: list(z.string()) });
+const owner = optional(mapping, NOTHING).transform((given) => ({ email: null, name: null, ...given }));
+
+export const exposureSchema = z.object({
+  ...tested,
+  ...{ type: text, label: text, maturity: text, url: text, owner },
+  name: scalarText,
+  depends_on: list(z.string()),
+});
+
+export const groupSchema = z.object({ name: scalarText, description: text, owner, config });
+
+export const macroSchema = z.object({
+  name: scalarText,
+  description: optional(scalarText, ''),
+  ...{ config, meta: config, docs: config },
+  arguments: list(z.object({ name: scalarText, type: text, description: optional(scalarText, '') })),
+});
 
 export type ModelProperties = z.infer<typeof modelSchema>;
 export type VersionProperties = ModelProperties['versions'][number];
@@ -121,8 +154,11 @@ export type TestProperties = z.infer<typeof test>;
 export type SourceProperties = z.infer<typeof sourceSchema>;
 export type UnitTestProperties = z.infer<typeof unitTestSchema>;
 export type FixtureProperties = z.infer<typeof fixture>;
+export type GroupProperties = z.infer<typeof groupSchema>;
+export type MacroProperties = z.infer<typeof macroSchema>;
 export type ExposureProperties = z.infer<typeof exposureSchema>;
 
 /** The rows that a unit test gives or expects: a query, or values by column. */
-export type Fixture =
-  { readonly sql: string } | { readonly rows: readonly Readonly<Record<string, unknown>>[] };
+export type Fixture = { readonly format: string; readonly file: string | undefined } & (
+  { readonly sql: string } | { readonly rows: readonly Readonly<Record<string, unknown>>[] }
+);

@@ -1,4 +1,5 @@
-import { tagsOf } from './config';
+import { isRecord, tagsOf } from './config';
+import type { Config } from './config';
 import { fqnOf } from './find-files';
 import { columnsOf, genericTests, testsOf } from './generic-tests';
 import type { Node, SourceTable } from './nodes';
@@ -22,11 +23,36 @@ export function loadSource(loader: Loader, entry: Entry<SourceProperties>): Node
       path: file.file,
       place: located.placeOf([]),
     } satisfies Draft;
-    const configured = configure(loader, file.package, draft, { patches: [source.config, table.config] });
+    // These settings may stand beside `config` too. Weakest first.
+    const levels: Config[] = [source, source.config, table, table.config];
+    const { freshness: ownFreshness, ...settings } = { ...source.config, ...table.config };
+    const patch = {
+      ...settings,
+      ...loadedAtOf(levels),
+      meta: Object.assign({}, ...levels.map(({ meta }) => meta)) as Config,
+      tags: tagsOf(...levels.map(({ tags }) => tags)).sort(),
+    };
+    const configured = configure(loader, file.package, draft, { patches: [patch] });
+    const freshness = freshnessOf([configured.config, ...levels]);
     const node: SourceTable = {
       ...draft,
       ...configured,
-      tags: tagsOf(configured.tags, source.tags, table.tags).sort(),
+      config: { ...configured.config, freshness },
+      unrenderedConfig: {
+        loaded_at_field: null,
+        loaded_at_query: null,
+        ...configured.unrenderedConfig,
+        ...(levels.some((level) => level.freshness !== undefined) && { freshness }),
+      },
+      docBlocks: table.doc_blocks,
+      details: {
+        loader: source.loader,
+        source_description: source.description,
+        source_meta: { ...source.meta, ...(isRecord(source.config.meta) && source.config.meta) },
+        external: table.external ? { ...NOT_EXTERNAL, ...table.external } : null,
+        unrendered_database: entry.written.database,
+        unrendered_schema: entry.written.schema,
+      },
       sourceName: source.name,
       description: table.description,
       columns: table.columns,
@@ -43,4 +69,34 @@ export function loadSource(loader: Loader, entry: Entry<SourceProperties>): Node
       ...genericTests(loader, node, { file, tests: testsOf(located), columns: columnsOf(located) }),
     ];
   });
+}
+
+const NOT_EXTERNAL = {
+  location: null,
+  file_format: null,
+  row_format: null,
+  tbl_properties: null,
+  partitions: null,
+};
+
+/** The field or the query that tells when rows arrived. The nearest level that speaks of either decides both. */
+function loadedAtOf(levels: readonly Config[]): Config {
+  const nearest = levels.findLast(
+    (level) => level.loaded_at_field !== undefined || level.loaded_at_query !== undefined,
+  );
+  return nearest
+    ? { loaded_at_field: nearest.loaded_at_field ?? null, loaded_at_query: nearest.loaded_at_query ?? null }
+    : {};
+}
+
+/** Each level changes the thresholds that it names. One that says null switches the check off. */
+function freshnessOf(levels: readonly Config[]): Config | null {
+  const never = { count: null, period: null };
+  const nothing = { warn_after: never, error_after: never, filter: null };
+  return levels.reduce<Config | null>((merged, { freshness }) => {
+    if (freshness === null) return null;
+    return isRecord(freshness) && Object.keys(freshness).length > 0
+      ? { ...(merged ?? nothing), ...freshness }
+      : merged;
+  }, nothing);
 }

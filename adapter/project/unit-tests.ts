@@ -42,7 +42,7 @@ export function loadUnitTests(
     versions.some((v) => sameVersion(v, model.version));
   return named
     .filter((model) => (!include || has(include, model)) && !has(exclude, model))
-    .map(({ version, fqn, name }) => {
+    .map(({ version, fqn, name, relation }) => {
       const folders = fqn.slice(0, version === undefined ? -1 : -2);
       const draft = {
         resourceType: 'unit_test',
@@ -61,23 +61,34 @@ export function loadUnitTests(
         given,
         expect,
         overrides: value.overrides,
+        details: {
+          schema: relation.schema,
+          version: version ?? null,
+          versions: entry.written.versions
+            ? { include: include ?? null, exclude: exclude.length > 0 ? exclude : null }
+            : null,
+        },
       };
     });
 }
 
 function fixtureOf(pkg: Package, { format, rows, fixture }: FixtureProperties, place: Place): Fixture {
+  const written = { format, file: fixture };
   if (format === 'dict') {
     if (typeof rows === 'string' || fixture)
       throw errorAt(place, 'these rows are text: add format: csv or format: sql');
-    return { rows: rows ?? [] };
+    return { ...written, rows: rows ?? [] };
   }
   const text = fixture ? readFixture(pkg, fixture, format, place) : rows;
   if (typeof text !== 'string')
     throw errorAt(place, `format ${format} needs rows as text, or the name of a fixture`);
-  if (format === 'sql') return { sql: text };
+  if (format === 'sql') return { ...written, sql: text };
   try {
     const cast = (cell: string): string | null => (cell === '' ? null : cell);
-    return { rows: parse<Record<string, unknown>>(text, { columns: true, skip_empty_lines: true, cast }) };
+    return {
+      ...written,
+      rows: parse<Record<string, unknown>>(text, { columns: true, skip_empty_lines: true, cast }),
+    };
   } catch (error) {
     throw errorAt(place, `these rows are not comma-separated values: ${messageOf(error)}`);
   }

@@ -5,7 +5,7 @@ import type { Config } from './config';
 import type { TestedThing } from './generic-tests';
 import { columnsOf, testsOf } from './generic-tests';
 import { sameVersion } from './nodes';
-import type { Version } from './nodes';
+import type { Model, Version } from './nodes';
 import type { Entry } from './properties';
 import type { ColumnProperties, Constraint, ModelProperties, VersionProperties } from './property-schemas';
 import { within } from './yaml-file';
@@ -18,6 +18,8 @@ export interface Description extends TestedThing {
   readonly stem: string;
   readonly place: Place;
   readonly description: string;
+  readonly docBlocks: readonly string[];
+  readonly timeSpine: Config | undefined;
   readonly patches: readonly Config[];
   readonly unrenderedPatches: readonly Config[];
   readonly constraints: readonly Constraint[];
@@ -27,9 +29,10 @@ export interface Description extends TestedThing {
 }
 
 export function describeModel(entry: Entry<ModelProperties>): Description {
-  const { name, description, config, meta, access, group, constraints, deprecation_date } = entry.value;
+  const { name, description, config, meta, docs, access, group, constraints, deprecation_date } = entry.value;
   const beside = {
     ...(Object.keys(meta).length > 0 && { meta }),
+    ...(Object.keys(docs).length > 0 && { docs }),
     ...(access && { access }),
     ...(group && { group }),
   };
@@ -39,12 +42,26 @@ export function describeModel(entry: Entry<ModelProperties>): Description {
     file: entry.file,
     place: entry.placeOf(['name']),
     description,
+    docBlocks: entry.value.doc_blocks,
+    timeSpine: entry.value.time_spine,
     patches: [beside, config],
     unrenderedPatches: [beside, configOf(entry.written)],
     constraints,
     deprecationDate: deprecation_date,
     columns: columnsOf(entry),
     tests: testsOf(entry),
+  };
+}
+
+/** The fields that a node takes from its description, if it has one. */
+export function documentedBy(
+  description: Description | undefined,
+): Pick<Model, 'description' | 'docBlocks' | 'columns' | 'patchFile'> {
+  return {
+    description: description?.description ?? '',
+    docBlocks: description?.docBlocks,
+    columns: description?.columns.map((column) => column.value) ?? [],
+    patchFile: description?.file.file,
   };
 }
 
@@ -77,7 +94,8 @@ export function describeVersions(
       version: value.v,
       latestVersion,
       description: value.description || model.description,
-      patches: [...model.patches, value.config],
+      docBlocks: value.description ? value.doc_blocks : model.docBlocks,
+      patches: [...model.patches, value.access ? { access: value.access } : {}, value.config],
       unrenderedPatches: [...model.unrenderedPatches, configOf(listOf(entry.written.versions)[index])],
       constraints: value.constraints.length > 0 ? value.constraints : model.constraints,
       deprecationDate: value.deprecation_date,

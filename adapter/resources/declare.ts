@@ -32,7 +32,7 @@ export interface Declaration {
   readonly rows?: readonly (readonly (string | null)[])[];
 }
 
-const MATERIALIZATIONS = [
+export const MATERIALIZATIONS = [
   'view',
   'materialized_view',
   'table',

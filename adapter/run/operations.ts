@@ -1,6 +1,7 @@
 import { sortedBy } from '../../core/collections';
 import { HeadwaterError } from '../../core/errors';
 import { didYouMean } from '../../core/suggest';
+import { resultData } from '../artifacts/write';
 import type { Compiler } from '../compile/compiler';
 import { nodeData } from '../context/node-data';
 import { oneAtATime } from '../database/database';
@@ -10,7 +11,7 @@ import { atPlace } from '../problems';
 import type { Config } from '../project/config';
 import type { LoadedProject } from '../project/load';
 import { BUILTIN_PACKAGE } from '../project/macros';
-import type { Operation } from '../project/nodes';
+import type { Node, Operation } from '../project/nodes';
 import type { NodeResult } from './results';
 
 /** In the order in which they run: as written, and those of packages before the project's own. */
@@ -37,13 +38,18 @@ export function runHook(
   const members = {
     schemas: () => [...new Set(built.map(({ schema }) => schema))],
     database_schemas: () => [...places.values()],
-    results: () =>
-      fromPlain(
-        results.map(({ node, status, message, failures, startedAt, endedAt }) => ({
-          ...{ status, message, failures, node: nodeData(node, graph), adapter_response: {} },
-          execution_time: (endedAt.getTime() - startedAt.getTime()) / 1000,
-        })),
-      ),
+    results: () => {
+      const compiled: ReadonlyMap<Node, string> = compiler.compiled;
+      return fromPlain(
+        results.map((result) => {
+          const sql = compiled.get(result.node);
+          return {
+            ...resultData(result, sql),
+            node: { ...nodeData(result.node, graph), compiled_code: sql },
+          };
+        }),
+      );
+    },
   };
   const sql = hook.template?.render(compiler.contextOf(hook, oneAtATime(database), { members })) ?? '';
   atPlace(hook.place, hook.when, () => oneAtATime(database).query(sql));

@@ -1,6 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { fresherSources } from '../artifacts/read';
 import type { PreviousState } from '../artifacts/state';
+import { targetDirOf } from '../artifacts/write';
 import { readYaml } from '../files';
 import type { LoadedProject } from '../project/load';
 import type { Node } from '../project/nodes';
@@ -31,6 +33,7 @@ export function select(
       projectName: root.name,
       selectors: readSelectors(project),
       results: state?.results,
+      fresher: state && (() => fresherSources(targetDirOf(project), state.dir)),
       state:
         state &&
         (({ id }, kind) => {
@@ -39,7 +42,7 @@ export function select(
         }),
     },
   );
-  for (const warning of warnings) invocation.reporter.warn(warning);
+  for (const warning of warnings) invocation.reporter.warn(warning, 'NoNodesForSelectionCriteria');
   return nodes.filter(({ id }) => ids.has(id));
 }
 
@@ -60,7 +63,7 @@ function selectable({ graph }: LoadedProject, node: Node): SelectableNode {
     ...{ id, resourceType, name, packageName, fqn, tags, config },
     path: node.file,
     dependsOn: graph.parentsOf(node).map((parent) => parent.id),
-    group: text(config.group),
+    group: text(config.group ?? node.details?.group),
     access: text(config.access),
     patchPath: 'patchFile' in node ? node.patchFile : undefined,
     ...(node.resourceType === 'source' && { sourceName: node.sourceName }),

@@ -12,7 +12,7 @@ const RESOURCE_TYPES =
     ' ',
   );
 const STATE_KINDS = ['new', 'old', 'modified', 'unmodified'].concat(
-  ['body', 'configs', 'persisted_descriptions', 'relation', 'macros', 'contract'].map(
+  ['body', 'configs', 'persisted_descriptions', 'relation', 'macros', 'vars', 'contract'].map(
     (part) => `modified.${part}`,
   ),
 );
@@ -159,6 +159,11 @@ const METHODS = new Map(
     state: (value, { state = needsState('state') }) => {
       const kind = oneOf('state', value, STATE_KINDS);
       return (node) => state(node, kind);
+    },
+    source_status: (value, { fresher = needsState('source_status') }) => {
+      oneOf('source_status', value, ['fresher']);
+      const ids = fresher();
+      return (node) => ids.has(node.id);
     },
     result:
       (value, { results = needsState('result') }) =>

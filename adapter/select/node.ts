@@ -27,6 +27,8 @@ export interface SelectionFacts {
   readonly projectName: string;
   /** Answers `state:KIND`, such as `new` or `modified.body`, against an earlier manifest. */
   readonly state?: ((node: SelectableNode, kind: string) => boolean) | undefined;
+  /** The ids of the sources that have newer rows than in an earlier run. */
+  readonly fresher?: (() => ReadonlySet<string>) | undefined;
   /** Each node's status in an earlier run, by id. */
   readonly results?: ReadonlyMap<string, string> | undefined;
 }

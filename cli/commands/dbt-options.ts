@@ -85,6 +85,10 @@ const RESOURCE_TYPES = [
   'exposure',
   'analysis',
   'snapshot',
+  'metric',
+  'semantic_model',
+  'saved_query',
+  'function',
 ] as const;
 
 export const NODE_TYPE_OPTIONS = {

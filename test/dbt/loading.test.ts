@@ -57,16 +57,6 @@ describe('errors', () => {
 
   test.each<[string, Files, RegExp]>([
     [
-      'incremental',
-      model('incremental', 'select 1'),
-      /^models\/m.sql:1:1: .*no incremental.*materialized_view/,
-    ],
-    [
-      'a snapshot',
-      { 'snapshots/s.sql': '\n{% snapshot s %}select 1{% endsnapshot %}' },
-      /^snapshots\/s.sql:2:1: .*retain_history/,
-    ],
-    [
       'a misspelt materialization',
       model('materialised_view', 'select 1'),
       /Did you mean 'materialized_view'/,
@@ -179,6 +169,29 @@ describe('errors', () => {
   });
 });
 
+test('what cannot be built or compiled here stops only itself', async () => {
+  const files = {
+    ...model('incremental', 'select 1'),
+    'snapshots/s.sql': '\n{% snapshot s %}select 1{% endsnapshot %}',
+    'models/p.py': "def model(dbt, session):\n    return dbt.ref('m')",
+    'models/odd.sql': 'select {{ adapter.behavior }}',
+    'models/fine.sql': "select * from {{ ref('s') }}",
+    'tests/orphan.sql': "select * from {{ ref('fien') }}",
+  };
+  const { sql, warnings } = await compile(files, { exclude: ['odd'] });
+  expect(sql).toEqual({ m: 'select 1', s: 'select 1', fine: 'select * from "materialize"."app"."s"' });
+  expect(warnings.sort()).toEqual([
+    expect.stringMatching(/^models\/m.sql:1:1: .*'incremental'.*materialized_view/),
+    expect.stringMatching(/^models\/odd.sql:1:1: 'odd' will fail when it is selected/),
+    expect.stringMatching(/^models\/p.py:1:1: .*Python models/),
+    expect.stringMatching(/^snapshots\/s.sql:2:1: .*retain_history/),
+    expect.stringMatching(/^tests\/orphan.sql:1:18: the test 'orphan' is left out: .*Did you mean 'fine'/),
+  ]);
+  expect(await errorsOf(files)).toEqual([
+    expect.stringMatching(/^models\/odd.sql:1:\d+: 'behavior' of this adapter is not supported/),
+  ]);
+});
+
 test('a query that does not parse is compiled all the same, with a warning at its place in the template', async () => {
   const { sql, warnings } = await compile({
     'models/a.sql': "{{ config(tags=[\n'x']) }}\nselect {{ 1 }} as n\n  from {{ this }} where where",
@@ -284,6 +297,34 @@ test('state:modified finds edited bodies, configs, macros and seeds, and new mod
   });
   expect(list('state:modified')).toEqual(['added', 'body', 'caller', 'configured', 'rows']);
   expect(list('state:modified.macros')).toEqual(['added', 'caller']);
+  expect(list('state:unmodified')).toEqual(['same']);
+});
+
+test('state:modified finds what comes through a var, a macro passed as a value, or a deleted override', () => {
+  const macros = (
+    value: number,
+  ) => `{% macro piece() %}${value}{% endmacro %}{% macro apply(f) %}{{ f() }}{% endmacro %}
+    {% macro late() %}{{ var('floor') if execute else 0 }}{% endmacro %}`;
+  const settings = (floor: number) =>
+    `name: shop\nprofile: shop\nvars: { floor: ${floor}, same: 1, indirect: "{{ var('floor') }}" }`;
+  const project = dbtProject({
+    'dbt_project.yml': settings(1),
+    'macros/m.sql': macros(1),
+    'macros/override.sql': '{% macro materialize__type_int() %}int8{% endmacro %}',
+    'models/by_value.sql': 'select {{ apply(piece) }}',
+    'models/by_var.sql': "select {{ var('flo' ~ 'or') }}",
+    'models/by_other_var.sql': "select {{ var('indirect') }}",
+    'models/in_macro.sql': 'select {{ late() }}',
+    'models/overridden.sql': 'select 1::{{ dbt.type_int() }}',
+    'models/same.sql': "select {{ var('same') }} as piece, {{ 1 }} as floor",
+  });
+  const list = (...select: string[]) =>
+    listDbt({ projectDir: project.dir, select, state: 'before', output: 'name' }, reporter());
+  listDbt({ projectDir: project.dir, targetPath: 'before' }, reporter());
+  project.write({ 'dbt_project.yml': settings(2), 'macros/m.sql': macros(5) });
+  project.remove('macros/override.sql');
+  expect(list('state:modified.vars')).toEqual(['by_other_var', 'by_var', 'in_macro']);
+  expect(list('state:modified.macros')).toEqual(['by_value', 'overridden']);
   expect(list('state:unmodified')).toEqual(['same']);
 });
 

@@ -1,4 +1,12 @@
-import { Problems, UNREACHABLE, compileAll, labelOf, nodeData } from '../../adapter';
+import {
+  Problems,
+  UNREACHABLE,
+  compileAll,
+  compileHooks,
+  labelOf,
+  nodeData,
+  toJsonText,
+} from '../../adapter';
 import type { Node, Reporter } from '../../adapter';
 import { readCatalog, withSession } from '../../core';
 import type { Target } from '../../core';
@@ -34,6 +42,7 @@ export async function compileDbt(
   const waiting = compileAll(compiler, selected, UNREACHABLE, problems);
   if (waiting.length > 0)
     await withDatabase(await target(), (database) => compileAll(compiler, waiting, database, problems));
+  if (!options.select && !options.selector) compileHooks(compiler);
 
   const all: ReadonlyMap<Node, string> = compiler.compiled;
   const compiled = new Map(
@@ -80,28 +89,33 @@ export function listDbt(options: ListOptions, reporter: Reporter): string[] {
     'unit_test',
     'source',
     'exposure',
+    'metric',
+    'semantic_model',
+    'saved_query',
     ...analyses,
   ]);
-  if (nodes.length === 0) reporter.warn('No nodes are selected.');
+  if (nodes.length === 0)
+    workspace.project.invocation.reporter.warn('No nodes are selected.', 'NoNodesSelected');
   workspace.artifacts.writeManifest();
   const keys = options.outputKeys ?? JSON_KEYS;
   const lineOf = {
     selector: selectorOf,
     name: labelOf,
     path: (node: Node) => node.file,
-    json: (node: Node) =>
-      JSON.stringify(
-        Object.fromEntries(
-          Object.entries(nodeData(node, workspace.project.graph)).filter(([key]) => keys.includes(key)),
-        ),
-      ),
+    json: (node: Node) => toJsonText(picked(nodeData(node, workspace.project.graph), keys)),
   }[options.output ?? 'selector'];
   return sortedBy(nodes, ({ id }) => id).map(lineOf);
 }
 
+/** A key such as `config.materialized` reaches into the data. */
+function picked(data: Readonly<Record<string, unknown>>, keys: readonly string[]): Record<string, unknown> {
+  const inside = (value: unknown, key: string): unknown => (value as typeof data | null | undefined)?.[key];
+  return Object.fromEntries(keys.map((key) => [key, key.split('.').reduce(inside, data)]));
+}
+
 function selectorOf(node: Node): string {
   const { resourceType, packageName, id } = node;
-  if (resourceType === 'source' || resourceType === 'exposure')
+  if (['source', 'exposure', 'metric', 'semantic_model', 'saved_query'].includes(resourceType))
     return `${resourceType}:${packageName}.${labelOf(node)}`;
   return resourceType === 'unit_test'
     ? `unit_test:${packageName}.${id.split('.').slice(3).join('.')}`

@@ -3,6 +3,7 @@ import type { Node, NodeResult, Reporter } from '../../adapter';
 import { readCatalog, withSession } from '../../core';
 import type { ApplyEvent, Note } from '../../core';
 import { uniqueBy } from '../../core/collections';
+import { policyOf } from './invocation';
 import { Workspace, targetOf, withDatabase } from './workspace';
 import type { DbtOptions } from './workspace';
 import type { TargetFlags } from '../project/target';
@@ -19,7 +20,6 @@ export type RunCommand = keyof typeof RESOURCE_TYPES;
 export interface RunOptions extends DbtOptions, TargetFlags {
   readonly allow?: readonly string[];
   readonly threads?: number;
-  readonly failFast?: boolean;
   readonly signal?: AbortSignal;
 }
 
@@ -43,12 +43,17 @@ export async function runDbt(
   const { project, artifacts } = workspace;
   const selected = workspace.select(RESOURCE_TYPES[command]);
   if (selected.length === 0) {
-    reporter.warn('Nothing to do: no enabled node of the kind that this command works on is selected.');
+    project.invocation.reporter.warn(
+      'Nothing to do: no enabled node of the kind that this command works on is selected.',
+      'NothingToDo',
+    );
     artifacts.writeManifest();
     artifacts.writeRunResults([], new Map());
     return { results: [], notes: [] };
   }
-  const { failFast = false, warnError = false, signal } = options;
+  const { signal } = options;
+  const { failFast = false } = workspace.options;
+  const warnError = policyOf(workspace.options).verdictOn('LogTestResult') === 'error';
   const threads = Math.max(1, options.threads ?? Number(project.profile.visible.threads));
   const { target, allow: standing } = await targetOf(project, options, reporter);
   const allow = [...standing, ...(options.allow ?? [])];
@@ -74,7 +79,13 @@ export async function runDbt(
         const { compiled } = compiler;
         artifacts.writeCompiled(compiled);
         artifacts.writeManifest(compiled);
-        artifacts.writeRunResults(runner.results, compiled);
+        // What an interrupted run did not reach is left for `retry`.
+        const reached = new Set(runner.results.map(({ node }) => node));
+        const now = new Date();
+        const left = rollout.nodes
+          .filter((node) => !reached.has(node))
+          .map((node) => ({ node, status: 'skipped' as const, startedAt: now, endedAt: now }));
+        artifacts.writeRunResults([...runner.results, ...left], compiled);
       }
       const notes = uniqueBy([...retirementNotes(rollout), ...runner.notes], (note) => JSON.stringify(note));
       return { results: runner.results, notes };

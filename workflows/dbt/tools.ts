@@ -1,7 +1,8 @@
 import { installDependencies, loadSettings, parseMapping, runMacro } from '../../adapter';
 import type { Reporter } from '../../adapter';
 import { HeadwaterError, readCatalog, withSession } from '../../core';
-import { Workspace, invocationOf, targetOf, withDatabase } from './workspace';
+import { invocationOf } from './invocation';
+import { Workspace, targetOf, withDatabase } from './workspace';
 import type { DbtOptions } from './workspace';
 import type { TargetFlags } from '../project/target';
 

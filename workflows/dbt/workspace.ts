@@ -8,57 +8,16 @@ import {
   catalogName,
   compileAll,
   loadProject,
-  parseMapping,
   select,
-  startInvocation,
 } from '../../adapter';
-import type {
-  Database,
-  Invocation,
-  LoadedProject,
-  Locate,
-  Node,
-  ProjectChoice,
-  RelationName,
-  Reporter,
-  SelectionChoice,
-} from '../../adapter';
+import type { Database, LoadedProject, Locate, Node, RelationName, Reporter } from '../../adapter';
 import { HeadwaterError, ProjectError } from '../../core';
 import type { Catalog, Target } from '../../core';
 import type { ChosenTarget, TargetFlags, TargetSettings } from '../project/target';
+import { invocationOf, policyOf, withProjectFlags } from './invocation';
+import type { DbtOptions } from './invocation';
 
-/** dbt's flags that say which project is meant, and which part of it. */
-export interface DbtOptions extends ProjectChoice, SelectionChoice {
-  readonly vars?: string;
-  readonly targetPath?: string;
-  readonly state?: string;
-  readonly defer?: boolean;
-  readonly deferState?: string;
-  readonly favorState?: boolean;
-  readonly resourceType?: readonly string[];
-  readonly excludeResourceType?: readonly string[];
-  readonly fullRefresh?: boolean;
-  readonly storeFailures?: boolean;
-  /** What warns while the project is loaded, or in a test, fails instead. */
-  readonly warnError?: boolean;
-}
-
-export function invocationOf(command: string, options: DbtOptions, reporter: Reporter): Invocation {
-  const { fullRefresh = false, storeFailures = false } = options;
-  // A template is rendered more than once, and says the same each time.
-  const said = new Set<string>();
-  const warn = (message: string): void => {
-    if (!said.has(message)) reporter.warn(message);
-    said.add(message);
-  };
-  return startInvocation({
-    command,
-    vars: parseMapping('--vars', options.vars),
-    fullRefresh,
-    storeFailures,
-    reporter: { ...reporter, warn },
-  });
-}
+export type { DbtOptions };
 
 export function settingsOf({ root, profile }: Pick<LoadedProject, 'root' | 'profile'>): TargetSettings {
   // A folder of fixtures is named relative to the project.
@@ -101,30 +60,32 @@ export async function withDatabase<T>(
 export class Workspace {
   readonly project: LoadedProject;
   readonly artifacts: Artifacts;
+  /** The given flags, with the project's own defaults. */
+  readonly options: DbtOptions;
 
-  constructor(
-    command: string,
-    private readonly options: DbtOptions,
-    reporter: Reporter,
-  ) {
+  constructor(command: string, given: DbtOptions, reporter: Reporter) {
+    const options = (this.options = withProjectFlags(given));
     const project = (this.project = loadProject(options, invocationOf(command, options, reporter)));
-    const { problems, graph, root } = project;
+    const { problems, graph } = project;
     // Mistakes that show only when a template is compiled belong in the same report.
     if (problems.errors.length > 0)
       compileAll(new Compiler(project), graph.nodes.values(), UNREACHABLE, problems);
-    if (options.warnError && problems.warnings.length > 0)
-      throw new ProjectError([...problems.errors, ...problems.warnings]);
-    for (const warning of problems.warnings) reporter.warn(warning);
+    const policy = policyOf(options);
+    const fatal = problems.warnings.filter(({ name }) => policy.verdictOn(name) === 'error');
+    if (fatal.length > 0)
+      throw new ProjectError([...problems.errors, ...fatal.map(({ message }) => message)]);
+    for (const { message, name } of problems.warnings) project.invocation.reporter.warn(message, name);
     problems.throwIfAny();
-    this.artifacts = new Artifacts(
-      project,
-      resolve(root.dir, options.targetPath ?? root.settings['target-path']),
-    );
+    this.artifacts = new Artifacts(project);
   }
 
   /** The selected nodes among those of the types that a command works on. */
   select(types: readonly Node['resourceType'][]): Node[] {
-    const { state, resourceType = [], excludeResourceType = [] } = this.options;
+    const { state, nodeIds, resourceType = [], excludeResourceType = [] } = this.options;
+    if (nodeIds)
+      return [...this.project.graph.nodes.values()].filter(
+        ({ id, resourceType: type }) => nodeIds.has(id) && types.includes(type),
+      );
     const isWanted = (type: string): boolean =>
       (resourceType.length === 0 ||
         resourceType.some(
@@ -149,7 +110,12 @@ export class Workspace {
       if (relation && (favorState || !catalog?.item(catalogName(node.relation))))
         deferred.set(node.id, relation);
     }
-    return new Compiler(this.project, { selected: ids, deferred, locate });
+    return new Compiler(this.project, {
+      selected: ids,
+      deferred,
+      earlier: (node) => earlier?.relationOf(node),
+      locate,
+    });
   }
 
   #stateIn(dir: string | undefined): PreviousState | undefined {

@@ -39,32 +39,36 @@ const choosing = (name: string, admits: Parameters<typeof arrangements>[1]): Val
   );
 
 /** Each gives a list, so the endless ones (`count`, `cycle`) are left out. */
-export const ITERTOOLS = namespaceOf('itertools module', {
-  chain: (args) => args.flatMap(iterate),
-  repeat: defineFunction('repeat', ['object', 'times'], copies),
-  islice: defineFunction(
-    'islice',
-    ['iterable', 'start', 'stop?', 'step?'],
-    (items, start, stop, step = null) =>
-      stop === undefined
-        ? slice([...iterate(items)], null, start, null)
-        : slice([...iterate(items)], start, stop, step),
-  ),
-  zip_longest: (args, kwargs) => {
-    const lists = args.map(iterate);
-    const fill = kwargs.get('fillvalue') ?? null;
-    const length = Math.max(0, ...lists.map((list) => list.length));
-    return Array.from(
-      { length },
-      (_, index) => new Tuple(lists.map((list) => (index < list.length ? (list[index] ?? null) : fill))),
-    );
+export const ITERTOOLS = namespaceOf(
+  'itertools module',
+  {
+    chain: (args) => args.flatMap(iterate),
+    repeat: defineFunction('repeat', ['object', 'times'], copies),
+    islice: defineFunction(
+      'islice',
+      ['iterable', 'start', 'stop?', 'step?'],
+      (items, start, stop, step = null) =>
+        stop === undefined
+          ? slice([...iterate(items)], null, start, null)
+          : slice([...iterate(items)], start, stop, step),
+    ),
+    zip_longest: (args, kwargs) => {
+      const lists = args.map(iterate);
+      const fill = kwargs.get('fillvalue') ?? null;
+      const length = Math.max(0, ...lists.map((list) => list.length));
+      return Array.from(
+        { length },
+        (_, index) => new Tuple(lists.map((list) => (index < list.length ? (list[index] ?? null) : fill))),
+      );
+    },
+    product: (args, kwargs) =>
+      arrangements(copies(args.map(iterate), kwargs.get('repeat') ?? 1).flat(), () => true),
+    permutations: choosing('permutations', (picked, next) => !picked.includes(next)),
+    combinations: choosing('combinations', (picked, next) => next > (picked.at(-1) ?? -1)),
+    combinations_with_replacement: choosing(
+      'combinations_with_replacement',
+      (picked, next) => next >= (picked.at(-1) ?? 0),
+    ),
   },
-  product: (args, kwargs) =>
-    arrangements(copies(args.map(iterate), kwargs.get('repeat') ?? 1).flat(), () => true),
-  permutations: choosing('permutations', (picked, next) => !picked.includes(next)),
-  combinations: choosing('combinations', (picked, next) => next > (picked.at(-1) ?? -1)),
-  combinations_with_replacement: choosing(
-    'combinations_with_replacement',
-    (picked, next) => next >= (picked.at(-1) ?? 0),
-  ),
-});
+  { unsupported: 'accumulate compress count cycle starmap tee' },
+);

@@ -20,6 +20,7 @@ import type { Anchor } from './regex';
 
 class Match extends HostObject {
   readonly typeName = 're.Match';
+  override readonly unsupported = 'endpos expand lastgroup lastindex pos re regs';
   /** The whole match, then each group; None for one that took no part. */
   readonly texts: readonly (string | null)[];
 
@@ -79,6 +80,7 @@ const MATCH_METHODS = methodTable<Match>({
 
 class Pattern extends HostObject {
   readonly typeName = 're.Pattern';
+  override readonly unsupported = 'flags groupindex groups scanner';
 
   constructor(
     private readonly source: string,
@@ -167,14 +169,18 @@ const asFunction =
     return body(Pattern.of(pattern ?? keywords.get('pattern') ?? null), args, kwargs, name);
   };
 
-export const RE = namespaceOf('re module', {
-  ...FLAGS,
-  ...Object.fromEntries(Object.entries(FLAG_LETTERS).map(([letter, flag]) => [letter.toUpperCase(), flag])),
-  ...Object.fromEntries(Array.from(PATTERN_METHODS, ([name, body]) => [name, asFunction(name, body)])),
-  compile: defineFunction('compile', ['pattern', 'flags?'], (pattern, flags) =>
-    Pattern.of(pattern).with(flags),
-  ),
-  escape: defineFunction('escape', ['pattern'], (text) =>
-    expectText(text, 'the text').replace(/[()[\]{}?*+\-|^$\\.&~#\s]/g, '\\$&'),
-  ),
-});
+export const RE = namespaceOf(
+  're module',
+  {
+    ...FLAGS,
+    ...Object.fromEntries(Object.entries(FLAG_LETTERS).map(([letter, flag]) => [letter.toUpperCase(), flag])),
+    ...Object.fromEntries(Array.from(PATTERN_METHODS, ([name, body]) => [name, asFunction(name, body)])),
+    compile: defineFunction('compile', ['pattern', 'flags?'], (pattern, flags) =>
+      Pattern.of(pattern).with(flags),
+    ),
+    escape: defineFunction('escape', ['pattern'], (text) =>
+      expectText(text, 'the text').replace(/[()[\]{}?*+\-|^$\\.&~#\s]/g, '\\$&'),
+    ),
+  },
+  { unsupported: 'L LOCALE Match NOFLAG Pattern RegexFlag error purge template' },
+);

@@ -22,9 +22,9 @@ const PIECE = /\\[^]|\[\^?\]?(?:\\[^]|[^\]\\])*\]|\(\?P=\w+\)|\(\?P<|\{\d*,\d*\}
 
 /** A pattern in Python's syntax, for JavaScript's engine. */
 export function translate(pattern: string, givenFlags: number, anchor: Anchor): RegExp {
-  const [inline = '', letters = ''] = /^\(\?([aimsux]+)\)/.exec(pattern) ?? [];
+  const [inline = ''] = /^(?:\(\?[aimsux]+\))+/.exec(pattern) ?? [];
   const flags = Object.entries(FLAG_LETTERS).reduce(
-    (all, [letter, flag]) => (letters.includes(letter) ? all | flag : all),
+    (all, [letter, flag]) => (inline.includes(letter) ? all | flag : all),
     givenFlags,
   );
   const word = flags & FLAGS.ASCII ? String.raw`\w` : WORD;

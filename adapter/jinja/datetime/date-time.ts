@@ -19,8 +19,20 @@ const NO_DATE = { year: 1900, month: 1, day: 1 };
 const MIDNIGHT = { hour: 0, minute: 0, second: 0, microsecond: 0 };
 const MINUTE = 60n * SECOND;
 
+/** Of Python's `datetime`, whose class and values have the same members. Those that one of ours lacks are refused. */
+export const DATE_TIME_MEMBERS = `astimezone combine ctime date day dst fold fromisocalendar fromisoformat fromordinal
+  fromtimestamp hour isocalendar isoformat isoweekday max microsecond min minute month now replace resolution second
+  strftime strptime time timestamp timetuple timetz today toordinal tzinfo tzname utcfromtimestamp utcnow utcoffset
+  utctimetuple weekday year`;
+
+/** A date has no hour in Python either, and templates tell the kinds apart by that. */
+const without = (fields: readonly string[]): string =>
+  DATE_TIME_MEMBERS.replace(/\w+/g, (name) => (fields.includes(name) ? '' : name));
+const UNSUPPORTED = { datetime: DATE_TIME_MEMBERS, date: without(TIME_FIELDS), time: without(DATE_FIELDS) };
+
 /** Python's `date`, `time` and `datetime`. */
 export class DateTime extends HostObject {
+  override readonly unsupported: string;
   /** Its UTC fields are this value's. */
   readonly calendar: Date;
   readonly fields: Fields;
@@ -34,6 +46,7 @@ export class DateTime extends HostObject {
   ) {
     super();
     spend(zone ? 50 : 10);
+    this.unsupported = UNSUPPORTED[typeName];
     const whole = floorTo(wall, SECOND);
     const date = (this.calendar = new Date(Number(whole / 1000n)));
     this.fields = {
@@ -88,6 +101,11 @@ export class DateTime extends HostObject {
     return DateTime.of(kind, this.fields, zone);
   }
 
+  /** The same fields in a zone, with this offset whether or not the zone has it then. */
+  attach(zone: TimeZone | undefined, offset: Offset | undefined): DateTime {
+    return new DateTime(this.typeName, this.wall, zone, offset);
+  }
+
   format(layout: string): string {
     return strftime(this, layout);
   }
@@ -133,7 +151,8 @@ export class DateTime extends HostObject {
   override attribute(name: string): Value | undefined {
     const field = fieldsOf(this.typeName).find((candidate) => candidate === name);
     if (field) return this.fields[field];
-    return name === 'tzinfo' ? (this.zone ?? null) : boundMethod(METHODS, this, name);
+    if (name !== 'tzinfo') return boundMethod(METHODS, this, name);
+    return this.zone ? new TimeZone(this.zone.name, this.zone.offsetAt, this.offset) : null;
   }
 
   override equals(other: Value): boolean {
@@ -194,11 +213,11 @@ export function withArguments(
   if (!base && kind !== 'time' && !DATE_FIELDS.every((name) => given.has(name)))
     fail(`a ${kind} needs a year, a month and a day`);
   const zone = given.has('tzinfo') ? optionalZone(given.get('tzinfo')) : base?.zone;
-  given.delete('tzinfo');
+  const offset = given.delete('tzinfo') ? zone?.attached : base?.offset;
   const fields = Object.fromEntries(
     [...given].map(([name, value]) => [name, expectInteger(value, `the ${name}`)]),
   );
-  return DateTime.of(kind, { ...base?.fields, ...fields }, zone);
+  return DateTime.of(kind, { ...base?.fields, ...fields }).attach(zone, offset);
 }
 
 const METHODS = methodTable<DateTime>({
@@ -214,6 +233,8 @@ const METHODS = methodTable<DateTime>({
   ),
   timestamp: method([], (self) => float(Number(self.epochMicros) / 1e6)),
   utcoffset: method([], ({ offset }) => (offset ? new Duration(BigInt(offset.minutes) * MINUTE) : null)),
+  tzname: method([], ({ offset }) => offset?.name ?? null),
+  toordinal: method([], (self) => Math.floor(self.calendar.getTime() / 86_400_000) + 719_163),
   weekday: method([], (self) => isoCalendar(self.calendar).weekday - 1),
   isoweekday: method([], (self) => isoCalendar(self.calendar).weekday),
   isocalendar: method([], (self) => {

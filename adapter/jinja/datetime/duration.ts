@@ -12,6 +12,7 @@ export const padded = (value: number | bigint, width = 2): string => String(valu
 /** Python's `timedelta`. */
 export class Duration extends HostObject {
   readonly typeName = 'timedelta';
+  override readonly unsupported = 'max min resolution';
 
   constructor(readonly micros: bigint) {
     super();

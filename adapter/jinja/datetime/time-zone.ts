@@ -25,10 +25,13 @@ export function parseOffset(text: string): number {
 
 export class TimeZone extends HostObject {
   readonly typeName = 'tzinfo';
+  override readonly unsupported = 'dst fromutc normalize tzname utcoffset';
 
   constructor(
     readonly name: string,
     readonly offsetAt: (epochMillis: number) => Offset,
+    /** The offset that a value gets when it is given this zone as `tzinfo`, whatever its date. */
+    readonly attached: Offset = offsetAt(0),
   ) {
     super();
   }
@@ -37,6 +40,10 @@ export class TimeZone extends HostObject {
     if (name === 'localize')
       return defineFunction(name, ['dt'], (value) => expectDateTime(value).as('datetime', this));
     return name === 'zone' ? this.name : undefined;
+  }
+
+  override equals(other: Value): boolean {
+    return other instanceof TimeZone && other.name === this.name;
   }
 
   override toString(): string {
@@ -56,6 +63,8 @@ export const LOCAL_ZONE = new TimeZone('local', (millis) => ({
   name: '',
 }));
 
+const BEFORE_TIME_ZONES = Date.UTC(1800, 0);
+
 /** A zone of the IANA database, such as `Europe/Berlin`. */
 export function namedZone(timeZone: string): TimeZone {
   spend(500);
@@ -65,7 +74,17 @@ export function namedZone(timeZone: string): TimeZone {
   };
   try {
     const [short, long] = [namer('short'), namer('longOffset')];
-    return new TimeZone(timeZone, (millis) => ({ minutes: parseOffset(long(millis)), name: short(millis) }));
+    const offsetAt = (millis: number): Offset => ({
+      minutes: parseOffset(long(millis)),
+      name: short(millis),
+    });
+    // pytz attaches a zone's earliest offset, its local mean time, rounded to minutes: -07:53 for Los Angeles.
+    const [, seconds] = /:\d\d:(\d\d)$/.exec(long(BEFORE_TIME_ZONES)) ?? [];
+    const { minutes, name } = offsetAt(BEFORE_TIME_ZONES);
+    const earliest = seconds
+      ? { minutes: minutes + (Number(seconds) >= 30 ? Math.sign(minutes) : 0), name: 'LMT' }
+      : { minutes, name };
+    return new TimeZone(timeZone, offsetAt, earliest);
   } catch {
     return fail(`there is no time zone named '${timeZone}'`);
   }

@@ -1,4 +1,4 @@
-import { fail } from '../errors';
+import { fail, lists, unsupported } from '../errors';
 import { dictGet } from '../values/comparing';
 import { boundMethod } from '../values/functions';
 import { repr } from '../values/printing';
@@ -22,7 +22,26 @@ export function getItem(subject: Value, key: Value, forgiving = false): Value {
   return found === undefined ? missing(subject, key, forgiving) : found;
 }
 
+const INTEGER =
+  'as_integer_ratio bit_count bit_length conjugate denominator from_bytes imag is_integer numerator real to_bytes';
+
+/** By type, the members that Python has and we lack. */
+const UNSUPPORTED = new Map([
+  ['str', 'encode expandtabs format_map isprintable maketrans translate'],
+  ['dict', 'fromkeys'],
+  ['int', INTEGER],
+  ['bool', INTEGER],
+  ['float', 'as_integer_ratio conjugate fromhex hex imag is_integer real'],
+]);
+
 export function attributeOf(subject: Value, name: string): Value | undefined {
+  const found = providedAttribute(subject, name);
+  if (found !== undefined) return found;
+  const lacking = subject instanceof HostObject ? subject.unsupported : UNSUPPORTED.get(typeName(subject));
+  return lists(lacking ?? '', name) ? unsupported(`'${name}' of this ${typeName(subject)}`) : undefined;
+}
+
+function providedAttribute(subject: Value, name: string): Value | undefined {
   if (subject instanceof HostObject) return subject.attribute(name);
   if (subject instanceof Map) return boundMethod(DICT_METHODS, subject, name);
   if (typeof subject === 'string') return boundMethod(TEXT_METHODS, subject, name);

@@ -1,4 +1,4 @@
-import { fail } from '../errors';
+import { fail, lists, unsupported } from '../errors';
 import { spend } from '../limits';
 import { method, methodTable } from '../values/functions';
 import type { Method, Methods } from '../values/functions';
@@ -76,6 +76,8 @@ const mapWith =
     return new Generator(isTruthy(subject) ? iterate(subject).map(convert) : []);
   };
 
+const UNSUPPORTED = 'filesizeformat forceescape pprint random striptags urlize wordwrap xmlattr';
+
 export function applyFilter(
   name: string,
   subject: Value,
@@ -85,5 +87,8 @@ export function applyFilter(
 ): Value {
   const filter = hostFilters?.get(name) ?? (name === 'map' ? mapWith(hostFilters) : FILTERS.get(name));
   spend(typeof subject === 'string' ? 1 + (subject.length >> 4) : 1);
-  return filter ? filter(subject, args, kwargs, name) : fail(`there is no filter named '${name}'`);
+  if (filter) return filter(subject, args, kwargs, name);
+  return lists(UNSUPPORTED, name)
+    ? unsupported(`the filter '${name}'`)
+    : fail(`there is no filter named '${name}'`);
 }

@@ -1,4 +1,4 @@
-import { fail } from '../errors';
+import { fail, lists, unsupported } from '../errors';
 import type { Comparison } from '../syntax/tree';
 import { equals } from '../values/comparing';
 import { isCallable, method, methodTable } from '../values/functions';
@@ -49,6 +49,7 @@ const TESTS = methodTable<Value>({
 });
 
 export function applyTest(name: string, subject: Value, args: readonly Value[], kwargs: Keywords): boolean {
+  if (lists('escaped filter test', name)) unsupported(`the test '${name}'`);
   const test =
     TESTS.get(name) ?? fail(`there is no test named '${name}'${/^null$/i.test(name) ? ". Use 'none'." : ''}`);
   return isTruthy(test(subject, args, kwargs, name));

@@ -82,6 +82,7 @@ class Members extends HostObject {
     readonly typeName: string,
     private readonly members: ReadonlyMap<string, Value>,
     call: HostFunction | undefined,
+    override readonly unsupported: string,
   ) {
     super();
     if (call) this.call = call;
@@ -93,6 +94,10 @@ class Members extends HostObject {
 }
 
 /** A read-only object with these members, like a Python module. With `call`, like a class. */
-export function namespaceOf(name: string, members: Record<string, Value>, call?: HostFunction): HostObject {
-  return new Members(name, new Map(Object.entries(members)), call);
+export function namespaceOf(
+  name: string,
+  members: Record<string, Value>,
+  { call, unsupported = '' }: { call?: HostFunction; unsupported?: string } = {},
+): HostObject {
+  return new Members(name, new Map(Object.entries(members)), call, unsupported);
 }

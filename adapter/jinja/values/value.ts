@@ -76,6 +76,8 @@ export abstract class HostObject {
   abstract readonly typeName: string;
   /** Whether it passes `is mapping`. */
   readonly isMapping: boolean = false;
+  /** The members that it has in Python and lacks here, with white space between them. Reading one is an error. */
+  readonly unsupported: string = '';
 
   /** `object.name`, which falls back on `item`. */
   attribute(_name: string): Value | undefined {

@@ -19,6 +19,7 @@ describeWith(['python'], "dbt's modules behave as Python's", () => {
         datetime.strptime('03 Feb 24 1:05 PM', '%d %b %y %I:%M %p').isoformat(), datetime.strptime('20240131', '%Y%m%d').date().weekday()
         datetime.fromisoformat('2024-01-02T03:04:05.5+05:30').astimezone(pytz.utc).replace(microsecond=0).isoformat(' ', 'minutes')
         pytz.timezone('America/New_York').localize(datetime(2024, 7, 1, 12)).strftime('%H %Z %z'), datetime(2024, 1, 1, tzinfo=pytz.UTC).timestamp()
+        datetime(1997, 9, 29, 6, tzinfo=pytz.timezone('America/Los_Angeles')) ~ '', datetime(2024, 7, 1).replace(tzinfo=pytz.timezone('Europe/Berlin')) ~ '', date(2024, 1, 2).toordinal()
         datetime.fromtimestamp(1700000000, pytz.timezone('Asia/Kolkata')) ~ '', datetime.combine(date(2024, 1, 2), modules.datetime.time(3, 4)) ~ ''
       `,
     ),

@@ -1,0 +1,63 @@
+import { builtinDefinitions } from './definitions';
+
+/** The other macros of dbt and its adapters. Nearly all are parts of materializations, whose work the planner does. */
+const NAMES = new Set(
+  `_split_part_negative alter_column_comment alter_column_comment_single alter_column_type
+  alter_relation_add_remove_columns alter_relation_comment apply_grants are_clusters_ready assert_columns_equivalent
+  await_cluster_ready build_config_dict build_ref_function build_snapshot_staging_table build_snapshot_table
+  build_source_function call_dcl_statements can_clone_table check_cluster_ci_tag check_for_schema_changes
+  check_schema_ci_tag check_time_data_types cluster_contains_sinks cluster_exists collect_freshness
+  collect_freshness_custom_sql convert_datetime copy_grants create_arbitrary_object create_cluster create_columns
+  create_csv_table create_indexes create_materialized_view_as create_or_replace_clone create_or_replace_view
+  create_sink create_source create_source_table create_table_as create_unmanaged_cluster create_view_as dates_in_range
+  deploy_await deploy_cleanup deploy_init deploy_promote deploy_validate_permissions describe_materialized_view
+  diff_column_data_types diff_columns discover_sinks drop_cluster drop_materialized_view drop_schema_named drop_table
+  drop_view format_column format_columns format_row formatted_scalar_function_args_javascript
+  formatted_scalar_function_args_sql function_execute_build_sql get_aggregate_function_create_replace_signature
+  get_aggregate_function_volatility_specifier get_alter_materialized_view_as_sql get_assert_columns_equivalent
+  get_batch_size get_binding_char get_catalog get_catalog_for_single_relation get_catalog_relations get_column_names
+  get_column_schema_from_query get_columns_for_unit_tests get_create_backup_sql get_create_index_sql
+  get_create_intermediate_sql get_create_materialized_view_as_sql get_create_sql get_create_table_as_sql
+  get_create_view_as_sql get_csv_sql get_current_database get_dbt_valid_to_current get_dcl_statement_list
+  get_delete_insert_merge_sql get_drop_backup_sql get_drop_index_sql get_drop_sql get_empty_schema_sql
+  get_expected_sql get_fixture_sql get_formatted_aggregate_function_args get_function_language_specifier
+  get_function_python_options get_grant_sql get_incremental_append_sql get_incremental_default_sql
+  get_incremental_delete_insert_sql get_incremental_insert_overwrite_sql get_incremental_merge_sql
+  get_incremental_microbatch_sql get_insert_into_sql get_insert_overwrite_merge_sql get_limit_sql
+  get_list_of_column_names get_materialized_view_configuration_changes get_merge_sql get_merge_unique_key_match
+  get_merge_update_columns get_refresh_interval_sql get_relation_last_modified get_relations
+  get_rename_intermediate_sql get_rename_materialized_view_sql get_rename_sql get_rename_table_sql get_rename_view_sql
+  get_replace_materialized_view_sql get_replace_sql get_replace_table_sql get_replace_view_sql get_revoke_sql
+  get_seed_column_quoted_csv get_select_subquery get_show_grant_sql get_show_indexes_sql get_show_sql
+  get_snapshot_get_time_data_type get_snapshot_table_column_names get_table_columns_and_constraints get_test_sql
+  get_unit_test_sql get_updated_at_column_data_type handle_existing_table incremental_validate_on_schema_change
+  internal_check_existing_deploy_cluster internal_copy_cluster_grants internal_copy_schema_default_privs
+  internal_copy_schema_grants internal_ensure_cluster_ownership internal_ensure_createcluster_permission
+  internal_ensure_database_permission internal_ensure_schema_ownership is_cluster_ready
+  list_function_relations_without_caching list_relations_without_caching load_csv_rows make_backup_relation
+  make_intermediate_relation make_relation_with_suffix materialize_get_relations materialized_view_execute_build_sql
+  materialized_view_execute_no_op materialized_view_get_build_sql materialized_view_setup materialized_view_teardown
+  noop_statement partition_range persist_docs post_snapshot postgres_escape_comment postgres_get_relations
+  process_schema_changes process_sinks py_script_comment py_script_postfix refresh_materialized_view reset_csv_table
+  resolve_model_name run_hooks scalar_function_body_sql scalar_function_create_replace_signature_sql
+  scalar_function_sql scalar_function_volatility_javascript scalar_function_volatility_sql schema_contains_sinks
+  schema_exists set_cluster set_cluster_ci_tag set_schema_ci_tag set_sql_header should_revoke
+  snapshot_check_all_get_existing_columns snapshot_check_column_exists snapshot_check_strategy snapshot_get_time
+  snapshot_hash_arguments snapshot_merge_sql snapshot_staging_table snapshot_string_as_time
+  snapshot_timestamp_strategy sql_convert_columns_in_relation strategy_dispatch
+  support_multiple_grantees_per_dcl_statement sync_column_schemas table_columns_and_constraints tag_deployed_schemas
+  truncate_relation_sql unique_key_fields unique_key_is_not_null unique_key_is_null unique_key_join_on
+  unsupported_volatility_warning update_indexes_on_materialized_view validate_doc_columns validate_fixture_rows
+  validate_non_source_sink_cluster_isolation validate_non_source_table_schema_isolation
+  validate_sink_cluster_isolation validate_sink_schema_isolation validate_source_cluster_isolation
+  validate_source_schema_isolation validate_source_table_schema_isolation validate_sql`.split(/\s+/),
+);
+
+/** For a name that we do not define: whether dbt does, as a macro or as one adapter's form of a macro. */
+export function isUnsupportedMacro(name: string): boolean {
+  if (NAMES.has(name) || /^materialization_\w+_(default|materialize)$/.test(name)) return true;
+  const [, plain] = /^(?:default|postgres|materialize)__(\w+)$/.exec(name) ?? [];
+  return (
+    plain !== undefined && (NAMES.has(plain) || builtinDefinitions().some((macro) => macro.name === plain))
+  );
+}
