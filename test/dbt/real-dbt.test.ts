@@ -1,6 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Materialize, startMaterialize } from '../support/materialize';
+import { compareManifests } from '../../scripts/compare-dbt/compare';
 import { FULL, describeWith } from '../support/tools';
 import { SHOP, SHOP_UPSTREAMS, createConnections, dbtProject } from './project';
 
@@ -42,14 +43,13 @@ describeWith(['dbt'], 'beside real dbt', () => {
     return Object.fromEntries(enabled.map(([id, node]) => [id, pick(node)]));
   };
 
-  test('nodes have the same ids, relations, tags and parents', () => {
-    const pick = ({ fqn, database, schema, alias, relation_name, tags, depends_on, config }: any) => ({
-      ...{ fqn, database, schema, alias, relation_name, materialized: config.materialized },
-      tags: tags.toSorted(),
-      parents: (depends_on?.nodes ?? []).toSorted(),
-    });
-    expect(compared('target', pick)).toEqual(compared('theirs', pick));
-    expect(Object.keys(compared('target', pick)).length).toBeGreaterThan(25);
+  test('nodes have the same SQL, config and manifest entry', () => {
+    const comparison = compareManifests(
+      project.json('theirs/manifest.json'),
+      project.json('target/manifest.json'),
+    );
+    expect(comparison.differences).toEqual([]);
+    expect(comparison.sameSql).toBeGreaterThan(20);
   });
 
   test('models compile to the same bytes, and tests to the same words', () => {
