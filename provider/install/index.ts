@@ -1,5 +1,6 @@
 import { chmodSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { decodeText } from '../../core/text';
 import { ENTRY_FILE, LAUNCHER, LAUNCHER_NAME, PROVIDER_SOURCE, PROVIDER_VERSION } from './launcher';
 import { lockFileForCdktf, type RequiredProvider } from './lock-file';
 
@@ -35,7 +36,7 @@ export function installIntoStack(directory: string, required: readonly RequiredP
 }
 
 function readIfThere(path: string): string | undefined {
-  return existsSync(path) ? readFileSync(path, 'utf8') : undefined;
+  return existsSync(path) ? decodeText(readFileSync(path), path) : undefined;
 }
 
 function writeIfChanged(path: string, content: string): void {

@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { HeadwaterError, messageOf } from '../../core/errors';
+import { decodeText } from '../../core/text';
 
 export interface Finished {
   readonly ok: boolean;
@@ -47,7 +48,7 @@ export async function withScratch<Result>(use: (folder: string) => Promise<Resul
 
 export function readJson(path: string): unknown {
   try {
-    return JSON.parse(readFileSync(path, 'utf8').replace(/^\uFEFF/, ''));
+    return JSON.parse(decodeText(readFileSync(path), path));
   } catch (error) {
     // The parser's own message quotes the text, which in a state file may be a secret.
     const reason = error instanceof SyntaxError ? 'it is not valid JSON' : messageOf(error);

@@ -10,6 +10,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { decodeText } from '../../core/text';
 import { PROVIDER_SOURCE, PROVIDER_VERSION, installProvider } from '../install';
 import { withoutOurImports } from './imports';
 
@@ -28,7 +29,7 @@ export function configurationFiles(folder: string): string[] {
 }
 
 export function configurationIn(folder: string): string[] {
-  return configurationFiles(folder).map((name) => readFileSync(join(folder, name), 'utf8'));
+  return configurationFiles(folder).map((name) => decodeText(readFileSync(join(folder, name)), name));
 }
 
 /**
@@ -41,7 +42,7 @@ export async function mirror(folder: string, scratch: string): Promise<string> {
   const work = link(realpathSync(folder), depth, join(scratch, 'mirror'), (name) => WRITTEN.test(name));
 
   for (const name of configurationFiles(work)) {
-    const text = await withoutOurImports(name, readFileSync(join(work, name), 'utf8'));
+    const text = await withoutOurImports(name, decodeText(readFileSync(join(work, name)), name));
     if (text === undefined) continue;
     // It is a link to the user's file.
     rmSync(join(work, name));

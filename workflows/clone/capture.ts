@@ -4,6 +4,7 @@ import { readShown, showables } from '../../core/catalog/shown';
 import { ServerError, type Session } from '../../core/client/session';
 import { describeTarget } from '../../core/client/target';
 import { HeadwaterError, messageOf } from '../../core/errors';
+import { decodeText } from '../../core/text';
 import { type Capture, CAPTURE_FORMAT, CAPTURE_VERSION, parseCapture } from '../../sandbox/clone/capture';
 import { CAPTURED_READS, readSnapshot } from './snapshot';
 
@@ -82,10 +83,7 @@ export function saveCapture(file: string, capture: Capture): void {
 
 export function loadCapture(file: string): Capture {
   try {
-    const bytes = readFileSync(file);
-    // PowerShell saves as UTF-16. The decoder drops a byte order mark of either kind.
-    const encoding = bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : 'utf-8';
-    return parseCapture(JSON.parse(new TextDecoder(encoding, { fatal: true }).decode(bytes)));
+    return parseCapture(JSON.parse(decodeText(readFileSync(file), file)));
   } catch (error) {
     throw unusable(file, error);
   }

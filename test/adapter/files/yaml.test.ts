@@ -48,7 +48,6 @@ test.each([
   ['CR', CLEAN.replaceAll('\n', '\r')],
   ['UTF-16', utf16(`\ufeff${CLEAN}`)],
   ['UTF-16, big end first', utf16(`\ufeff${CLEAN}`).swap16()],
-  ['UTF-16 without a mark', utf16(CLEAN)],
 ])('a file saved with %s reads as the clean one', (_title, content) => {
   expect(readYaml(saved(content), 'a.yml').value).toEqual({ name: 'café', note: 'one\ntwo\n' });
 });
@@ -57,6 +56,7 @@ const aliases = Array.from({ length: 9 }, (_, n) => `a${n + 1}: &a${n + 1} [${`*
 
 test.each([
   [Buffer.from(CLEAN, 'latin1'), '1:10: this character is not valid UTF-8'],
+  [utf16('a: 1'), 'UTF-16 without a byte order mark'],
   ['a: 1\n\0', '2:1: this is not a text file'],
   ['a:\n\tb: 1', '2:1: YAML is indented with spaces'],
   ['a:\n\u00a0\u00a0b: 1', '2:1: this line has a no-break'],

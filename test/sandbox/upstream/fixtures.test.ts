@@ -56,7 +56,7 @@ test.each([
   ['tables/s.t.csv', 'id,v\n1,\n2', 's.t.csv:3: expected 2 fields, found 1'],
   ['tables/s.t.csv', 'id,v\n,{}', 's.t.csv:2: column "id" may not be NULL'],
   ['tables/s.t.csv', 'id\n1\n1', /s\.t\.csv:3: the key \(id\) repeats that of .*s\.t\.csv:2/],
-  ['tables/s.t.csv', Buffer.from([0xff, 0xfe, 0x69, 0]), 's.t.csv as UTF-8 text'],
+  ['tables/s.t.csv', Buffer.from([0x69, 0x64, 0x0a, 0xe9]), 's.t.csv as UTF-8 text'],
   ['tables/s.t.jsonl', '{"id": 1}\n[2]', 's.t.jsonl:2: expected a JSON object'],
   ['topics/k.jsonl', '{"value": 1}\n{"page": "/"}', 'k.jsonl:2: unknown field "page"'],
   ['topics/k.jsonl', '{"value": 1, "partition": 1}', 'k.jsonl:1: the topic has no partition 1'],
