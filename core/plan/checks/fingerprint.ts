@@ -33,6 +33,9 @@ export interface EarlierPlan {
   }[];
 }
 
+/** The views in which a run records its own progress follow from the other steps, and differ between versions. */
+const BOOKKEEPING = /__hw_(memo|hooks)\d*"?$/;
+
 /** Refuses a plan that was shown or saved earlier, if it no longer says what would happen. */
 export function checkNotStale(earlier: EarlierPlan, current: Plan): void {
   const keys = new Set([...Object.keys(earlier.basis), ...Object.keys(current.basis)]);
@@ -43,7 +46,9 @@ export function checkNotStale(earlier: EarlierPlan, current: Plan): void {
     const identity = ({ action, name, sql }: EarlierPlan['steps'][number]): string =>
       JSON.stringify([action, name, sql]);
     const known = new Set(other.steps.map(identity));
-    return steps.filter((step) => !known.has(identity(step))).map(({ name }) => name);
+    return steps
+      .filter((step) => !known.has(identity(step)) && !BOOKKEEPING.test(step.name))
+      .map(({ name }) => name);
   };
   const stale = new Set([...changed, ...onlyIn(earlier, current), ...onlyIn(current, earlier)]);
   if (stale.size === 0) return;
