@@ -51,7 +51,7 @@ test('each source and export has its form, health and lag, and nothing but reads
   const { stdout } = await run(project, 'status');
   expect(stdout.replace(/\d+s$/gm, 'LAG').trim().split('\n')).toEqual([
     'NAME                         FORM                  HEALTH   LAG',
-    'materialize.old.hook         webhook, old syntax   running  -',
+    'materialize.old.hook         webhook, old syntax   running  LAG',
     'materialize.old.pg           postgres, old syntax  running  LAG',
     '  materialize.old.items      subsource             running  LAG',
     'materialize.public.shop      postgres              running  LAG',
