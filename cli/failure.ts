@@ -1,4 +1,5 @@
 import { HeadwaterError, messageOf, RefusedError } from '../core/errors';
+import { redactUrls } from '../core/sql/redact';
 
 export const EXIT = { done: 0, failed: 1, changesPending: 2, refused: 3 } as const;
 
@@ -8,6 +9,7 @@ export function reportFailure(error: unknown): void {
   const debugging = process.env.HEADWATER_DEBUG === '1' && error instanceof Error;
   const advice =
     isExpected || debugging ? '' : '\nThis is a bug in headwater. HEADWATER_DEBUG=1 shows where it happened.';
-  console.error(`Error: ${debugging ? (error.stack ?? '') : messageOf(error)}${advice}`);
+  // A message may quote an argument, and a server's URL may have been given in the wrong place.
+  console.error(`Error: ${redactUrls(debugging ? (error.stack ?? '') : messageOf(error))}${advice}`);
   process.exitCode = error instanceof RefusedError ? EXIT.refused : EXIT.failed;
 }

@@ -23,7 +23,17 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
 // Without this, which Node has from version 21, pg loads all of `fetch` to see whether it runs on Cloudflare.
 if (!('navigator' in globalThis)) Object.assign(globalThis, { navigator: { userAgent: 'Node.js' } });
 
+/** Taken for a file, a source or a selector, it would be repeated with its password. */
+function refuseStrayUrl(): void {
+  const { argv } = process;
+  if (argv.some((word, index) => /^postgres(ql)?:\/\//.test(word) && !argv[index - 1]?.startsWith('--')))
+    throw new HeadwaterError(
+      "A server's URL must follow --url. It is not repeated here, since it may hold a password.",
+    );
+}
+
 async function main(): Promise<void> {
+  refuseStrayUrl();
   await yargs(process.argv.slice(2))
     .scriptName('headwater')
     .usage('$0 <command>\n\nDeploys sources and models to Materialize, by planning against its live catalog.')

@@ -91,7 +91,7 @@ export function readProfile(
   }
   return {
     file,
-    warnings: document.warnings,
+    warnings: [...document.warnings, ...roleWarnings(output, located)],
     name,
     targetName,
     database,
@@ -113,6 +113,13 @@ export function readProfile(
       profile_name: name,
     },
   };
+}
+
+/** dbt-materialize sends `SET ROLE`, which the server cannot even parse. */
+function roleWarnings({ role, user = 'materialize' }: Output, located: Located): string[] {
+  if (!role || role === user) return [];
+  const reason = `role has no effect, since Materialize has no SET ROLE: all is done as '${user}'. Connect as '${role}', or remove the setting`;
+  return [errorAt(located.placeOf(['role']), reason).message];
 }
 
 function findProfiles(projectDir: string, given: string | undefined): string {
@@ -137,7 +144,7 @@ function pick(parent: Located, key: string, what: string): Located<Record<string
 }
 
 function serverOf(output: Output, database: string): Target | undefined {
-  const { host, role, search_path, application_name } = output;
+  const { host, search_path, application_name } = output;
   if (!host) return undefined;
   return {
     host,
@@ -147,7 +154,6 @@ function serverOf(output: Output, database: string): Target | undefined {
     database,
     ssl: { mode: output.sslmode, rootCert: output.sslrootcert, cert: output.sslcert, key: output.sslkey },
     options: {
-      ...(role && { role }),
       ...(search_path && { search_path }),
       ...(application_name && { application_name }),
       ...output.options,

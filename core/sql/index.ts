@@ -50,5 +50,6 @@ export {
   storedQuery,
 } from './query/stored';
 export { quoteIdentifier, quoteName, quoteString } from './quote';
+export { redactSql } from './redact';
 export { Sensitive } from './sensitive';
 export { SqlSyntaxError } from './syntax-error';

@@ -2,6 +2,8 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { z } from 'zod';
 import { HeadwaterError, messageOf } from '../../core/errors';
 import { type Plan, PLAN_FORMAT_VERSION } from '../../core/plan/plan-types';
+import { redactSql } from '../../core/sql';
+import { decodeText } from '../../core/text';
 
 /** The flags that choose what is planned. Applying a plan plans again with them, and runs only if the result is the same. */
 const choosingFlags = z
@@ -45,7 +47,7 @@ export function readSavedPlan(file: string): SavedPlan {
     );
   let json: unknown;
   try {
-    json = JSON.parse(readFileSync(file, 'utf8').replace(/^\uFEFF/, ''));
+    json = JSON.parse(decodeText(readFileSync(file), file));
   } catch (error) {
     throw unusable(error instanceof SyntaxError ? 'it is not JSON' : messageOf(error));
   }
@@ -53,5 +55,9 @@ export function readSavedPlan(file: string): SavedPlan {
   if (header && header.formatVersion > PLAN_FORMAT_VERSION) throw unusable('a newer headwater wrote it');
   const { data, error } = savedPlan.safeParse(json);
   if (!data) throw unusable(`its ${error.issues[0]?.path.join('.') ?? 'content'} is missing or malformed`);
-  return data;
+  // Version 0.1 saved a hook with its secrets.
+  const steps = data.steps.map((step) =>
+    step.action === 'hook' ? { ...step, sql: step.sql.map(redactSql) } : step,
+  );
+  return { ...data, steps };
 }

@@ -1,6 +1,8 @@
 import type { Catalog } from '../../../catalog/catalog';
 import { groupBy, uniqueBy } from '../../../collections';
-import { addressKey, keyOf, type Setting, settingKey, subjectOf } from '../../../model';
+import { RefusedError } from '../../../errors';
+import { formatName, addressKey, keyOf, type Setting, settingKey, subjectOf } from '../../../model';
+import { redactSql } from '../../../sql';
 import { inheritance } from '../../steps/attachments';
 import type { Changes } from '../../compare/changes';
 import type { Build } from '../../context';
@@ -48,10 +50,21 @@ export function recordOf(
     (old) =>
       old.kind === 'unreadable' ? [] : { object: asItStands(old), settings: inheritance(old, catalog) },
   );
+  for (const { object } of builds) checkRecordable(object);
   const late = withoutOrigins({ green, blue });
   const basis = basisOf({ members, late }, catalog);
   const id = digest([basis, late, withoutOrigins(builds.map(({ object }) => object))]).slice(0, 8);
   return { formatVersion: DEPLOY_FORMAT_VERSION, id, basis, members, late };
+}
+
+/** The record is a view, whose text every role can read. It holds the hooks that run at the promotion. */
+function checkRecordable(object: Build['object']): void {
+  const { before = [], after = [] } = object.hooks ?? {};
+  if ([...(isProvable(object) ? [] : before), ...after].every((sql) => redactSql(sql) === sql)) return;
+  throw new RefusedError(
+    `A hook of ${formatName(object.name)} holds a secret or a password, which a deploy would have to record on the server until it is promoted. ` +
+      'Move the statement to an on-run-start hook or a macro for run-operation, or build this model with `headwater run`.',
+  );
 }
 
 function memberOf({ object, old }: Build, isRecreated: boolean, { builds, kept }: Changes): Member {
