@@ -29,7 +29,15 @@ export const ALLOW_OPTION = {
   },
 } as const;
 
+export const NEW_COLUMNS_OPTION = {
+  'new-columns': {
+    type: 'boolean',
+    describe: 'Let a replaced table take in the columns that its upstream has gained',
+  },
+} as const;
+
 export const SCOPE_OPTIONS = {
+  ...NEW_COLUMNS_OPTION,
   prune: { type: 'boolean', describe: 'Drop what the project does not declare, with consent' },
   replace: {
     type: 'string',

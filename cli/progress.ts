@@ -43,8 +43,19 @@ export function showProgress(stream: NodeJS.WriteStream): Progress {
     stream.isTTY ? REDRAW_MS : REPORT_MS,
   ).unref();
 
+  const said = new Set<string>();
+  let hasPlanned = false;
   const onEvent = (event: ApplyEvent): void => {
-    if (event.type === 'planned') return running.clear();
+    if (event.type === 'planned') {
+      // Only a later plan of the run can know of these, and nobody has been shown that one.
+      for (const { code, object, message } of event.plan.notes) {
+        const text = `Note: ${object}: ${message}`;
+        if (code === 'columns-left-out' && hasPlanned && !said.has(text)) line(text);
+        said.add(text);
+      }
+      hasPlanned = true;
+      return running.clear();
+    }
     if (event.type === 'lease-held') {
       line(`Waiting for another apply or deploy to send its statements: ${event.holder}`);
       return;

@@ -8,6 +8,7 @@ import {
   type Name,
   resourcesOf,
   retarget,
+  withLeftOut,
 } from '../model';
 import { mapItemNames, parseStatement, type CreateStatement } from '../sql';
 import type { Directory } from './directory';
@@ -40,6 +41,7 @@ export function readItems(rows: CatalogRows, directory: Directory): LiveObject[]
     try {
       const [object, primary] = parseItem(row, facts, cluster, directory);
       if (!object) return [];
+      if (object.kind === 'export') return [withLeftOut({ ...object, ...facts })];
       if (primary?.kind !== 'export') return [{ ...object, ...facts }];
       const livePrimary = { ...primary, ...facts };
       return [{ ...object, ...facts, primary: livePrimary }, livePrimary];

@@ -149,7 +149,10 @@ export const READS = {
     columns: ['id', 'object_type', 'object_sub_id', 'comment'],
     from: "mz_internal.mz_comments WHERE id LIKE 'u%'",
   },
-  upstreamTables: { columns: ['source_id', 'namespace', 'name'], from: 'mz_internal.mz_source_references' },
+  upstreamTables: {
+    columns: ['source_id', 'namespace', 'name', 'to_jsonb(columns) AS column_names'],
+    from: 'mz_internal.mz_source_references',
+  },
 } as const;
 
 type Reads = typeof READS;

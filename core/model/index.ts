@@ -1,6 +1,7 @@
 export * from './address';
 export * from './from-statement';
 export * from './indexes';
+export * from './left-out';
 export * from './name';
 export * from './options';
 export * from './references';

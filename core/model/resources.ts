@@ -107,6 +107,8 @@ export interface Export extends Described<'export'> {
   readonly reference: Name;
   readonly textColumns: readonly string[];
   readonly excludeColumns: readonly string[];
+  /** Never declared: columns that a replacement excluded besides, since its predecessor did not have them. */
+  readonly leftOut?: readonly string[];
   readonly columnNames: readonly string[];
   readonly decoding: Decoding;
   /** The rest of `WITH (…)`, such as `PARTITION BY` and `RETAIN HISTORY`. */

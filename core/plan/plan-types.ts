@@ -42,6 +42,8 @@ export type NoteCode =
   | 'unknown-option'
   | 'terraform-only'
   | 'cutover'
+  | 'mixed-syntax'
+  | 'columns-left-out'
   | 'deprecated';
 
 export interface Note {
@@ -90,7 +92,7 @@ export interface Step {
   readonly reason?: string;
   /** The item whose snapshot or hydration a wait is for. */
   readonly awaits?: Name;
-  /** The export and its successor, whose columns and row counts must agree. */
+  /** The export and its successor, whose columns and rows must agree. */
   readonly compares?: readonly [Name, Name];
   /** The materialized view that this step builds a replacement view for. */
   readonly amends?: Name;
@@ -124,6 +126,8 @@ export interface Scope {
   readonly force?: readonly Name[];
   /** Secrets and roles whose values are set again. */
   readonly rotate?: readonly Name[];
+  /** A replaced export takes in the columns that its upstream table has gained. */
+  readonly newColumns?: boolean;
   /** Drop strays. */
   readonly prune?: boolean;
   /** Tells of items that are declared out of this plan's sight. */

@@ -184,7 +184,7 @@ async function run(server: Server, database: string, each: Case, expected: objec
 
     await apply(client, project, { scope, allow });
     const sent = client.ddl();
-    if (!mishap && !plan.steps.some(({ action }) => action === 'deferred')) {
+    if (!mishap && !plan.steps.some(({ action, kind }) => action === 'deferred' && kind === 'source')) {
       expect(sent.filter((sql) => sql !== 'BEGIN' && sql !== 'COMMIT').map(redact)).toEqual(
         plan.steps.flatMap(({ sql }) => sql),
       );

@@ -21,6 +21,8 @@ import { type ChosenTarget, chooseTarget, type TargetFlags } from '../project/ta
 export interface PlanOptions extends ProjectOptions, TargetFlags {
   readonly allow?: readonly string[];
   readonly prune?: boolean;
+  /** A replaced table takes in the columns that its upstream has gained. */
+  readonly newColumns?: boolean;
   /** Declared items to build again although they do not differ, as SQL names. */
   readonly replace?: readonly string[];
   /** Called once the target is known, before anything is sent to it. */
@@ -68,7 +70,7 @@ export async function withProject<T>(
       ...(declared.scope.force ?? []),
       ...itemsToReplace(options.replace ?? [], declared.project),
     ];
-    const scope = { ...declared.scope, prune: options.prune, force };
+    const scope = { ...declared.scope, prune: options.prune, newColumns: options.newColumns, force };
     return use({ opened, chosen, session, declared, scope, allow: [...given, ...declared.allow] });
   });
 }

@@ -9,6 +9,7 @@ import { decodeText } from '../../core/text';
 const choosingFlags = z
   .object({
     prune: z.boolean(),
+    newColumns: z.boolean(),
     replace: z.array(z.string()),
     stack: z.string(),
     ...{ profile: z.string(), target: z.string(), vars: z.string(), fullRefresh: z.boolean() },

@@ -47,6 +47,7 @@ export function checkNotStale(earlier: EarlierPlan, current: Plan): void {
       JSON.stringify([action, name, sql]);
     const known = new Set(other.steps.map(identity));
     return steps
+      .filter((step) => step.action !== 'deferred')
       .filter((step) => !known.has(identity(step)) && !BOOKKEEPING.test(step.name))
       .map(({ name }) => name);
   };

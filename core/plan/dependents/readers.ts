@@ -130,6 +130,6 @@ function noteShape({ object, old }: Build, builds: ReadonlyMap<string, Build>, c
     return input?.old && (input.object.kind === 'export' || input.differences.length > 0);
   });
   if (inputs.length === 0) return;
-  const message = `It selects *, so its columns will follow those of the new ${inputs.map(formatName).join(' and ')}, including any added upstream since.`;
+  const message = `It selects *, so its columns will follow those of the new ${inputs.map(formatName).join(' and ')}.`;
   context.note('shape-changes', object.name, message);
 }

@@ -4,6 +4,7 @@ import { type Amendment, takeAmendments } from './replacement-views';
 import type { Changes } from '../compare/changes';
 import type { Build, Context, Declaration, Desired } from '../context';
 import { findInterruptions } from './interruptions';
+import { keepColumns } from './kept-columns';
 import { findLeftovers, findMemos, isAwaitingAbort } from './leftovers';
 import type { Remembered } from './memo';
 import { inDependencyOrder } from '../order';
@@ -120,7 +121,11 @@ export function gatherWork(
     staging,
     interrupted,
     remembered,
-    stale: stale.map((live) => ({ live, why: 'discard', isOriginal: originals.includes(live) })),
+    stale: stale.map((live) => ({
+      live,
+      why: 'discard',
+      isOriginal: originals.includes(live) || scratchRole(live.name) === 'kept',
+    })),
     retired: [...leftovers.retired, ...(strategy.releasesPredecessors ? leftovers.held : [])].map((live) => ({
       live,
       why: 'retire',
@@ -143,6 +148,7 @@ export function entail(
   // The members have readers too.
   if (context.strategy.members.size > 0) rebuildReaders(changes, project, context);
   context.check();
+  keepColumns(changes, context);
   const ordered = (): Build[] =>
     inDependencyOrder(
       changes.builds.values(),

@@ -1,4 +1,5 @@
 import {
+  excludedColumns,
   type Export,
   formatName,
   hasSingleOutput,
@@ -112,10 +113,10 @@ interface ColumnLists {
   readonly excludeColumns: readonly Name[];
 }
 
-function qualifiedColumns(exports: readonly Pick<Export, 'reference' | keyof ColumnLists>[]): ColumnLists {
-  const qualify = (list: keyof ColumnLists): Name[] =>
-    exports.flatMap((owner) => [...new Set(owner[list])].map((column) => [...owner.reference, column]));
-  return { textColumns: qualify('textColumns'), excludeColumns: qualify('excludeColumns') };
+function qualifiedColumns(exports: readonly Export[]): ColumnLists {
+  const qualify = (columnsOf: (owner: Export) => readonly string[]): Name[] =>
+    exports.flatMap((owner) => [...new Set(columnsOf(owner))].map((column) => [...owner.reference, column]));
+  return { textColumns: qualify(({ textColumns }) => textColumns), excludeColumns: qualify(excludedColumns) };
 }
 
 function columnOptions({ textColumns, excludeColumns }: ColumnLists): Option[] {
@@ -150,7 +151,12 @@ export const sourceExport: KindRules<Export> = {
       ...mismatch('source', formatName(declared.source), formatName(live.source)),
       ...(sameTable ? [] : mismatch('reference', formatName(declared.reference), formatName(live.reference))),
       ...mismatch('text columns', set(declared.textColumns), set(live.textColumns)),
-      ...mismatch('exclude columns', set(declared.excludeColumns), set(live.excludeColumns)),
+      // A project need not name the columns that a replacement left out.
+      ...mismatch(
+        'exclude columns',
+        set(excludedColumns({ leftOut: live.leftOut, ...declared })),
+        set(excludedColumns(live)),
+      ),
       ...mismatch('column names', listOf(declared.columnNames), listOf(live.columnNames)),
       ...compareDecoding(declared.decoding, live.decoding),
       // Only a table has options of its own.

@@ -84,6 +84,9 @@ function objectSteps(build: Build, exports: readonly Build[], input: PhaseInput)
     ...created,
     ...attacher.forBuild(build, placement.placed, reused),
     ...(build.listing === 'deferred' ? [step('deferred', object, [], { reason })] : []),
+    ...(!reused && object.kind === 'source' && object.syntax === 'tables'
+      ? lookAtColumns(exports, input)
+      : []),
     ...(staging.has(object) ? [] : hookSteps(build, 'after')),
   ];
 }
@@ -106,14 +109,27 @@ function siblingSteps(siblings: readonly Build[], sourceBuild: Build | undefined
   const sourceName = siblings[0]?.object.kind === 'export' ? siblings[0].object.source : [];
   const found = sourceBuild?.object ?? context.catalog.item(sourceName);
   const source: Source | undefined = found?.kind === 'source' ? found : undefined;
+  const attach = (some: readonly Placement[]): Step[] =>
+    some.flatMap(({ build, placed }) => attacher.forBuild(build, placed, staging.reused(build.object)));
   return [
     ...missing.flatMap(({ build }) => hookSteps(build, 'before')),
     ...exportSteps(missing, source, bornWith(sourceBuild, staging), transactions, context),
-    ...placements.flatMap(({ build, placed }) =>
-      attacher.forBuild(build, placed, staging.reused(build.object)),
-    ),
+    ...attach(placements.filter(({ build }) => !staging.has(build.object))),
     ...siblings.filter(({ object }) => !staging.has(object)).flatMap((build) => hookSteps(build, 'after')),
+    ...lookAtColumns(
+      missing.map(({ build }) => build),
+      input,
+    ),
+    ...attach(placements.filter(({ build }) => staging.has(build.object))),
   ];
+}
+
+/** Which columns the upstream has gained shows only once a source or an export has been made from it. */
+function lookAtColumns(exports: readonly Build[], { context }: PhaseInput): Step[] {
+  const first = exports.find(({ object }) => object.kind === 'export' && object.leftOut !== undefined);
+  if (!first || context.scope.newColumns) return [];
+  const reason = 'what follows is planned again, to leave out any column that the upstream has gained';
+  return [step('deferred', first.object, [], { reason })];
 }
 
 function place(build: Build, staging: Staging): Placement {

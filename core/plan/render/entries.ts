@@ -25,7 +25,7 @@ const ACTIONS: Readonly<Record<Action, readonly [symbol: string, outcome: string
   wait: ['.', 'will be awaited'],
   verify: ['=', 'will be checked'],
   hook: ['>', 'runs a hook'],
-  deferred: ['?', 'has tables that are known after apply'],
+  deferred: ['?', 'is known in full only during the apply'],
 };
 
 const MOST_SQL_LINES = 12;
@@ -33,7 +33,7 @@ const LONGEST_DATA = 200;
 
 /** It is about one of headwater's own objects, such as a staged copy or a deploy's record. */
 export function isBookkeeping(step: Step): boolean {
-  return step.kind === 'deploy-marker' || isScratchStep(step);
+  return step.kind === 'deploy-marker' || step.kind === 'memo' || isScratchStep(step);
 }
 
 function interrupts({ hazards }: Step): boolean {

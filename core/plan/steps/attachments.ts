@@ -9,6 +9,7 @@ import {
   type Name,
   type Setting,
   settingKey,
+  storedComment,
 } from '../../model';
 import { printName, quoteString } from '../../sql';
 import type { Difference, Step } from '../plan-types';
@@ -71,6 +72,22 @@ export function attachmentSteps(
   const current = live ?? fresh;
   const differences = attachmentDifferences(wanted, live ?? { ...fresh, name: [] }, catalog);
   const twin = live?.kind === 'source' ? twinOf(live.name, catalog) : undefined;
+  const leftOut = leftOutOf(subject);
+  const commentOn = (holder: CatalogObject | LiveObject, text: string | undefined): string => {
+    const stored = storedComment(text, leftOut);
+    return `COMMENT ON ${sqlTarget(holder)} IS ${stored === undefined ? 'NULL' : quoteString(stored)}`;
+  };
+  const isUnrecorded =
+    leftOut.join() !== leftOutOf(live).join() &&
+    storedComment(wanted.comment ?? undefined, leftOut) !== (wanted.comment ?? undefined) &&
+    !differences.some(({ property }) => property === 'comment');
+  const recording = isUnrecorded
+    ? [
+        step('alter', subject, [commentOn(subject, wanted.comment ?? undefined)], {
+          name: formatName(shownAs),
+        }),
+      ]
+    : [];
   const own = differences.map((difference) => {
     const { property, declared } = difference;
     const commented =
@@ -80,10 +97,7 @@ export function attachmentSteps(
     const sql =
       property === 'owner'
         ? [`ALTER ${sqlTarget(subject)} OWNER TO ${printName([declared ?? ''])}`]
-        : commented.map(
-            (holder = subject) =>
-              `COMMENT ON ${sqlTarget(holder)} IS ${declared === undefined ? 'NULL' : quoteString(declared)}`,
-          );
+        : commented.map((holder = subject) => commentOn(holder, declared));
     return step('alter', subject, sql, { name: formatName(shownAs), differences: [difference] });
   });
 
@@ -120,5 +134,9 @@ export function attachmentSteps(
       },
     ];
   });
-  return [...own, ...settings];
+  return [...recording, ...own, ...settings];
+}
+
+function leftOutOf(object: CatalogObject | LiveObject | undefined): readonly string[] {
+  return (object?.kind === 'export' ? object.leftOut : undefined) ?? [];
 }
