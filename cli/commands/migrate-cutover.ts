@@ -2,6 +2,7 @@ import type { Argv, CommandModule, InferredOptionTypes } from 'yargs';
 import {
   ALLOW_OPTION,
   JSON_OPTION,
+  NEW_COLUMNS_OPTION,
   PROJECT_OPTIONS,
   TARGET_OPTIONS,
   TIMEOUT_OPTION,
@@ -17,18 +18,28 @@ const OPTIONS = {
   ...TIMEOUT_OPTION,
   ...JSON_OPTION,
   ...VERBOSE_OPTION,
+  ...NEW_COLUMNS_OPTION,
+  'new-source': {
+    type: 'boolean',
+    describe: 'Make the tables on a new source; the default, unless there is mixed-syntax consent',
+  },
+  verify: {
+    type: 'boolean',
+    default: true,
+    describe: 'Compare the rows of each table before it takes the name',
+  },
   finish: {
     type: 'boolean',
     conflicts: 'abort',
-    describe: 'Drop the subsources that a cutover has replaced',
+    describe: 'Drop what a cutover has replaced',
   },
-  abort: { type: 'boolean', describe: 'Go back to them' },
+  abort: { type: 'boolean', describe: 'Go back to what a cutover has replaced' },
   'dry-run': { type: 'boolean', describe: 'Print the plan, and send no DDL' },
 } as const;
 
 const WAITING_IS_FREE =
   "Waiting for the server's own migration costs nothing: it makes tables of subsources with no new snapshot.\n" +
-  'A cutover reads the upstream again, and leaves tables on an old-syntax source, which that migration cannot handle.';
+  'A cutover makes them now, and reads each table from the upstream again.';
 
 const NEXT_STEP = {
   start:
@@ -42,14 +53,14 @@ export const cutoverCommand: CommandModule<
   InferredOptionTypes<typeof OPTIONS> & { sources: string[] }
 > = {
   command: 'cutover [sources..]',
-  describe: 'Make real tables of subsources now, on the same source',
+  describe: 'Make real tables of subsources now, on a new source',
   builder: (yargs: Argv) =>
     yargs
       .positional('sources', {
         type: 'string',
         array: true,
         default: [],
-        describe: 'By default, every source with subsources',
+        describe: 'By default, every old-syntax source that loses no rows by it',
       })
       .options(OPTIONS),
   async handler(flags) {

@@ -1,9 +1,29 @@
 import { join } from 'node:path';
-import { converge, parseTargetUrl, planLive, readCatalog, type Session, withSession } from '../../core';
+import {
+  apply,
+  converge,
+  parseTargetUrl,
+  planLive,
+  readCatalog,
+  type Scope,
+  type Session,
+  withSession,
+} from '../../core';
+import { findDiscrepancy } from '../../core/apply/verify';
 import { type CutoverPhase, planCutover } from '../../core/plan/strategies/cutover';
 import { contentsOf, idsIn, objectsIn } from '../acceptance/inspect';
 import { Killed, runScript, watched } from '../acceptance/server';
-import { KAFKA, LEGACY, legacyClicks, REVENUE, sink } from '../acceptance/shop';
+import {
+  KAFKA,
+  LEGACY,
+  LEGACY_AUCTION,
+  legacyClicks,
+  REVENUE,
+  sink,
+  source,
+  table,
+  TABLES,
+} from '../acceptance/shop';
 import { headwater } from '../support/cli';
 import { eventually } from '../support/eventually';
 import { tempFolder } from '../support/folders';
@@ -36,6 +56,7 @@ describe('on fixtures', () => {
   beforeAll(async () => {
     sandbox = await startMaterialize({ upstreams: { 'db.test': FIXTURES, 'kafka.test': FIXTURES } });
     await sandbox.query('CREATE ROLE bi');
+    await sandbox.asSystem('ALTER SYSTEM SET enable_logical_compaction_window = true');
   });
   afterAll(() => sandbox.stop());
 
@@ -50,23 +71,23 @@ describe('on fixtures', () => {
     await sandbox.query(`DROP DATABASE ${database} CASCADE`);
   }
 
-  const run = (session: Session, phase: CutoverPhase, source = 'shop') =>
+  const run = (session: Session, phase: CutoverPhase, name = 'shop') =>
     converge(
       session,
       async (scope) =>
-        planCutover(phase, [[session.target.database, 'public', source]], await readCatalog(session), scope),
+        planCutover(phase, [[session.target.database, 'public', name]], await readCatalog(session), scope),
       { allow: ANYTHING },
     );
 
   test('it says first that waiting is free, and sends no DDL without consent or in a dry run', () =>
     inDatabase(SHOP, async (session, url) => {
       const ids = await idsIn(session);
-      const refused = await cli(url, 'shop', ...allowing('rebuilds-undeclared', 'sink-diverges'));
+      const refused = await cli(url, 'shop', ...allowing('sink-diverges'));
       expect(refused.code).toBe(3);
       expect(refused.stdout).toMatch(/^Waiting for the server's own migration costs nothing/);
-      expect(refused.stderr).toMatch(
-        /--allow mixed-syntax:\S+items --allow mixed-syntax:\S+orders --allow interrupts:\S+big/,
-      );
+      expect(refused.stdout).toContain('a second replication slot');
+      expect(refused.stderr).toMatch(/--allow rebuilds-undeclared:\S+totals/);
+      expect(refused.stderr).not.toContain('mixed-syntax');
       const { steps } = JSON.parse((await cli(url, '--dry-run', '--json')).stdout);
       const tables = steps.filter(({ action, kind }) => action === 'replace' && kind === 'table');
       expect(tables.map(({ transaction }) => transaction)).toEqual([1, 1]);
@@ -79,10 +100,80 @@ describe('on fixtures', () => {
       const planOf = (sql: string) =>
         planLive(session, sqlProject(sql, session.target.database), { prune: true });
       expect((await planOf(LEGACY + REVENUE)).plan.steps).toEqual([]);
-      await expect(planOf(LEGACY.replace("'shop'", "'small'") + REVENUE)).rejects.toThrow(
+      expect((await planOf(TABLES + REVENUE)).plan.steps).toEqual([]);
+      const force = [[session.target.database, 'public', 'pg']];
+      await expect(planLive(session, sqlProject(LEGACY, session.target.database), { force })).rejects.toThrow(
         'End the cutover first',
       );
+
+      // An edit that is made meanwhile outlives the abort.
+      const edited = LEGACY + REVENUE.replace('sum(total)', 'max(total)');
+      await apply(session, sqlProject(edited, session.target.database));
+      await run(session, 'abort');
+      expect((await planOf(edited)).plan.steps).toEqual([]);
+      expect(Object.keys(await typesIn(session)).join()).not.toContain('__hw_');
     }));
+
+  test.each([
+    ['a reader of progress', `${LEGACY} CREATE VIEW position AS SELECT lsn FROM shop_progress;`, 'shop'],
+    ['a generator', LEGACY_AUCTION, 'auction'],
+    ['a topic', legacyClicks().replace(/;$/, " WITH (RETAIN HISTORY FOR '1h');"), 'clicks'],
+  ])('with %s, it goes back, and once finished the project plans nothing', (_, sql, name) =>
+    inDatabase(sql, async (session) => {
+      const ids = await idsIn(session);
+      for (const phase of ['start', 'abort']) await run(session, phase, name);
+      expect(await idsIn(session)).toEqual(ids);
+      for (const phase of ['start', 'finish']) await run(session, phase, name);
+      const { plan, catalog } = await planLive(session, sqlProject(sql, session.target.database), {
+        prune: true,
+      });
+      expect(plan.steps).toEqual([]);
+      const here = catalog.objects.filter((live) => live.name[0] === session.target.database);
+      expect(here.filter((live) => live.kind === 'source').map(({ syntax }) => syntax)).toEqual(['tables']);
+    }),
+  );
+
+  test('consent to mixed-syntax keeps the source, which is then warned of until it gets a new one', () =>
+    inDatabase(LEGACY, async (session, url) => {
+      const ids = await idsIn(session);
+      const notes = async () =>
+        (await planLive(session, sqlProject(LEGACY, session.target.database))).plan.notes
+          .filter(({ code }) => code === 'mixed-syntax')
+          .map(({ message }) => message);
+      expect((await cli(url, 'shop', ...allowing('mixed-syntax'))).code).toBe(0);
+      expect((await idsIn(session)).get('shop')).toBe(ids.get('shop'));
+      expect(await notes()).toEqual([expect.stringMatching(/never boots again[^]*shop --abort$/)]);
+      await run(session, 'finish');
+
+      const mixed = await idsIn(session);
+      const [warning] = await notes();
+      const [, advised] = /headwater migrate cutover (\S+ --new-source)$/.exec(warning);
+      expect((await headwater(tempFolder(), ['status', '--url', url])).stdout).toContain(advised);
+      expect((await cli(url, ...advised.split(' '), ...allowing('mixed-syntax'))).code).toBe(0);
+      expect((await cli(url, 'shop', '--abort')).code).toBe(0);
+      expect(await idsIn(session)).toEqual(mixed);
+      for (const phase of ['start', 'finish']) await run(session, phase);
+      expect(await notes()).toEqual([]);
+    }));
+
+  // What version 0.1.0 leaves after its cutover, and after the first transaction of its abort.
+  const leftOpen = (held: string) => `${source('FOR TABLES (orders)')}
+    CREATE VIEW spend AS SELECT total FROM orders;
+    ALTER VIEW spend RENAME TO spend__hw_${held}; ALTER SOURCE orders RENAME TO orders__hw_${held};
+    ${table('orders')} CREATE VIEW spend AS SELECT total FROM orders;`;
+  test.each([
+    ['kept', 'finish', ''],
+    ['kept', 'abort', '__hw_kept'],
+    ['next', 'abort', '__hw_next'],
+  ])('what the first release left as %s is ended by %s', (held, phase, suffix) =>
+    inDatabase(leftOpen(held), async (session) => {
+      const ids = await idsIn(session);
+      await run(session, phase);
+      const now = await idsIn(session);
+      expect([...now.keys()].filter((name) => name.includes('__hw_'))).toEqual([]);
+      for (const name of ['orders', 'spend']) expect(now.get(name)).toBe(ids.get(name + suffix));
+    }),
+  );
 
   test('DDL that lands during the swap costs a retry', () =>
     inDatabase(LEGACY, async (session) => {
@@ -144,10 +235,10 @@ describe('on fixtures', () => {
             () => false,
             (error) => (expect(error).toBeInstanceOf(Killed), true),
           );
-          const source = [session.target.database, 'public', name];
-          const { steps } = planCutover('finish', [source], await readCatalog(session));
+          const whole = [session.target.database, 'public', name];
+          const { steps } = planCutover('finish', [whole], await readCatalog(session));
           const unguarded = steps.filter(({ hazards }) => hazards.length === 0).flatMap((step) => step.sql);
-          expect(unguarded.join()).not.toMatch(`DROP SOURCE ${source.join('.')}__hw_next`);
+          expect(unguarded.join()).not.toMatch(`DROP SOURCE ${whole.join('.')}__hw_`);
 
           await run(session, 'abort', name);
           expect(await idsIn(session)).toEqual(ids);
@@ -179,8 +270,10 @@ describe('on fixtures', () => {
             expect({ limit, contents: await contentsOf(session) }).toEqual({ limit, contents });
             expect(await typesIn(session)).toMatchObject({ orders: form, items: form });
             const now = await idsIn(session);
-            for (const name of ['shop', 'out', ...(form === 'subsource' ? ['orders', 'totals'] : [])])
-              expect(now.get(name)).toBe(ids.get(name));
+            expect([...now.keys()].sort()).toEqual([...ids.keys()].sort());
+            expect(now.get('out')).toBe(ids.get('out'));
+            for (const name of ['shop', 'orders', 'totals'])
+              expect(now.get(name) === ids.get(name)).toBe(form === 'subsource');
           });
         }
       },
@@ -189,20 +282,32 @@ describe('on fixtures', () => {
   });
 });
 
-describeWith(['postgres'], 'under continuous writes to a real Postgres', () => {
-  test('a reader never misses a name or its rows, the slot stays, and the checksums match', async () => {
-    const postgres = await startUpstreamPostgres();
+describeWith(['postgres'], 'on a real Postgres', () => {
+  const PROJECT = `${LEGACY.replace(', items', '').replace('DATABASE shop', 'DATABASE postgres')} ${REVENUE}
+    CREATE VIEW wide AS SELECT * FROM orders; COMMENT ON SOURCE orders IS 'every order'`;
+  let postgres: Awaited<ReturnType<typeof startUpstreamPostgres>>, sandbox: Materialize;
+  const inSession = <T>(work: (session: Session) => Promise<T>) =>
+    withSession(parseTargetUrl(sandbox.url), work);
+  const columns = async () => Object.keys((await sandbox.query('SELECT * FROM wide LIMIT 1'))[0]).join();
+  beforeAll(async () => {
+    postgres = await startUpstreamPostgres();
     await postgres.query(`
       CREATE TABLE orders (id serial PRIMARY KEY, customer text, total int); ALTER TABLE orders REPLICA IDENTITY FULL;
       INSERT INTO orders (customer, total) SELECT 'c' || n % 7, n FROM generate_series(1, 500) n;
       CREATE PUBLICATION shop FOR TABLE orders`);
-    const sandbox = await startMaterialize({ upstreams: { 'db.test': postgres.target } });
-    const script = `${LEGACY.replace(', items', '').replace('DATABASE shop', 'DATABASE postgres')} ${REVENUE} CREATE VIEW wide AS SELECT * FROM orders`;
-    await withSession(parseTargetUrl(sandbox.url), (session) => runScript(session, script));
+    sandbox = await startMaterialize({ upstreams: { 'db.test': postgres.target } });
+    await inSession((session) => runScript(session, PROJECT));
     await sandbox.query('SELECT 1 FROM totals');
-    await postgres.query('ALTER TABLE orders ADD COLUMN coupon text');
+  });
+  afterAll(async () => {
+    await sandbox?.stop();
+    await postgres?.stop();
+  });
+
+  test('under writes, a reader never misses a name or its rows, and a gained column stays out', async () => {
+    await postgres.query("CREATE TYPE mood AS ENUM ('ok'); ALTER TABLE orders ADD COLUMN mood mood");
     const slots = () => postgres.query('SELECT slot_name FROM pg_replication_slots WHERE NOT temporary');
-    const slotsBefore = await slots();
+    const [oldSlot] = await slots();
 
     let running = true;
     const sizes = new Set();
@@ -222,24 +327,51 @@ describeWith(['postgres'], 'under continuous writes to a real Postgres', () => {
         ),
       ),
     ]);
-    const started = await cli(sandbox.url, ...allowing('mixed-syntax', 'rebuilds-undeclared'));
+    const started = await cli(sandbox.url, ...allowing('rebuilds-undeclared'));
+    const slotsMeanwhile = await slots();
     const unconsented = await cli(sandbox.url, '--finish');
-    const finished = await cli(sandbox.url, '--finish', '--allow', 'drops-data:materialize.public.orders');
+    const finished = await cli(sandbox.url, '--finish', ...allowing('drops-data', 'drops-source'));
     running = false;
     await background;
 
     expect(started).toMatchObject({
       code: 0,
-      stdout: expect.stringMatching(/wide\n.*selects \*[^]*orders: verified/),
+      stdout: expect.stringMatching(/upstream has gained: mood\.[^]*orders: verified/),
     });
-    expect([unconsented.code, finished.code]).toEqual([3, 0]);
+    expect([unconsented.code, finished.code, slotsMeanwhile.length]).toEqual([3, 0, 2]);
     expect([...sizes]).toEqual([7]);
-    expect(await slots()).toEqual(slotsBefore);
-    const checksum = "SELECT md5(string_agg(id || ':' || total, ',' ORDER BY id)), count(coupon) FROM";
-    await eventually(async () =>
-      expect(await sandbox.query(`${checksum} wide`)).toEqual(await postgres.query(`${checksum} orders`)),
-    );
-    await sandbox.stop();
-    await postgres.stop();
+    expect(await columns()).toBe('id,customer,total');
+    const checksum = "SELECT md5(string_agg(id || ':' || total, ',' ORDER BY id)) FROM";
+    await eventually(async () => {
+      expect(await sandbox.query(`${checksum} wide`)).toEqual(await postgres.query(`${checksum} orders`));
+      expect(await slots()).toEqual(
+        slotsMeanwhile.filter(({ slot_name }) => slot_name !== oldSlot.slot_name),
+      );
+    });
+    const { plan } = await inSession((session) => planLive(session, sqlProject(PROJECT)));
+    expect(plan.steps).toEqual([]);
+    expect(plan.notes).toContainEqual(expect.objectContaining({ code: 'columns-left-out' }));
   });
+
+  test('a replacement keeps the old columns too, until it is asked for the new ones', async () => {
+    await postgres.query('ALTER TABLE orders ADD COLUMN email text');
+    const replace = (sql: string, scope: Scope) =>
+      inSession(async (session) => {
+        const force = [['materialize', 'public', 'orders']];
+        await apply(session, sqlProject(sql), { allow: ANYTHING, scope: { force, ...scope } });
+        expect((await planLive(session, sqlProject(sql))).plan.steps).toEqual([]);
+      });
+    await replace(PROJECT, {});
+    expect(await columns()).toBe('id,customer,total');
+    await replace(PROJECT.replace("'shop'", "'shop', TEXT COLUMNS (orders.mood)"), { newColumns: true });
+    expect(await columns()).toBe('id,customer,total,mood,email');
+  });
+
+  test('one wrong value among the rows is a discrepancy', () =>
+    inSession(async (session) => {
+      await session.query('CREATE VIEW off AS SELECT id, total + (id = 7)::int AS total FROM orders');
+      await session.query('CREATE VIEW exact AS SELECT id, total FROM orders');
+      expect(await findDiscrepancy(session, ['exact'], ['orders'])).toBeUndefined();
+      expect(await findDiscrepancy(session, ['off'], ['orders'])).toContain('differ in at least');
+    }));
 });

@@ -115,8 +115,7 @@ describe('the shop', () => {
       records: 2,
       hazards: {
         snapshot: ['items', 'orders'],
-        'mixed-syntax': ['items', 'orders'],
-        'rebuilds-undeclared': ['paid', 'revenue'],
+        'rebuilds-undeclared': ['paid', 'position', 'revenue'],
         rehydrates: ['revenue', 'revenue_index'],
         'sink-diverges': ['revenue_out'],
       },
@@ -148,7 +147,7 @@ describe('the shop', () => {
     const text = renderText(report);
     expect(text).toMatch(new RegExp(`\n  shop_progress +progress ${id.shop_progress} +view ${id.shop}\n`));
     expect(text).toMatch(
-      /A cutover instead would run \d+ statements, read 2 upstream tables again \(2 rows\), rebuild 2/,
+      /A cutover instead would run \d+ statements, read 2 upstream tables again \(2 rows\), rebuild 3/,
     );
     expect(text).toMatch(
       /\nReview the findings before migrating\. The migration rewrites 2 sources and makes 3 tables.*\n$/,
@@ -299,6 +298,7 @@ describe('an environment with every connector, and with trouble', () => {
         code: 'mixed-syntax',
         object: 't1',
         message: expect.stringContaining('table is on an old-syntax source'),
+        detail: expect.stringContaining('headwater migrate cutover old --new-source'),
       },
       {
         code: 'mixed-syntax',
@@ -348,10 +348,8 @@ describe('an environment with every connector, and with trouble', () => {
     ]);
   });
 
-  test('with the flag on already, it says so, and that a cutover is no way out', () => {
+  test('with the flag on already, it says so, and that a cutover is still a way out', () => {
     expect(renderText(report)).toContain('force_source_table_syntax is already on');
-    expect(sourceIn(report, 'auction').cutover).toEqual({
-      refused: expect.stringContaining('force_source_table_syntax'),
-    });
+    expect(sourceIn(report, 'old').cutover).toMatchObject({ hazards: { snapshot: ['t0', 't1'] } });
   });
 });

@@ -2,16 +2,23 @@ import { type ApplyResult, converge } from '../../core/apply/apply';
 import type { RunOptions } from '../../core/apply/events';
 import type { Catalog } from '../../core/catalog/catalog';
 import { readCatalog } from '../../core/catalog/read';
+import type { LiveExport } from '../../core/catalog/live';
 import { HeadwaterError, messageOf } from '../../core/errors';
-import { formatName, isObject, type Name } from '../../core/model';
-import { checkPermitted, consentFor, GUARDED, missingConsent } from '../../core/plan/checks/consent';
-import { type CutoverPhase, planCutover } from '../../core/plan/strategies/cutover';
+import { formatName, isObject, type Name, sameName } from '../../core/model';
+import {
+  checkPermitted,
+  consentFor,
+  GUARDED,
+  isAllowed,
+  missingConsent,
+} from '../../core/plan/checks/consent';
+import { type CutoverMethod, type CutoverPhase, planCutover } from '../../core/plan/strategies/cutover';
+import { copiesDropped } from '../../core/plan/strategies/cutover/abort';
 import type { Hazard, HazardType, Plan, Scope } from '../../core/plan/plan-types';
-import { isScratch } from '../../core/plan/scratch';
 import { parseName } from '../../core/sql';
 import { type PlanOptions, withServer } from '../plan/plan';
 
-export interface CutoverOptions extends PlanOptions, RunOptions {
+export interface CutoverOptions extends PlanOptions, RunOptions, CutoverMethod {
   readonly phase: CutoverPhase;
   /** As SQL names. With none, every source that loses nothing by it. */
   readonly sources: readonly string[];
@@ -22,25 +29,19 @@ export interface CutoverOptions extends PlanOptions, RunOptions {
 /** A cutover is made for the readers' sake, so here an interruption needs consent too. */
 const CUTOVER_GUARDED: readonly HazardType[] = [...GUARDED, 'interrupts'];
 
-/** Makes real tables of subsources on the same source, or ends a cutover that did. A project is optional. */
+/** Makes real tables of subsources, or ends a cutover that did. A project is optional. */
 export function cutover(options: CutoverOptions): Promise<ApplyResult> {
   return withServer(options, async ({ session, allow: given, declared }) => {
     const names = new Set(declared?.project.resources.filter(isObject).map(({ name }) => formatName(name)));
-    const scope: Scope = { declared: (name) => names.has(formatName(name)) };
-    const planOn = (catalog: Catalog, current: Scope): Plan =>
-      planCutover(
-        options.phase,
-        options.sources.map((text) => wholeName(text, catalog)),
-        catalog,
-        current,
-      );
-
+    const scope: Scope = { declared: (name) => names.has(formatName(name)), newColumns: options.newColumns };
     const catalog = await readCatalog(session);
+    const sources = options.sources.map((text) => wholeName(text, catalog));
+    const { phase, verify, newSource = !consentsToMixing(sources, catalog, given) } = options;
+    const planOn = (now: Catalog, current: Scope): Plan =>
+      planCutover(phase, sources, now, current, { newSource, verify });
+
     const plan = planOn(catalog, scope);
-    const allow = [
-      ...given,
-      ...(options.phase === 'abort' ? copiesDropped(plan, catalog).map(consentFor) : []),
-    ];
+    const allow = [...given, ...(phase === 'abort' ? copiesDropped(plan, catalog).map(consentFor) : [])];
     options.onPlan?.(plan, missingConsent(plan, allow, CUTOVER_GUARDED));
     if (options.dryRun) return { plan, steps: [] };
     checkPermitted(plan, allow, CUTOVER_GUARDED);
@@ -49,16 +50,16 @@ export function cutover(options: CutoverOptions): Promise<ApplyResult> {
   });
 }
 
-/** A subsource went on ingesting while it was held, so the table that gives way to it takes no rows along. */
-function copiesDropped({ steps }: Plan, catalog: Catalog): Hazard[] {
-  const onOldSources = catalog.objects
-    .filter((live) => live.kind === 'source' && live.syntax === 'legacy' && !live.primary)
-    .flatMap(({ name }) => catalog.exportsOf(name))
-    .filter(({ name }) => !isScratch(name));
-  const names = new Set(onOldSources.map(({ name }) => formatName(name)));
-  return steps
-    .flatMap(({ hazards }) => hazards)
-    .filter(({ type, object }) => type === 'drops-data' && names.has(object));
+/** Consent to `mixed-syntax` for an export of these sources asks for tables on the old source. */
+function consentsToMixing(sources: readonly Name[], catalog: Catalog, allow: readonly string[]): boolean {
+  const isChosen = ({ name, source }: LiveExport): boolean =>
+    sources.length === 0 || sources.some((chosen) => sameName(chosen, source) || sameName(chosen, name));
+  return [...catalog.named()].some(
+    (live) =>
+      live.kind === 'export' &&
+      isChosen(live) &&
+      isAllowed(allow, { type: 'mixed-syntax', object: formatName(live.name) }),
+  );
 }
 
 function wholeName(text: string, { session }: Catalog): Name {

@@ -8,7 +8,7 @@ import type { CutoverCost } from './report';
 
 /** Sums up the plan that `migrate cutover` would make for one source, with no project. */
 export function cutoverCost(source: Name, catalog: Catalog, sizes: Capture['sizes']): CutoverCost {
-  const exports = catalog.exportsOf(source).filter(({ form }) => form !== 'table');
+  const exports = catalog.exportsOf(source);
   const total = (amounts: Readonly<Record<string, number>>): number | undefined =>
     exports.every(({ id }) => id in amounts)
       ? exports.reduce((sum, { id }) => sum + (amounts[id] ?? 0), 0)

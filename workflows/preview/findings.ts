@@ -1,6 +1,7 @@
 import type { Catalog } from '../../core/catalog/catalog';
 import type { LiveSource } from '../../core/catalog/live';
 import { formatName } from '../../core/model';
+import { wayOut } from '../../core/plan/checks/mixed-sources';
 import { clausesOf } from './compare/clauses';
 import type { Obstacle } from './obstacles';
 import type { Rehearsal } from './rehearsal';
@@ -9,18 +10,14 @@ import type { Finding, MigrationReport, PlanOutcome, ProjectReport, Verdict } fr
 type Facts = Pick<MigrationReport, 'limits' | 'sources' | 'relations'>;
 
 const MIXED = {
-  TABLE:
-    'This table is on an old-syntax source. The migration does not repoint it, and the server then fails to boot. ' +
-    'Drop it, or undo its cutover with `headwater migrate cutover --abort`.',
-  SOURCE:
-    'This subsource is on a new-syntax source. The migration panics on it, and the server fails to boot. ' +
-    'Replace it with a table.',
+  TABLE: 'This table is on an old-syntax source. If the server migrates like this, it never boots again.',
+  SOURCE: 'This subsource is on a new-syntax source. If the server migrates like this, it never boots again.',
 };
 
 /** What an operator must know before the migration, the worst first. */
 export function gatherFindings(rehearsal: Rehearsal, { limits, sources, relations }: Facts): Finding[] {
   const findings: Finding[] = [
-    ...rehearsal.obstacles.map(obstacleFinding),
+    ...rehearsal.obstacles.map((obstacle) => obstacleFinding(obstacle, rehearsal.whole)),
     ...rehearsal.refusals.map((detail): Finding => {
       const message = 'The clone could not boot with the migration, so nothing was rehearsed.';
       return { severity: 'blocker', code: 'cannot-boot', message, detail };
@@ -57,9 +54,17 @@ export function gatherFindings(rehearsal: Rehearsal, { limits, sources, relation
   return findings.sort((a, b) => rank(a) - rank(b));
 }
 
-function obstacleFinding({ live, type, mixedWith }: Obstacle): Finding {
+function obstacleFinding({ live, type, mixedWith }: Obstacle, catalog: Catalog): Finding {
   const object = formatName(live.name);
-  if (mixedWith) return { severity: 'blocker', code: 'mixed-syntax', object, message: MIXED[type] };
+  const source = mixedWith && catalog.item(mixedWith);
+  if (source?.kind === 'source')
+    return {
+      severity: 'blocker',
+      code: 'mixed-syntax',
+      object,
+      message: MIXED[type],
+      detail: wayOut(source, catalog),
+    };
   const message =
     'headwater cannot read this, or its source, so it and its readers were left out of the rehearsal.';
   return { severity: 'warning', code: 'not-rehearsed', object, message };

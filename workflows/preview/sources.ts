@@ -12,7 +12,7 @@ import type { LimitUse, NameChange, SourceReport } from './report';
 export function reportSources(rehearsal: Rehearsal, { parameters, sizes }: Capture): SourceReport[] {
   const { whole, obstacles, refusals } = rehearsal;
   const [before, after] = [rehearsal.before.catalog, rehearsal.after.catalog];
-  // The server's own flag, which the clone did not have, rules a cutover out.
+  // The clone was not given the server's own flag.
   const asCaptured = new Catalog({ ...whole.rows, variables: parameters });
   const heirs = new Map(
     after.objects.filter(({ name }) => name.length === 3).map((live) => [live.id, live.name]),
@@ -51,7 +51,7 @@ export function reportSources(rehearsal: Rehearsal, { parameters, sizes }: Captu
       ids: renamed.map(({ live, to }) => ({ id: live.id, from: formatName(live.name), to: formatName(to) })),
       moved: isOld ? movedBetween(source, before, after) : [],
       newTables,
-      cutover: newTables > 0 ? cutoverCost(source.name, asCaptured, sizes) : undefined,
+      cutover: newTables > 0 || isMixed ? cutoverCost(source.name, asCaptured, sizes) : undefined,
     };
   };
 

@@ -24,6 +24,7 @@ interface Row extends Health {
   readonly label: string;
   readonly form: string;
   readonly advice?: string;
+  readonly warning?: string;
 }
 
 export function renderStatus({ sources, drift }: Status, color: boolean): string {
@@ -65,6 +66,7 @@ function renderRows(rows: readonly Row[], colors: Colors): string {
         describeLag(row.lagSeconds),
       ...below(row.error).map(colors.red),
       ...below(row.advice),
+      ...below(row.warning).map(colors.yellow),
     ]),
   ].join('\n');
 }

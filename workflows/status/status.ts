@@ -11,6 +11,7 @@ import { StoppedError } from '../../core/errors';
 import { type Health, ingestionHealth } from '../../core/health/health';
 import { readIngestionHealth } from '../../core/health/rows';
 import { type Form, formatName, type Webhook } from '../../core/model';
+import { mixedSourceWarning } from '../../core/plan/checks/mixed-sources';
 import { type Connected, type PlanOptions, withServer } from '../plan/plan';
 import { adviceFor } from './advice';
 import { type Drift, driftOf } from './drift';
@@ -31,6 +32,8 @@ export interface SourceStatus extends Health {
   readonly syntax: 'legacy' | 'tables';
   readonly cluster?: string;
   readonly advice?: string;
+  /** It mixes the two syntaxes, which the server's migration does not survive. */
+  readonly warning?: string;
   readonly exports: readonly ExportStatus[];
 }
 
@@ -112,7 +115,16 @@ function sourceStatus(
     };
   };
   const exports = sortedBy(catalog.exportsOf(name).map(exportStatus), (each) => each.name);
-  return { name: formatName(name), connector: ingestion.connector, syntax, cluster, ...own, advice, exports };
+  return {
+    name: formatName(name),
+    connector: ingestion.connector,
+    syntax,
+    cluster,
+    ...own,
+    advice,
+    warning: mixedSourceWarning(source, catalog),
+    exports,
+  };
 }
 
 /** A source has no snapshot of its own: it is snapshotting for as long as one of its exports is. */

@@ -1,6 +1,8 @@
 import { type Export, formatName, lastPart, readsDatabase, sameName, sameReference } from '../../model';
 import { didYouMean } from '../../suggest';
 import type { Pipeline } from './align-source';
+import { mixedSourceWarning } from '../checks/mixed-sources';
+import { noteLeftOut } from '../dependents/kept-columns';
 import type { Context, Declaration } from '../context';
 
 /** Says where the server's syntax is not the project's. None of it needs a statement. */
@@ -11,6 +13,8 @@ export function noteForms(
 ): void {
   const declared = source.resource;
   const placed = aligned.map(({ resource }) => resource).find((resource) => resource.kind === 'source');
+  const mixed = live && mixedSourceWarning(live, context.catalog);
+  if (mixed) context.note('mixed-syntax', live.name, mixed);
   if (source.selected && declared.syntax === 'legacy' && placed?.syntax === 'tables') {
     if (live?.syntax === 'tables') {
       context.note(
@@ -43,6 +47,8 @@ export function noteForms(
     if (!selected) continue;
     const form = placedExports.get(written)?.form ?? 'primary';
     const exists = context.catalog.export(resource.name) !== undefined;
+    if (!context.scope.newColumns)
+      noteLeftOut(resource, context.catalog.export(resource.name)?.leftOut ?? [], context);
     if (resource.form === 'table' && form !== 'table') noteOldForm(resource, form, exists, context);
     if (!exists && live && readsDatabase(live.ingestion) && live.upstreamTables && !source.forced) {
       noteUnknownTable(resource, live.upstreamTables, context);

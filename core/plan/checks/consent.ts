@@ -8,7 +8,7 @@ export const HAZARD_MEANINGS: Readonly<Record<HazardType, string>> = {
   'drops-data': 'its rows go, and whatever the upstream no longer holds does not come back',
   'drops-stray': 'the project does not declare it, and it is dropped',
   'rebuilds-undeclared': 'the project does not declare it, and it is rebuilt as it stands',
-  'mixed-syntax': 'a table on an old-syntax source stops the server from booting when it later migrates',
+  'mixed-syntax': 'with a table on an old-syntax source, the server never boots again once it migrates',
   'sink-diverges':
     'the sink is recreated or repointed, so what it has written may not match what it now reads',
   interrupts: 'the name is missing or cold for a while',

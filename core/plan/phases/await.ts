@@ -1,10 +1,9 @@
 import type { LiveObject } from '../../catalog/live';
 import { reachable } from '../../collections';
-import { addressOf, inputsOf, itemKey, keyOf, type Name, sameName } from '../../model';
+import { addressOf, inputsOf, itemKey, keyOf, type Name, readsDatabase } from '../../model';
 import type { PhaseInput } from './phase';
 import type { Build, Desired } from '../context';
 import type { Step } from '../plan-types';
-import { scratchName } from '../scratch';
 import { step } from '../steps/step';
 import { awaitedOf } from '../kinds/traits';
 
@@ -18,7 +17,9 @@ export function awaitSteps({ builds, interrupted, staging, context }: PhaseInput
   const awaited = builds.filter((build) => needed.has(build) && !interrupted.has(keyOf(build.object)));
   return [
     ...awaited.flatMap(({ object }) => waitFor(object, staging.nameOf(addressOf(object)))),
-    ...(context.strategy.verifies ? awaited.flatMap(verifySteps) : []),
+    ...(context.strategy.verifies
+      ? awaited.flatMap((build) => verifySteps(build, { staging, context }))
+      : []),
   ];
 }
 
@@ -30,13 +31,14 @@ export function waitFor(object: Desired | LiveObject, awaits: Name): Step[] {
   return awaited ? [step('wait', object, [], { awaits, reason: UNTIL[awaited] })] : [];
 }
 
-/** Two exports of one source advance together, so at any one time they must hold as many rows. */
-function verifySteps({ object, old }: Build): Step[] {
-  if (object.kind !== 'export' || old?.kind !== 'export' || !sameName(object.source, old.source)) return [];
-  return [
-    step('verify', old, [], {
-      compares: [old.name, scratchName(object.name, 'next')],
-      reason: 'columns and row counts',
-    }),
-  ];
+/** Two exports hold the same rows if they share a source, or if each has read the same database in full. */
+function verifySteps(
+  { object, old }: Build,
+  { staging, context }: Pick<PhaseInput, 'staging' | 'context'>,
+): Step[] {
+  if (object.kind !== 'export' || old?.kind !== 'export') return [];
+  const source = context.catalog.item(old.source);
+  if (source?.kind !== 'source' || (staging.has(source) && !readsDatabase(source.ingestion))) return [];
+  const compares = [old.name, staging.nameOf(addressOf(object))] as const;
+  return [step('verify', old, [], { compares, reason: 'until its successor has the same columns and rows' })];
 }

@@ -32,7 +32,7 @@ export const TITLE = 'Migration preview';
 const MOST_DIFFERENCES = 100;
 
 const VERDICTS: Readonly<Record<Verdict, readonly [Tone, string]>> = {
-  blocked: ['bad', 'Blocked: the server would not boot'],
+  blocked: ['bad', 'Blocked: the server would never boot again'],
   review: ['warning', 'Review the findings before migrating'],
   ready: ['good', 'Ready to migrate'],
   'nothing-to-migrate': ['good', 'Nothing to migrate'],

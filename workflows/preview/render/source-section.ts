@@ -1,7 +1,7 @@
 import { count } from '../../../core/printable';
 import { GUARDED } from '../../../core/plan/checks/consent';
 import type { HazardType } from '../../../core/plan/plan-types';
-import { MYSQL_TABLES } from '../../../core/plan/strategies/cutover-notes';
+import { MYSQL_TABLES } from '../../../core/plan/strategies/cutover/costs';
 import type { CutoverCost, Holder, NameChange, SourceReport } from '../report';
 import { type Block, code, listing, paragraph, type Section, table } from './document';
 
@@ -97,7 +97,13 @@ function costBlocks(cost: CutoverCost): Block[] {
   const list = new Intl.ListFormat('en-US').format([`run ${count(statements, 'statement')}`, ...costs]);
   const consent = [...GUARDED, 'interrupts' as const].filter((type) => hazards[type]);
   const needs = consent.flatMap((type, index) => [index === 0 ? ' It needs consent to ' : ', ', code(type)]);
-  return [paragraph(`A cutover instead would ${list}.`, ...needs, consent.length > 0 ? '.' : '')];
+  return [
+    paragraph(
+      `A cutover instead would ${list}, with a second source running until it is finished.`,
+      ...needs,
+      consent.length > 0 ? '.' : '',
+    ),
+  ];
 }
 
 function megabytes(bytes: number): string {
