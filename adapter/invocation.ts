@@ -4,12 +4,12 @@ import { randomUUID } from 'node:crypto';
 export const DBT_VERSION = '1.11.7';
 
 export interface Reporter {
-  info(message: string): void;
+  readonly info: (message: string) => void;
   /** `name` is dbt's name for the warning, by which `--warn-error-options` knows it. */
-  warn(message: string, name?: string): void;
-  debug?(message: string): void;
+  readonly warn: (message: string, name?: string) => void;
+  readonly debug?: (message: string) => void;
   /** What a template gives to `print()`, which is shown even when all else is quiet. */
-  print?(message: string): void;
+  readonly print?: (message: string) => void;
   /** The id that its log gives to the invocation. */
   readonly invocationId?: string;
 }

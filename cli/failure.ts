@@ -3,6 +3,13 @@ import { redactUrls } from '../core/sql/redact';
 
 export const EXIT = { done: 0, failed: 1, changesPending: 2, refused: 3 } as const;
 
+let printFailure: (text: string) => void = console.error;
+
+/** For a command whose log has a format of its own. */
+export function printFailuresWith(print: typeof printFailure): void {
+  printFailure = print;
+}
+
 /** Prints an error as a message, and sets the exit code. Only a bug has a stack worth showing. */
 export function reportFailure(error: unknown): void {
   const isExpected = error instanceof HeadwaterError;
@@ -10,6 +17,6 @@ export function reportFailure(error: unknown): void {
   const advice =
     isExpected || debugging ? '' : '\nThis is a bug in headwater. HEADWATER_DEBUG=1 shows where it happened.';
   // A message may quote an argument, and a server's URL may have been given in the wrong place.
-  console.error(`Error: ${redactUrls(debugging ? (error.stack ?? '') : messageOf(error))}${advice}`);
+  printFailure(`Error: ${redactUrls(debugging ? (error.stack ?? '') : messageOf(error))}${advice}`);
   process.exitCode = error instanceof RefusedError ? EXIT.refused : EXIT.failed;
 }

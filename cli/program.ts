@@ -2,6 +2,8 @@ import yargs from 'yargs';
 import { limitProcess } from '../core/client/limits';
 import { HeadwaterError } from '../core/errors';
 import { applyCommand } from './commands/apply';
+import { commandFirst } from './commands/dbt-environment';
+import { dbtJobCommands } from './commands/dbt-jobs';
 import { dbtRunCommands } from './commands/dbt-run';
 import { dbtToolCommands } from './commands/dbt-tools';
 import { deployCommand } from './commands/deploy';
@@ -34,7 +36,7 @@ function refuseStrayUrl(): void {
 
 async function main(): Promise<void> {
   refuseStrayUrl();
-  await yargs(process.argv.slice(2))
+  await yargs(commandFirst(process.argv.slice(2)))
     .scriptName('headwater')
     .usage('$0 <command>\n\nDeploys sources and models to Materialize, by planning against its live catalog.')
     .middleware(({ _: [command], timeout }) => {
@@ -45,7 +47,7 @@ async function main(): Promise<void> {
     })
     .command(planCommand)
     .command(applyCommand)
-    .command([...dbtRunCommands, ...dbtToolCommands])
+    .command([...dbtRunCommands, ...dbtToolCommands, ...dbtJobCommands])
     .command(deployCommand)
     .command(statusCommand)
     .command(migrateCommand)

@@ -18,13 +18,20 @@ const REDRAW_MS = 250;
 /** Off a terminal, each report is a line that stays. */
 const REPORT_MS = 10_000;
 
+/** A stream, or what takes its lines. */
+export interface Output {
+  write(text: string): unknown;
+  readonly isTTY?: boolean;
+  readonly columns?: number;
+}
+
 export interface Progress {
   readonly onEvent: (event: ApplyEvent) => void;
   readonly stop: () => void;
 }
 
 /** Prints a line for each finished step, and keeps reporting on one that takes long. */
-export function showProgress(stream: NodeJS.WriteStream): Progress {
+export function showProgress(stream: Output): Progress {
   const running = new Map<Step, { readonly since: number; detail?: string }>();
   const label = ({ kind, name }: Step): string => `${kind.replace('-', ' ')} ${name}`;
   const seconds = (since: number): number => Math.round((Date.now() - since) / 1000);
@@ -37,7 +44,7 @@ export function showProgress(stream: NodeJS.WriteStream): Progress {
       if (!first || seconds(first[1].since) < 1) return;
       const [step, { since, detail = 'still running' }] = first;
       const status = `${label(step)}: ${detail} [${seconds(since)}s]${running.size > 1 ? `, and ${running.size - 1} more` : ''}`;
-      if (stream.isTTY) stream.write(`${clear}${status.slice(0, stream.columns - 1)}`);
+      if (stream.isTTY) stream.write(`${clear}${status.slice(0, (stream.columns ?? 80) - 1)}`);
       else line(status);
     },
     stream.isTTY ? REDRAW_MS : REPORT_MS,

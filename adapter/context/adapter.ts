@@ -1,22 +1,15 @@
 import { quoteIdentifier } from '../../core/sql/quote';
 import type { Database, Locate } from '../database/database';
-import {
-  Tuple,
-  defineFunction,
-  expectNumeric,
-  fail,
-  isTruthy,
-  namespaceOf,
-  numberOf,
-  toText,
-} from '../jinja';
+import { Tuple, defineFunction, fail, isTruthy, namespaceOf, toText } from '../jinja';
 import type { Value } from '../jinja';
+import { operationMembers } from '../operations';
 import type { Namer } from '../project/naming';
 import { relationMethods } from './adapter-relations';
 import { COLUMN_CLASS } from './column';
 import type { Context, Members } from './context';
 import { queryMembers, runQuery } from './queries';
 import { relationClass, textOrNothing } from './relation';
+import { sleep } from './sleep';
 
 /** The methods with which dbt's own materializations build things. The planner does that here. */
 const UNSUPPORTED = `add_query assert_valid_snapshot_target_given_strategy behavior build_catalog_relation config
@@ -33,6 +26,7 @@ export function databaseMembers(
 ): Members {
   return {
     ...queryMembers(database),
+    ...operationMembers(namer, database),
     execute: () => database !== undefined,
     api: ({ environment }) =>
       new Map([
@@ -43,16 +37,6 @@ export function databaseMembers(
     sql_now: () => 'now()',
     adapter: (context) => adapterOf(context, namer, database, locate),
   };
-}
-
-/** Blocks this thread, as every query of a template does. */
-export function sleep(seconds: Value): void {
-  Atomics.wait(
-    new Int32Array(new SharedArrayBuffer(4)),
-    0,
-    0,
-    numberOf(expectNumeric(seconds, 'the seconds')) * 1000,
-  );
 }
 
 function adapterOf(context: Context, namer: Namer, database: Database | undefined, locate: Locate): Value {

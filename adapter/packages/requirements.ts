@@ -55,11 +55,12 @@ function readFile(path: string, file: string, render: Render): Requirement[] {
   }
   return (parsed.data?.packages ?? []).map((entry, index) => {
     const placeOf = (...keys: string[]): Place => document.placeOf(['packages', index, ...keys]);
+    const renderAt = (key: string, value: unknown): unknown => {
+      if (Array.isArray(value)) return value.map((item) => renderAt(key, item));
+      return typeof value === 'string' ? render(value, placeOf(key)) : value;
+    };
     const rendered = Object.fromEntries(
-      Object.entries(entry).map(([key, value]) => [
-        key,
-        typeof value === 'string' ? render(value, placeOf(key)) : value,
-      ]),
+      Object.entries(entry).map(([key, value]) => [key, renderAt(key, value)]),
     );
     const text = (key: string): string | undefined => {
       const value = rendered[key] ?? undefined;

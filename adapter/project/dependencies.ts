@@ -5,7 +5,7 @@ import type { Invocation } from '../invocation';
 import { toText } from '../jinja';
 import type { Place } from '../jinja';
 import { installPackages } from '../packages';
-import type { InstalledPackage } from '../packages';
+import type { InstallOptions, InstalledPackage } from '../packages';
 import type { Profile } from './profile';
 import { findProjectDir, readProjectFile } from './project-file';
 import { check, optional, renderYaml } from './yaml-file';
@@ -25,10 +25,17 @@ const KEY = 'packages-install-path';
 export function installDependencies(
   projectDir: string | undefined,
   invocation: Invocation,
-  upgrade: boolean,
+  choices: Pick<InstallOptions, 'upgrade' | 'lock' | 'versionCheck'>,
 ): Promise<InstalledPackage[]> {
+  const { upgrade, lock, versionCheck } = choices;
   const dir = findProjectDir(projectDir);
   const rendered = renderYaml(readProjectFile(dir), bootContext(invocation), ([key = KEY]) => key !== KEY);
   const installPath = check(z.object({ [KEY]: optional(z.string(), undefined) }), rendered)[KEY];
-  return installPackages(dir, { installPath, render: packageRenderer(invocation), upgrade });
+  return installPackages(dir, {
+    upgrade,
+    lock,
+    versionCheck,
+    installPath,
+    render: packageRenderer(invocation),
+  });
 }

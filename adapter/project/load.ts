@@ -34,7 +34,7 @@ import { loadSemanticLayer } from './semantic/load';
 import { withOverrides } from './source-overrides';
 import { loadSource } from './sources';
 import { loadUnitTests } from './unit-tests';
-import { check, renderYaml, within } from './yaml-file';
+import { check, mapping, renderYaml, within } from './yaml-file';
 
 export interface ProjectChoice extends ProfileChoice {
   readonly projectDir?: string;
@@ -64,6 +64,16 @@ export function loadSettings(
   const profile = readProfile(dir, name, choice, bootContext(invocation, { secrets: true }));
   for (const warning of profile.warnings) invocation.reporter.warn(warning);
   return { root: packageOf(dir, dir, written, bootContext(invocation, { profile })), profile };
+}
+
+/** Of dbt_project.yml, only the name and the folders, which need no profile. */
+export function loadFolders(projectDir: string | undefined, invocation: Invocation): Package {
+  const dir = findProjectDir(projectDir);
+  const written = readProjectFile(dir);
+  const folders = Object.entries(check(mapping, written)).filter(([key]) =>
+    /^name$|-paths?$|^clean-targets$/.test(key),
+  );
+  return packageOf(dir, dir, within(written, [], Object.fromEntries(folders)), bootContext(invocation));
 }
 
 export function loadProject(choice: ProjectChoice, invocation: Invocation): LoadedProject {

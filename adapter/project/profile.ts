@@ -62,6 +62,8 @@ const outputSchema = z.object({
   sslcert: text,
   sslkey: text,
   connect_timeout: whole,
+  keepalives_idle: whole,
+  retries: whole,
   application_name: text,
   options: texts,
   sandbox: optional(z.union([z.boolean(), z.stringbool()], { error: 'expected true or false' }), false),
@@ -159,5 +161,7 @@ function serverOf(output: Output, database: string): Target | undefined {
       ...output.options,
     },
     connectTimeoutSeconds: output.connect_timeout,
+    keepalivesIdleSeconds: output.keepalives_idle,
+    connectRetries: output.retries,
   };
 }

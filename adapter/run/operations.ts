@@ -2,11 +2,13 @@ import { sortedBy } from '../../core/collections';
 import { HeadwaterError } from '../../core/errors';
 import { didYouMean } from '../../core/suggest';
 import { resultData } from '../artifacts/write';
+import { isUnsupportedMacro } from '../builtins';
 import type { Compiler } from '../compile/compiler';
 import { nodeData } from '../context/node-data';
 import { oneAtATime } from '../database/database';
 import type { Database } from '../database/database';
-import { Tuple, callValue, fromPlain } from '../jinja';
+import { Tuple, callValue, fromPlain, unsupported } from '../jinja';
+import { OPERATION_NAMES } from '../operations';
 import { atPlace } from '../problems';
 import type { Config } from '../project/config';
 import type { LoadedProject } from '../project/load';
@@ -55,20 +57,26 @@ export function runHook(
   atPlace(hook.place, hook.when, () => oneAtATime(database).query(sql));
 }
 
-/** `run-operation`: calls `name` or `package.name`. What the macro prints is not sent to the server. */
-export function runMacro(compiler: Compiler, database: Database, qualified: string, args: Config): void {
-  const { macros, root } = compiler.project;
+/** The macro that `run-operation` means by `name` or `package.name`. */
+export function findMacro({ macros, root }: LoadedProject, qualified: string): { pkg: string; name: string } {
   const [name = '', named] = qualified.split('.').reverse();
   const packages = named === undefined ? [root.name, ...[...macros.keys()].reverse()] : [named];
+  const namesIn = (pkg: string): string[] => [
+    ...(macros.get(pkg)?.keys() ?? []),
+    ...(pkg === BUILTIN_PACKAGE ? OPERATION_NAMES : []),
+  ];
+  const pkg = packages.find((candidate) => namesIn(candidate).includes(name));
+  if (pkg !== undefined) return { pkg, name };
+  if (isUnsupportedMacro(name)) unsupported(`dbt's macro '${name}'`);
+  throw new HeadwaterError(
+    `There is no macro '${qualified}' in the project or its packages.${didYouMean(name, packages.flatMap(namesIn))}`,
+  );
+}
+
+/** `run-operation`: calls `name` or `package.name`. What the macro prints is not sent to the server. */
+export function runMacro(compiler: Compiler, database: Database, qualified: string, args: Config): void {
+  const { pkg, name } = findMacro(compiler.project, qualified);
   const context = compiler.contextOf(undefined, oneAtATime(database));
-  const macro = packages.map((pkg) => context.macroIn(pkg, name)).find((found) => found !== undefined);
-  if (macro === undefined) {
-    const known = packages.flatMap((pkg) =>
-      pkg === BUILTIN_PACKAGE ? [] : [...(macros.get(pkg)?.keys() ?? [])],
-    );
-    throw new HeadwaterError(
-      `There is no macro '${qualified}' in the project or its packages.${didYouMean(name, known)}`,
-    );
-  }
-  callValue(macro, [], new Map(Object.entries(args).map(([key, value]) => [key, fromPlain(value)])));
+  const kwargs = new Map(Object.entries(args).map(([key, value]) => [key, fromPlain(value)]));
+  callValue(context.macroIn(pkg, name) ?? context.builtin(name) ?? null, [], kwargs);
 }

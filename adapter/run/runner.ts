@@ -15,6 +15,7 @@ import { isFailure } from './results';
 import type { NodeResult, Outcome } from './results';
 import { isBuilt } from './rollout';
 import type { Rollout } from './rollout';
+import { withRowlessSources } from './rowless-sources';
 import { runUnitTest } from './unit-test';
 
 export interface RunSettings {
@@ -209,7 +210,8 @@ export class Runner {
   #record(node: Node, outcome: Outcome, startedAt = new Date()): void {
     if (!this.#pending.delete(node)) return;
     if (isFailure(outcome) || outcome.status === 'skipped') this.#failed.add(node);
-    this.#report({ ...outcome, node, startedAt, endedAt: new Date() });
+    const message = outcome.message && withRowlessSources(this.rollout, node, outcome.message);
+    this.#report({ ...outcome, message, node, startedAt, endedAt: new Date() });
   }
 
   #report(result: NodeResult): void {

@@ -1,6 +1,10 @@
 import type { ArgumentsCamelCase, CommandModule, InferredOptionTypes, Options } from 'yargs';
+import { DBT_VERSION } from '../../adapter/invocation';
 import { HeadwaterError } from '../../core/errors';
-import { EXIT, reportFailure } from '../failure';
+import { EXIT, printFailuresWith, reportFailure } from '../failure';
+import { flagsFromEnvironment } from './dbt-environment';
+import { dbtReporter } from './dbt-log';
+import type { LogFlags } from './dbt-log';
 
 /** dbt keeps 1 for a node that failed, and has 2 for a command that could not proceed. */
 const COULD_NOT_PROCEED = 2;
@@ -35,6 +39,42 @@ export function dbtCommand<Flags extends Record<string, Options>>(
           // yargs would go on to run the command.
           process.exit();
         }),
-    handler: (flags) => run(flags as ArgumentsCamelCase<InferredOptionTypes<Flags>>).catch(reportAsDbt),
+    handler: async (given) => {
+      try {
+        const flags = { ...given, ...flagsFromEnvironment(options, given) };
+        if (flags.useColors === false) process.env.NO_COLOR = '1';
+        await logged(flags, () => run(flags as ArgumentsCamelCase<InferredOptionTypes<Flags>>));
+      } catch (error) {
+        reportAsDbt(error);
+      }
+    },
   };
+}
+
+/** Begins and ends the log as dbt does, and puts into it the error that the command may end with. */
+async function logged(
+  flags: LogFlags & Pick<ArgumentsCamelCase, '_'>,
+  work: () => Promise<void>,
+): Promise<void> {
+  const { emit, isJson } = dbtReporter(flags);
+  const version = { version: `=${DBT_VERSION}`, log_version: 3 };
+  emit({
+    name: 'MainReportVersion',
+    level: 'info',
+    msg: `Running headwater as dbt ${DBT_VERSION}`,
+    data: version,
+    isJsonOnly: true,
+  });
+  if (isJson || flags.logPath !== undefined)
+    printFailuresWith((msg) =>
+      emit({ name: 'MainEncounteredError', level: 'error', msg, data: { exc: msg } }),
+    );
+  await work().catch(reportAsDbt);
+  const data = {
+    command: `headwater ${flags._.join(' ')}`,
+    success: !process.exitCode,
+    completed_at: new Date(),
+    elapsed: process.uptime(),
+  };
+  emit({ name: 'CommandCompleted', level: 'debug', msg: `Finished ${data.command}`, data, isJsonOnly: true });
 }

@@ -1,11 +1,12 @@
 import { HeadwaterError } from '../../core/errors';
+import { LOG_FORMATS, LOG_LEVELS } from './dbt-log';
 
 const text = { type: 'string', requiresArg: true } as const;
 const list = { ...text, array: true } as const;
 
 /** As in dbt, a variable gives a flag its default. */
 function fromEnvironment(name: string): { default?: string; defaultDescription: string } {
-  const value = process.env[name];
+  const value = process.env[name.replace('DBT_', 'DBT_ENGINE_')] ?? process.env[name];
   return { ...(value && { default: value }), defaultDescription: `$${name}` };
 }
 
@@ -123,21 +124,66 @@ export const RUN_OPTIONS = {
   },
 } as const;
 
-/** Switches of dbt's that scripts often pass, and that have nothing to switch here. */
-const IDLE = [
-  'partial-parse',
-  'static-parser',
-  'version-check',
-  'send-anonymous-usage-stats',
-  'populate-cache',
-  'use-colors',
-];
+const hidden = (type: 'boolean' | 'string', names: string): object =>
+  Object.fromEntries(names.split(/\s+/).map((name) => [name, { type, hidden: true }]));
 
+/** Flags of dbt's that scripts pass, and that have nothing to change here. */
+const IDLE = {
+  ...hidden(
+    'boolean',
+    `cache-selected-only log-cache-events macro-debugging partial-parse partial-parse-file-diff populate-cache
+     send-anonymous-usage-stats show-all-deprecations show-resource-report single-threaded static-parser
+     use-colors-file use-experimental-parser use-fast-test-edges`,
+  ),
+  ...hidden(
+    'string',
+    'event-time-end event-time-start log-file-max-bytes partial-parse-file-path printer-width',
+  ),
+  'record-timing-info': { ...text, alias: 'r', hidden: true },
+};
+
+const LOG_OPTIONS = {
+  quiet: { type: 'boolean', alias: 'q', describe: 'Print only errors, and what was asked for' },
+  debug: { type: 'boolean', alias: 'd', describe: 'Also print each statement, and all that templates log' },
+  'log-format': {
+    choices: LOG_FORMATS,
+    requiresArg: true,
+    describe: "json prints dbt's events, one to a line",
+  },
+  'log-level': { choices: LOG_LEVELS, requiresArg: true, describe: 'The least that is printed' },
+  'log-path': { ...text, describe: 'Also log to dbt.log in this folder' },
+  'log-format-file': { choices: LOG_FORMATS, requiresArg: true, hidden: true },
+  'log-level-file': { choices: LOG_LEVELS, requiresArg: true, hidden: true },
+  print: { type: 'boolean', hidden: true },
+  'use-colors': { type: 'boolean', hidden: true },
+} as const;
+
+/** dbt's global flags. A command that has no use for one of the hidden ones takes it all the same, as in dbt. */
 export const DBT_COMMON_OPTIONS = {
   ...DBT_PROJECT_DIR_OPTION,
   ...DBT_PROFILE_OPTIONS,
+  ...LOG_OPTIONS,
   'target-path': { ...text, ...fromEnvironment('DBT_TARGET_PATH'), describe: 'Where the artifacts go' },
+  'write-json': {
+    type: 'boolean',
+    describe: 'Write manifest.json and run_results.json; --no-write-json does not',
+  },
   'warn-error': { type: 'boolean', describe: "Fail on the project's warnings, and on a test that warns" },
-  quiet: { type: 'boolean', alias: 'q', describe: 'Print only errors, and what was asked for' },
-  ...(Object.fromEntries(IDLE.map((name) => [name, { type: 'boolean', hidden: true }])) as object),
+  'warn-error-options': {
+    ...text,
+    describe: "Which warnings fail or are silent, as YAML: '{error: all, warn: [NAME]}'",
+  },
+  'version-check': { type: 'boolean', hidden: true },
+  'fail-fast': { type: 'boolean', alias: 'x', hidden: true },
+  sample: {
+    ...text,
+    hidden: true,
+    coerce(): never {
+      throw new HeadwaterError("headwater does not have dbt's --sample. --empty builds on no rows.");
+    },
+  },
+  ...hidden('boolean', 'defer favor-state'),
+  ...hidden('string', 'state defer-state'),
+  'indirect-selection': { ...NODE_TYPE_OPTIONS['indirect-selection'], hidden: true },
+  ...(IDLE as object),
 } as const;

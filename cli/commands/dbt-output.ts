@@ -1,19 +1,7 @@
 import { createColors } from 'picocolors';
-import type { NodeResult, Reporter, Status } from '../../adapter';
+import type { NodeResult, Status } from '../../adapter';
 import { labelOf } from '../../adapter/project/nodes';
 import { usesColor } from '../terminal';
-
-/** Information goes to `stream`, which for a command whose output is data is stderr. */
-export function dbtReporter(
-  { quiet = false }: { readonly quiet?: boolean },
-  stream: NodeJS.WriteStream = process.stdout,
-): Reporter {
-  if (quiet) return { info: () => undefined, warn: () => undefined };
-  return {
-    info: (message) => stream.write(`${message}\n`),
-    warn: (message) => console.error(`Warning: ${message}`),
-  };
-}
 
 const STATUSES = {
   success: ['OK', 'green'],

@@ -1,10 +1,12 @@
 import type { CommandModule } from 'yargs';
-import type { RunCommand } from '../../workflows/dbt/run';
+import type { RunCommand, RunOptions } from '../../workflows/dbt/run';
 import { EXIT } from '../failure';
 import { ALLOW_OPTION, TARGET_OPTIONS, TIMEOUT_OPTION } from '../options';
 import { showProgress } from '../progress';
 import { stopSignal } from '../signals';
 import { dbtCommand } from './dbt-command';
+import { dbtReporter } from './dbt-log';
+import type { LogFlags } from './dbt-log';
 import {
   DBT_COMMON_OPTIONS,
   DBT_SELECTION_OPTIONS,
@@ -25,30 +27,36 @@ const OPTIONS = {
   'store-failures': { type: 'boolean', describe: 'Keep the rows that break a test in a view' },
 } as const;
 
-function runCommand(name: RunCommand, describe: string): CommandModule {
-  return dbtCommand(name, describe, OPTIONS, async (flags) => {
-    if (flags.vars?.includes('deploy')) {
-      const { runAsDeploy } = await import('./deploy-dbt.js');
-      if (await runAsDeploy(name, flags)) return;
-    }
-    const { runDbt } = await import('../../workflows/dbt/run.js');
-    const { dbtReporter, failureLines, resultLine, summaryLine } = await import('./dbt-output.js');
-    const reporter = dbtReporter(flags);
-    const progress = flags.quiet ? undefined : showProgress(process.stderr);
-    const { results, notes } = await runDbt(
-      name,
-      { ...flags, signal: stopSignal },
-      {
-        ...reporter,
-        onResult: (result) => reporter.info(resultLine(result)),
-        onEvent: progress?.onEvent,
+export async function runNodes(name: RunCommand, flags: RunOptions & LogFlags): Promise<void> {
+  if (flags.vars?.includes('deploy')) {
+    const { runAsDeploy } = await import('./deploy-dbt.js');
+    if (await runAsDeploy(name, flags)) return;
+  }
+  const { runDbt } = await import('../../workflows/dbt/run.js');
+  const { resultEvents, summaryEvents } = await import('./dbt-events.js');
+  const reporter = dbtReporter(flags);
+  const stream = reporter.streamOr(process.stderr);
+  const progress = stream && showProgress(stream);
+  let count = 0;
+  const { results, notes } = await runDbt(
+    name,
+    { ...flags, signal: stopSignal },
+    {
+      ...reporter,
+      onResult: (result) => resultEvents(result, ++count).forEach(reporter.emit),
+      onEvent: (event) => {
+        if (event.type === 'started') event.step.sql.forEach(reporter.debug);
+        progress?.onEvent(event);
       },
-    ).finally(() => progress?.stop());
-    for (const { object, message } of notes) reporter.info(`Note: ${object}: ${message}`);
-    for (const line of failureLines(results)) console.log(line);
-    reporter.info(`\n${summaryLine(results)}`);
-    if (results.some(({ status }) => status === 'error' || status === 'fail')) process.exitCode = EXIT.failed;
-  });
+    },
+  ).finally(() => progress?.stop());
+  for (const { object, message } of notes) reporter.info(`Note: ${object}: ${message}`);
+  summaryEvents(results).forEach(reporter.emit);
+  if (results.some(({ status }) => status === 'error' || status === 'fail')) process.exitCode = EXIT.failed;
+}
+
+function runCommand(name: RunCommand, describe: string): CommandModule {
+  return dbtCommand(name, describe, OPTIONS, (flags) => runNodes(name, flags));
 }
 
 export const dbtRunCommands = [

@@ -1,7 +1,9 @@
 import type { CommandModule } from 'yargs';
 import { HeadwaterError } from '../../core/errors';
+import type { CompileOptions } from '../../workflows/dbt/inspect';
+import type { OperationOptions } from '../../workflows/dbt/operation';
 import { reportFailure } from '../failure';
-import { TARGET_OPTIONS } from '../options';
+import { ALLOW_OPTION, TARGET_OPTIONS, TIMEOUT_OPTION } from '../options';
 import { dbtCommand } from './dbt-command';
 import {
   DBT_COMMON_OPTIONS,
@@ -10,9 +12,31 @@ import {
   NODE_TYPE_OPTIONS,
   RUN_OPTIONS,
 } from './dbt-options';
-import { dbtReporter } from './dbt-output';
+import { dbtReporter } from './dbt-log';
+import type { LogFlags } from './dbt-log';
 
 const SELECTING = { ...DBT_COMMON_OPTIONS, ...DBT_SELECTION_OPTIONS, ...NODE_TYPE_OPTIONS } as const;
+
+export async function compileNodes(
+  flags: CompileOptions & LogFlags & { readonly output?: string },
+): Promise<void> {
+  const { compileDbt } = await import('../../workflows/dbt/inspect.js');
+  const reporter = dbtReporter(flags, flags.output === 'json' ? process.stderr : process.stdout);
+  const { compiled, targetDir } = await compileDbt(flags, reporter);
+  const named = flags.select?.flatMap((text) => text.split(/\s+/)) ?? [];
+  for (const [{ name, id }, sql] of compiled) {
+    if (!named.includes(name)) continue;
+    const asText = flags.quiet ? sql : `Compiled node '${name}' is:\n${sql}`;
+    const msg = flags.output === 'json' ? JSON.stringify({ node: name, compiled: sql }, null, 2) : asText;
+    dbtReporter(flags).emit({
+      name: 'CompiledNode',
+      level: 'info',
+      msg,
+      data: { node_name: name, unique_id: id, compiled: sql },
+    });
+  }
+  reporter.info(`Compiled ${compiled.size} of the project's nodes into ${targetDir}.`);
+}
 
 const compile = dbtCommand(
   'compile',
@@ -21,25 +45,20 @@ const compile = dbtCommand(
     ...SELECTING,
     ...TARGET_OPTIONS,
     ...FULL_REFRESH_OPTION,
+    introspect: {
+      type: 'boolean',
+      describe: 'Let templates query the server; --no-introspect fails those that do',
+    },
+    output: { choices: ['text', 'json'], describe: 'How to print a node that --select names' },
     threads: { ...RUN_OPTIONS.threads, hidden: true },
-  },
-  async (flags) => {
-    const { compileDbt } = await import('../../workflows/dbt/inspect.js');
-    const reporter = dbtReporter(flags);
-    const { compiled, targetDir } = await compileDbt(flags, reporter);
-    const named = flags.select?.flatMap((text) => text.split(/\s+/)) ?? [];
-    for (const [node, sql] of compiled) {
-      if (named.includes(node.name))
-        console.log(flags.quiet ? sql : `Compiled node '${node.name}' is:\n${sql}`);
-    }
-    reporter.info(`Compiled ${compiled.size} of the project's nodes into ${targetDir}.`);
-  },
+  } as const,
+  compileNodes,
 );
 
 const parse = dbtCommand(
   'parse',
   'Check a dbt project, and write its manifest',
-  DBT_COMMON_OPTIONS,
+  { ...DBT_COMMON_OPTIONS, threads: { ...RUN_OPTIONS.threads, hidden: true } },
   async (flags) => {
     const { parseDbt } = await import('../../workflows/dbt/inspect.js');
     const reporter = dbtReporter(flags);
@@ -62,26 +81,29 @@ const list = dbtCommand(
   async (flags) => {
     const { listDbt } = await import('../../workflows/dbt/inspect.js');
     const outputKeys = flags.outputKeys?.flatMap((text) => text.split(/[\s,]+/));
-    process.stdout.write(
-      listDbt({ ...flags, outputKeys }, dbtReporter(flags, process.stderr))
-        .map((line) => `${line}\n`)
-        .join(''),
+    const { emit, isJson } = dbtReporter(flags);
+    const lines = listDbt(
+      { ...flags, outputKeys },
+      dbtReporter(flags, isJson ? process.stdout : process.stderr),
     );
+    for (const msg of lines) emit({ name: 'PrintEvent', level: 'info', msg });
   },
 );
 
 const deps = dbtCommand(
   'deps',
-  'Install the local and git packages of a dbt project',
+  'Install the packages of a dbt project',
   {
     ...DBT_COMMON_OPTIONS,
-    upgrade: { type: 'boolean', describe: 'Ignore the commits that package-lock.yml pins' },
+    upgrade: { type: 'boolean', describe: 'Ignore the versions and commits that package-lock.yml pins' },
+    lock: { type: 'boolean', describe: 'Write package-lock.yml, and install nothing' },
   } as const,
   async (flags) => {
     const { installDbtPackages } = await import('../../workflows/dbt/tools.js');
     const reporter = dbtReporter(flags);
     const installed = await installDbtPackages(flags, reporter);
-    for (const { name, source } of installed) reporter.info(`Installed ${name} (${source})`);
+    for (const { name, source } of installed)
+      reporter.info(`${flags.lock ? 'Pinned' : 'Installed'} ${name} (${source})`);
     if (installed.length === 0) reporter.info('The project lists no packages.');
   },
 );
@@ -89,7 +111,7 @@ const deps = dbtCommand(
 const debug = dbtCommand(
   'debug',
   "Show a dbt project's settings, and try its connection",
-  { ...DBT_COMMON_OPTIONS, ...TARGET_OPTIONS },
+  { ...DBT_COMMON_OPTIONS, ...TARGET_OPTIONS, connection: { type: 'boolean', hidden: true } } as const,
   async (flags) => {
     const { debugDbt } = await import('../../workflows/dbt/tools.js');
     const reporter = dbtReporter(flags);
@@ -100,36 +122,37 @@ const debug = dbtCommand(
 
 const { state, defer } = DBT_SELECTION_OPTIONS;
 
-const runOperation = dbtCommand(
+export async function runOperation(flags: OperationOptions & LogFlags): Promise<void> {
+  if (/\bdeploy_(init|await|promote|cleanup)$/.test(flags.macro)) {
+    const { operateAsDeploy } = await import('./deploy-dbt.js');
+    if (await operateAsDeploy(flags)) return;
+  }
+  const { runDbtOperation } = await import('../../workflows/dbt/operation.js');
+  const failure = await runDbtOperation(flags, dbtReporter(flags));
+  if (failure) reportFailure(failure);
+}
+
+const operation = dbtCommand(
   'run-operation <macro>',
   'Call a macro of a dbt project',
   {
     ...DBT_COMMON_OPTIONS,
     ...TARGET_OPTIONS,
     ...{ state, defer },
+    ...ALLOW_OPTION,
+    ...TIMEOUT_OPTION,
+    threads: { ...RUN_OPTIONS.threads, hidden: true },
     macro: { type: 'string', demandOption: true, hidden: true },
     args: { type: 'string', requiresArg: true, describe: "The macro's arguments, as YAML: '{name: value}'" },
   } as const,
-  async (flags) => {
-    if (/\bdeploy_(init|await|promote|cleanup)$/.test(flags.macro)) {
-      const { operateAsDeploy } = await import('./deploy-dbt.js');
-      if (await operateAsDeploy(flags)) return;
-    }
-    const { runDbtOperation } = await import('../../workflows/dbt/tools.js');
-    const failure = await runDbtOperation(flags, dbtReporter(flags));
-    if (failure) reportFailure(failure);
-  },
+  runOperation,
 );
 
 /** The other commands of dbt, and what to do instead. */
 const ABSENT = {
   snapshot:
     'Materialize cannot take snapshots. Keep history with retain_history, or write changes to a sink.',
-  source: 'Materialize has no loaded_at to check. `headwater status` shows how far each source lags.',
-  docs: 'Run `dbt docs` on the same project, or set persist_docs to put descriptions into the catalog.',
-  clean: 'Delete the folders target and dbt_packages.',
   clone: 'Use --defer, or `headwater sandbox clone` to rehearse on a copy of the catalog.',
-  retry: 'Run the same command again: what is already built is not built again.',
   show: 'Run `headwater compile --select NAME`, and give the SQL to psql.',
 };
 
@@ -140,4 +163,4 @@ const refusals = Object.entries(ABSENT).map(([name, advice]): CommandModule => (
   builder: (yargs) => yargs.strict(false),
 }));
 
-export const dbtToolCommands = [compile, parse, list, deps, debug, runOperation, ...refusals];
+export const dbtToolCommands = [compile, parse, list, deps, debug, operation, ...refusals];

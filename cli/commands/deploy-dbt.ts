@@ -2,24 +2,21 @@
 import { StepError } from '../../core/apply/step-error';
 import { wrongState } from '../../core/plan/strategies/deploy/marker';
 import type { RunCommand, RunOptions } from '../../workflows/dbt/run';
-import type { OperationOptions } from '../../workflows/dbt/tools';
+import type { OperationOptions } from '../../workflows/dbt/operation';
 import { asksForDeploy, deployableDbt, deployWorkspace, TestsFailed } from '../../workflows/deploy/dbt';
 import { withDeployment } from '../../workflows/deploy/open';
 import { deployOperation, operationOptions } from '../../workflows/deploy/operations';
 import { reportFailure } from '../failure';
-import { dbtReporter } from './dbt-output';
+import { dbtReporter } from './dbt-log';
+import type { LogFlags } from './dbt-log';
 import { ACTIONS, DeployOutput } from './deploy-output';
-
-interface Quiet {
-  readonly quiet?: boolean;
-}
 
 const BUILDS = { run: ['model'], seed: ['seed'], test: [], build: ['model', 'seed', 'snapshot'] } as const;
 
 /** With `--vars '{deploy: true}'`, what builds stages, and what tests reads the staged side. Says whether that is so. */
-export async function runAsDeploy(command: RunCommand, flags: RunOptions & Quiet): Promise<boolean> {
+export async function runAsDeploy(command: RunCommand, flags: RunOptions & LogFlags): Promise<boolean> {
   if (!asksForDeploy(flags.vars)) return false;
-  const output = new DeployOutput(flags);
+  const output = new DeployOutput(flags, dbtReporter(flags).streamOr(process.stdout));
   const options = { ...flags, ...output.options, builds: BUILDS[command] };
   const project = deployableDbt(deployWorkspace(flags, dbtReporter(flags)), options);
   try {
@@ -38,11 +35,11 @@ export async function runAsDeploy(command: RunCommand, flags: RunOptions & Quiet
 }
 
 /** `run-operation deploy_…`. Says whether the macro is one of those. */
-export async function operateAsDeploy(flags: OperationOptions & Quiet): Promise<boolean> {
+export async function operateAsDeploy(flags: OperationOptions & LogFlags): Promise<boolean> {
   const workspace = deployWorkspace(flags, dbtReporter(flags));
   const operation = deployOperation(flags.macro, workspace.project);
   if (!operation) return false;
-  const output = new DeployOutput(flags);
+  const output = new DeployOutput(flags, dbtReporter(flags).streamOr(process.stdout));
   const options = { ...flags, ...output.options, ...operationOptions(operation, flags.args) };
   await withDeployment(deployableDbt(workspace, options), options, async (deployment) => {
     if (operation !== 'deploy_init') {

@@ -5,6 +5,7 @@ import { type Plan, PLAN_FORMAT_VERSION } from '../../core/plan/plan-types';
 import { renderPlan } from '../../core/plan/render/render';
 import type { Deployment, DeploymentOptions, Phase } from '../../workflows/deploy/deployment';
 import { showProgress } from '../progress';
+import type { Output } from '../progress';
 import { stopSignal } from '../signals';
 import { printJson, usesColor } from '../terminal';
 import { failureLines, resultLine, summaryLine } from './dbt-output';
@@ -46,14 +47,15 @@ const HEADINGS: Readonly<Record<Phase, string>> = {
 
 /** Prints a deploy's plans, progress and tests as they come. */
 export class DeployOutput {
-  readonly #stream: NodeJS.WriteStream;
+  readonly #stream: Output;
   readonly #plans: (Plan & { phase: Phase })[] = [];
   readonly #progress: ReturnType<typeof showProgress> | undefined;
 
   constructor(
     private readonly flags: { readonly json?: boolean; readonly quiet?: boolean; readonly verbose?: boolean },
+    stream: Output = flags.json ? process.stderr : process.stdout,
   ) {
-    this.#stream = flags.json ? process.stderr : process.stdout;
+    this.#stream = stream;
     this.#progress = flags.quiet ? undefined : showProgress(this.#stream);
   }
 

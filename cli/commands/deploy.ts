@@ -61,7 +61,7 @@ export const deployCommand: CommandModule<
         `--keep is for \`headwater deploy\` alone. Leave it out of \`deploy ${phase}\`.`,
       );
     const { openDeployable, withDeployment } = await import('../../workflows/deploy/open.js');
-    const { dbtReporter } = await import('./dbt-output.js');
+    const { dbtReporter } = await import('./dbt-log.js');
     const { ACTIONS, DeployOutput } = await import('./deploy-output.js');
     const output = new DeployOutput(flags);
     const options = {

@@ -338,8 +338,8 @@ test("commands keep dbt's exit codes, and its other commands are refused by name
     code: 2,
     output: expect.stringContaining('No server is named'),
   });
-  expect(await project.attempt(['docs', 'generate', '--static'])).toMatchObject({
+  expect(await project.attempt(['snapshot', '--select', 'a'])).toMatchObject({
     code: 2,
-    output: expect.stringContaining("dbt's command `docs`"),
+    output: expect.stringContaining("dbt's command `snapshot`"),
   });
 });

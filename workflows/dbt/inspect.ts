@@ -22,12 +22,26 @@ export function parseDbt(options: DbtOptions, reporter: Reporter): { nodes: Node
   return { nodes: [...project.graph.nodes.values()], targetDir: artifacts.dir };
 }
 
+export interface CompileOptions extends DbtOptions, TargetFlags {
+  /** Whether templates may query the server. By default they may. */
+  readonly introspect?: boolean;
+}
+
+interface Compiled {
+  readonly compiled: ReadonlyMap<Node, string>;
+  readonly targetDir: string;
+}
+
 /** `compile`: writes the SQL of the selected nodes. It connects only if a template asks the server something. */
-export async function compileDbt(
-  options: DbtOptions & TargetFlags,
+export async function compileDbt(options: CompileOptions, reporter: Reporter): Promise<Compiled> {
+  return await compileSelection(new Workspace('compile', options, reporter), options, reporter);
+}
+
+export async function compileSelection(
+  workspace: Workspace,
+  options: CompileOptions,
   reporter: Reporter,
-): Promise<{ compiled: ReadonlyMap<Node, string>; targetDir: string }> {
-  const workspace = new Workspace('compile', options, reporter);
+): Promise<Compiled> {
   const { project, artifacts } = workspace;
   const selected = workspace.select(['model', 'test', 'analysis', 'snapshot']);
   let chosen: Promise<Target> | undefined;
@@ -40,7 +54,10 @@ export async function compileDbt(
   const compiler = workspace.compilerFor(selected, catalog);
   const problems = new Problems();
   const waiting = compileAll(compiler, selected, UNREACHABLE, problems);
-  if (waiting.length > 0)
+  if (options.introspect === false)
+    for (const { place } of waiting)
+      problems.add(place, 'this template queries the server, which --no-introspect forbids');
+  else if (waiting.length > 0)
     await withDatabase(await target(), (database) => compileAll(compiler, waiting, database, problems));
   if (!options.select && !options.selector) compileHooks(compiler);
 
@@ -51,11 +68,16 @@ export async function compileDbt(
   const times = { startedAt: project.invocation.startedAt, endedAt: new Date() };
   artifacts.writeCompiled(all);
   artifacts.writeManifest(all);
-  problems.throwIfAny();
+  const failed = problems.errors.length > 0 ? selected.filter((node) => !all.has(node)) : [];
   artifacts.writeRunResults(
-    [...compiled.keys()].map((node) => ({ node, status: 'success', ...times })),
+    [...compiled.keys(), ...failed].map((node) => ({
+      node,
+      status: all.has(node) ? 'success' : 'error',
+      ...times,
+    })),
     all,
   );
+  problems.throwIfAny();
   return { compiled, targetDir: artifacts.dir };
 }
 

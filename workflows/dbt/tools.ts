@@ -1,21 +1,17 @@
-import { installDependencies, loadSettings, parseMapping, runMacro } from '../../adapter';
+import { installDependencies, loadSettings } from '../../adapter';
 import type { Reporter } from '../../adapter';
 import { HeadwaterError, readCatalog, withSession } from '../../core';
 import { invocationOf } from './invocation';
-import { Workspace, targetOf, withDatabase } from './workspace';
+import { targetOf } from './workspace';
 import type { DbtOptions } from './workspace';
 import type { TargetFlags } from '../project/target';
 
 /** `deps` */
 export function installDbtPackages(
-  options: DbtOptions & { readonly upgrade?: boolean },
+  options: DbtOptions & Readonly<Partial<Record<'upgrade' | 'lock' | 'versionCheck', boolean>>>,
   reporter: Reporter,
 ): Promise<{ name: string; source: string }[]> {
-  return installDependencies(
-    options.projectDir,
-    invocationOf('deps', options, reporter),
-    options.upgrade ?? false,
-  );
+  return installDependencies(options.projectDir, invocationOf('deps', options, reporter), options);
 }
 
 /** `debug`: reports the settings in use, then tries them. Throws at the first thing that does not work. */
@@ -33,30 +29,5 @@ export async function debugDbt(options: DbtOptions & TargetFlags, reporter: Repo
     throw new HeadwaterError(
       `The server has no database "${profile.database}". Create it, or name another in ${profile.file}.`,
     );
-  }
-}
-
-export interface OperationOptions extends DbtOptions, TargetFlags {
-  readonly macro: string;
-  /** A mapping in YAML. */
-  readonly args?: string;
-}
-
-/** `run-operation`. Gives the error that the macro ended with, if any; what keeps it from starting is thrown. */
-export async function runDbtOperation(
-  options: OperationOptions,
-  reporter: Reporter,
-): Promise<HeadwaterError | undefined> {
-  const args = parseMapping('--args', options.args);
-  const workspace = new Workspace('run-operation', options, reporter);
-  const { target } = await targetOf(workspace.project, options, reporter);
-  const catalog = options.defer ? await withSession(target, (session) => readCatalog(session)) : undefined;
-  const compiler = workspace.compilerFor([], catalog);
-  try {
-    await withDatabase(target, (database) => runMacro(compiler, database, options.macro, args));
-    return undefined;
-  } catch (error) {
-    if (error instanceof HeadwaterError) return error;
-    throw error;
   }
 }

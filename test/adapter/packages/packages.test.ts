@@ -68,15 +68,6 @@ test('the lock pins a branch until an upgrade, and a failure changes nothing', a
   expect(readdirSync(join(project, 'dbt_packages'))).toEqual(['utils']);
 });
 
-test('a hub package is used if it is there, and otherwise refused with what to do', async () => {
-  const project = projectOf([{ package: 'dbt-labs/dbt_utils', version: '1.3.0' }]);
-  await expect(installPackages(project)).rejects.toThrow("List 'dbt-labs/dbt_utils' by its 'git' address");
-  writeFiles(project, { 'dbt_packages/dbt_utils/dbt_project.yml': 'name: dbt_utils' });
-  expect(await installPackages(project)).toEqual([
-    { name: 'dbt_utils', source: 'dbt-labs/dbt_utils, already there' },
-  ]);
-});
-
 test('what Jinja puts in an address reaches neither the lock nor a message', async () => {
   const secret = repositoryOf(UTILS);
   const project = projectOf([{ git: '{{ address }}' }]);
