@@ -1,10 +1,11 @@
 import { HeadwaterError } from '../../core';
 import type { Values } from '../schema';
 import { mapValues } from '../schema/values';
-import { removal, upsert } from './change';
+import { upsert } from './change';
+import { claimOf } from './claims';
 import { withComputed } from './computed';
 import type { Context } from './context';
-import { declare, declareState, type StackType, twinOf } from './declarations';
+import { declare, type StackType, twinOf } from './declarations';
 import type { Planned } from './plan-change';
 import { noteWarnings } from './preview';
 
@@ -22,7 +23,9 @@ export async function applyUpsert(stackType: StackType, states: States, context:
   const declaration = declare(stackType, next);
   const change = upsert(stackType, { prior, next }, await connection.snapshot(declaration), renames);
   if (change.collision) throw change.collision;
-  const notes = await context.queue.run(change);
+  const claim = claimOf(type, planned);
+  const force = claim && context.claims.isReplaced(claim) ? [claim.name] : [];
+  const notes = await context.queue.run({ ...change, force });
 
   const catalog = await connection.snapshot();
   const twin = twinOf(type, declaration, catalog);
@@ -46,12 +49,4 @@ function declaredValues({ type }: StackType, { planned, config }: States): Value
     const undeclared = attribute?.computed && config[name] === null;
     return attribute?.writeOnly || undeclared ? (config[name] ?? null) : value;
   });
-}
-
-/** `-replace` and `taint` come here without a destroy plan, so this path is guarded by itself. */
-export async function applyDestroy(stackType: StackType, prior: Values, context: Context): Promise<Planned> {
-  const declaration = declareState(stackType, prior);
-  const catalog = await context.connection.snapshot(declaration);
-  await context.queue.run(removal(stackType.type, declaration, catalog));
-  return { state: null, diagnostics: [] };
 }

@@ -13,9 +13,10 @@ import {
   sameName,
   type Scope,
 } from '../../core';
+import { canRename } from '../../core/plan/kinds/renaming';
 import type { Declaration, ResourceDescription, Values } from '../schema';
 import { declare, declareState, identityOf, type StackType, twinOf } from './declarations';
-import { canRename, type Renames } from './renames';
+import type { Renames } from './renames';
 
 /** What Terraform asks of one resource, or of several at once, in the planner's terms. */
 export interface Change {
@@ -23,6 +24,8 @@ export interface Change {
   readonly drop: readonly Resource[];
   readonly rotate: readonly Name[];
   readonly addsExport: boolean;
+  /** Items to build again although they do not differ. */
+  readonly force?: readonly Name[];
 }
 
 export interface Upsert extends Change {
@@ -31,6 +34,8 @@ export interface Upsert extends Change {
   readonly released: readonly Name[];
   /** It stands for other objects than the state says, even if the server has nothing to do. */
   readonly redeclared: boolean;
+  /** The object that the state names is renamed or dropped. */
+  readonly vacates?: true;
   /** Its new name belongs to another object. */
   readonly collision?: HeadwaterError;
 }
@@ -40,13 +45,14 @@ export function merged(changes: readonly Change[]): Change {
     resources: changes.flatMap(({ resources }) => resources),
     drop: changes.flatMap(({ drop }) => drop),
     rotate: changes.flatMap(({ rotate }) => rotate),
+    force: changes.flatMap(({ force = [] }) => force),
     addsExport: changes.some(({ addsExport }) => addsExport),
   };
 }
 
 /** With a selection the planner looks for no strays, which here would be every other resource. */
-export function scopeOf({ drop, rotate }: Change, declared: Scope['declared']): Scope {
-  return { drop, rotate, declared, select: () => true };
+export function scopeOf({ drop, rotate, force }: Change, declared: Scope['declared']): Scope {
+  return { drop, rotate, force, declared, select: () => true };
 }
 
 /** Drops nothing if the name has passed to an object that this type cannot stand for. */
@@ -98,11 +104,12 @@ export function upsert(
   if (!formerTwin || formerTwin.object?.id === twin?.object?.id) {
     return { ...moved, released: partChanges(before, resources, catalog).released };
   }
-  if (!canRename(main, from)) {
-    return { ...moved, drop: [{ ...former, name: from }] };
+  if (!canRename(main, from, main.name)) {
+    return { ...moved, vacates: true, drop: [{ ...former, name: from }] };
   }
   return {
     ...moved,
+    vacates: true,
     resources: renamed(resources, main, from),
     rotate: secretsDiffer(type, prior, next) ? [main.name] : [],
     addsExport: false,

@@ -5,11 +5,19 @@ import {
   isSetting,
   readCatalog,
   type Resource,
+  retainLease,
   type Session,
   settingKey,
   type Target,
+  withLimits,
 } from '../../core';
 import type { Query } from '../schema';
+
+/** How long the lease is kept after a change, for the resources that Terraform starts once that one is done. */
+const KEEP_LEASE_MS = 3000;
+
+/** How long statements may run on after Terraform's stop, before they are cancelled. */
+const STOP_GRACE_MS = 3000;
 
 /**
  * The process's one connection, opened at first use. Everything takes its turn on it: DDL from two
@@ -20,10 +28,16 @@ export class Connection {
   #snapshot?: Promise<Catalog>;
   #last: Promise<unknown> = Promise.resolve();
   readonly #systemParameters = new Map<string, Resource>();
+  readonly #cancel = new AbortController();
+  #lease?: { readonly session: Session; readonly release: () => Promise<void> };
+  #idle?: NodeJS.Timeout;
 
-  constructor(private readonly resolveTarget: () => Promise<Target>) {}
+  constructor(
+    private readonly resolveTarget: () => Promise<Target>,
+    private readonly timeoutSeconds: number | undefined,
+  ) {}
 
-  /** The catalog, read once for all resources and again after DDL. System parameters are read only if asked for. */
+  /** The catalog, read once for all resources and brought up to date after DDL. System parameters are read only if asked for. */
   snapshot(about: readonly Resource[] = []): Promise<Catalog> {
     for (const resource of about.filter(isSetting)) {
       const key = settingKey(resource);
@@ -42,23 +56,45 @@ export class Connection {
   /** Runs work that may change the catalog. Snapshots that are asked for from now on come after it. */
   change<T>(work: (session: Session) => Promise<T>): Promise<T> {
     this.#snapshot = undefined;
-    return this.#inTurn(work);
+    return this.#inTurn(async (session) => {
+      clearTimeout(this.#idle);
+      if (this.#lease?.session !== session) this.#lease = { session, release: retainLease(session) };
+      try {
+        return await work(session);
+      } finally {
+        this.#idle = setTimeout(() => this.#releaseLease(), KEEP_LEASE_MS).unref();
+      }
+    });
+  }
+
+  /** Ends whatever is still running after a short while, such as a query to a server that has gone silent. */
+  stop(): void {
+    setTimeout(() => this.#cancel.abort(), STOP_GRACE_MS).unref();
+  }
+
+  #releaseLease(): void {
+    const lease = this.#lease;
+    this.#lease = undefined;
+    this.#last = this.#last.then(() => lease?.release());
   }
 
   #inTurn<T>(work: (session: Session) => Promise<T>): Promise<T> {
-    const result = this.#last.then(async () => {
-      const session = await (this.#session ??= this.resolveTarget().then(connect));
-      try {
-        return await work(session);
-      } catch (error) {
-        if (error instanceof ConnectionError) {
-          this.#session = undefined;
-          void session.close();
-        }
-        throw error;
-      }
-    });
+    const limits = { signal: this.#cancel.signal, timeoutSeconds: this.timeoutSeconds };
+    const result = this.#last.then(() => withLimits(limits, () => this.#onSession(work)));
     this.#last = result.catch(() => undefined);
     return result;
+  }
+
+  async #onSession<T>(work: (session: Session) => Promise<T>): Promise<T> {
+    const session = await (this.#session ??= this.resolveTarget().then(connect));
+    try {
+      return await work(session);
+    } catch (error) {
+      if (error instanceof ConnectionError) {
+        this.#session = undefined;
+        void session.close();
+      }
+      throw error;
+    }
   }
 }

@@ -1,4 +1,17 @@
-import { consentFor, type Hazard, HAZARD_MEANINGS } from '../../core';
+import {
+  ConsentError,
+  consentFor,
+  type Hazard,
+  HAZARD_MEANINGS,
+  missingConsent,
+  type Plan,
+} from '../../core';
+
+/** Missing privileges are only a note here, since a grant earlier in the same apply may give them. */
+export function requireConsent(plan: Pick<Plan, 'steps'>, allow: readonly string[]): void {
+  const missing = missingConsent(plan, allow);
+  if (missing.length > 0) throw new ConsentError(missing);
+}
 
 /** Terraform has no `--allow`, so a refusal is worded for the provider block. */
 export function consentRequest(missing: readonly Hazard[]): string {

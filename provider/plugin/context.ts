@@ -1,6 +1,7 @@
 import { HeadwaterError, splitConsent, type Target } from '../../core';
 import { declaredBy, type ProviderSettings } from '../schema';
 import type { Declared } from '../schema/provider-block';
+import { Claims } from './claims';
 import { Connection } from './connection';
 import { DdlQueue } from './ddl-queue';
 import { regionOf } from './region';
@@ -16,12 +17,13 @@ export interface Context extends Declared {
   readonly connection: Connection;
   readonly queue: DdlQueue;
   readonly renames: Renames;
+  readonly claims: Claims;
   /** The catalog id that each resource's unchanging `id` now stands for. */
   readonly catalogIds: Map<string, string>;
 }
 
 export function createContext(settings: ProviderSettings, resolveTarget: ResolveTarget): Context {
-  const connection = new Connection(() => resolveTarget(settings));
+  const connection = new Connection(() => resolveTarget(settings), settings.timeout);
   const names = declaredBy(settings);
   const allow = [...(settings.allow ?? []), ...splitConsent(process.env.HEADWATER_ALLOW)];
   return {
@@ -31,6 +33,7 @@ export function createContext(settings: ProviderSettings, resolveTarget: Resolve
     connection,
     queue: new DdlQueue(connection, allow, names.declared),
     renames: new Renames(),
+    claims: new Claims(),
     catalogIds: new Map(),
   };
 }

@@ -1,13 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import {
   apply,
-  formatName,
+  type ApplyEvent,
+  applyParts,
   HeadwaterError,
-  isObject,
-  StepError,
   type Name,
   type Note,
+  planLive,
   type Session,
+  StoppedError,
 } from '../../core';
 import { type Change, merged, scopeOf } from './change';
 import type { Connection } from './connection';
@@ -29,7 +30,8 @@ export class DdlQueue {
   #gatherUntil = 0;
   #draining = false;
   #stopped = false;
-  #runningWait?: AbortController;
+  /** What the running batch waits for, if it does. */
+  #wait?: { readonly what: string; readonly abort: AbortController };
 
   constructor(
     private readonly connection: Connection,
@@ -47,11 +49,11 @@ export class DdlQueue {
 
   /**
    * Refuses what has not started, and gives up a wait, which can take hours and leaves the old object in place.
-   * Statements run on to the end of their batch, so that the state and the catalog agree.
+   * Statements run on for as long as the connection lets them, so that the state and the catalog agree.
    */
   stop(): void {
     this.#stopped = true;
-    this.#runningWait?.abort();
+    this.#wait?.abort.abort();
   }
 
   async #drain(): Promise<void> {
@@ -66,62 +68,63 @@ export class DdlQueue {
     this.#draining = false;
   }
 
+  /** Gives each job a verdict of its own. */
   async #settle(jobs: readonly Job[]): Promise<void> {
-    if (jobs.length === 0) return;
-    try {
-      const notes = await this.connection.change((session) =>
-        this.#send(session, merged(jobs.map((job) => job.change))),
-      );
-      for (const job of jobs) job.resolve(notes);
-    } catch (error) {
-      if (jobs.length === 1) return jobs[0]?.reject(error);
-      // Each gets its own verdict. What the batch has done already is in the catalog, and is not done again.
-      const suspect = jobs.find(({ change }) => isCauseOf(error, change));
-      const groups = suspect ? [jobs.filter((job) => job !== suspect), [suspect]] : jobs.map((job) => [job]);
-      for (const group of groups) await this.#settle(group);
-    }
+    const { applied, failures } = await applyParts(
+      jobs,
+      (some) =>
+        this.connection.change((session) => this.#send(session, merged(some.map((job) => job.change)))),
+      { resourcesOf: ({ change }) => [...change.resources, ...change.drop], isolate: true },
+    );
+    for (const { parts, result } of applied) for (const job of parts) job.resolve(result);
+    for (const [job, { error }] of failures) job.reject(error);
   }
 
   async #send(session: Session, change: Change): Promise<readonly Note[]> {
-    const { resources, drop } = change;
-    const abort = new AbortController();
-    // What an interrupted batch had finished has no steps left, so it still succeeds and is recorded.
-    if (this.#stopped) abort.abort();
-    let notes: readonly Note[] = [];
+    const { resources } = change;
     // Under `create_before_destroy`, or at a new address, the object to destroy is the one that was just adopted.
-    const unclaimed = drop.filter((resource) => !this.#built.has(identityOf(resource)));
-    try {
-      await apply(
-        session,
-        { resources },
-        {
-          scope: { ...scopeOf(change, this.declared), drop: unclaimed, leaveFailingReaders: true },
-          allow: this.allow,
-          signal: abort.signal,
-          onEvent: (event) => {
-            if (event.type === 'planned') notes = event.plan.notes;
-            this.#runningWait = event.type === 'waiting' || event.type === 'lease-held' ? abort : undefined;
-            if (this.#stopped) this.#runningWait?.abort();
-          },
-        },
-      );
-      for (const resource of resources) this.#built.add(identityOf(resource));
-      return notes;
-    } catch (error) {
-      throw abort.signal.aborted ? interrupted() : error;
-    } finally {
-      this.#runningWait = undefined;
+    const drop = change.drop.filter((resource) => !this.#built.has(identityOf(resource)));
+    const scope = { ...scopeOf(change, this.declared), drop, leaveFailingReaders: true };
+    if (this.#stopped) {
+      // What an interrupted batch had finished has no steps left, so it still succeeds and is recorded.
+      if ((await planLive(session, { resources }, scope)).plan.steps.length > 0) throw this.#interrupted();
+      return [];
     }
+
+    const abort = new AbortController();
+    let notes: readonly Note[] = [];
+    const onEvent = (event: ApplyEvent): void => {
+      if (event.type === 'planned') notes = event.plan.notes;
+      this.#follow(event, abort);
+    };
+    try {
+      await apply(session, { resources }, { scope, allow: this.allow, signal: abort.signal, onEvent });
+    } catch (error) {
+      throw error instanceof StoppedError ? this.#interrupted() : error;
+    } finally {
+      if (!this.#stopped) this.#wait = undefined;
+    }
+    for (const resource of resources) this.#built.add(identityOf(resource));
+    return notes;
+  }
+
+  /** Terraform shows nothing of a provider's while a resource is applied, but it does log its standard error. */
+  #follow(event: ApplyEvent, abort: AbortController): void {
+    const what = waitedFor(event);
+    if (what !== undefined && what !== this.#wait?.what) process.stderr.write(`[INFO] Waiting for ${what}\n`);
+    this.#wait = what === undefined ? undefined : { what, abort };
+    if (this.#stopped) this.#wait?.abort.abort();
+  }
+
+  #interrupted(): HeadwaterError {
+    const waiting = this.#wait ? `It was waiting for ${this.#wait.what}. ` : '';
+    return new HeadwaterError(
+      `The apply was interrupted.\n${waiting}Nothing is lost. Apply again to finish.`,
+    );
   }
 }
 
-function isCauseOf(error: unknown, { resources }: Change): boolean {
-  return (
-    error instanceof StepError &&
-    resources.filter(isObject).some(({ name }) => formatName(name) === error.step.name)
-  );
-}
-
-function interrupted(): HeadwaterError {
-  return new HeadwaterError('The apply was interrupted.\nNothing is lost. Apply again to finish.');
+function waitedFor(event: ApplyEvent): string | undefined {
+  if (event.type === 'lease-held') return `the lease, which is held by ${event.holder}`;
+  return event.type === 'waiting' ? `${event.step.name} (${event.progress})` : undefined;
 }

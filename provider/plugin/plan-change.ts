@@ -1,27 +1,22 @@
 import { isDeepStrictEqual } from 'node:util';
-import {
-  ConsentError,
-  formatName,
-  HeadwaterError,
-  isObject,
-  missingConsent,
-  type Plan,
-  ProjectError,
-  type Resource,
-} from '../../core';
-import { holdsUnknown, type Values } from '../schema';
-import { declareNext, removal, upsert } from './change';
+import { addressOf, formatName, HeadwaterError, isObject, ProjectError, sameName } from '../../core';
+import { holdsUnknown, UNKNOWN, type Values } from '../schema';
+import { declareNext, upsert } from './change';
+import { type Claim, claimOf } from './claims';
 import { plannedValues } from './computed';
+import { requireConsent } from './consent';
 import type { Context } from './context';
 import { declareState, type StackType, twinOf } from './declarations';
 import { warning } from './diagnostics';
-import { deferredWarning, noteWarnings, preview, releaseWarning, stepsWarning } from './preview';
+import type { Intent } from './intent';
+import { deferredWarning, noteWarnings, preview, releaseWarning, stepsWarning, subjectOf } from './preview';
 import type { Diagnostic } from './protocol/messages';
 import { checkRegion } from './region';
 
 export interface Planned {
   readonly state: Values | null;
   readonly diagnostics: readonly Diagnostic[];
+  readonly intent?: Intent;
 }
 
 /**
@@ -34,10 +29,26 @@ export async function planUpsert(
   config: Values,
   context: Context | undefined,
 ): Promise<Planned> {
-  const { type } = stackType;
-  if (context) checkRegion(config.region, context.region);
-  if (!context || holdsUnknown(config)) return planBlind(stackType, prior, config);
+  if (context) {
+    checkRegion(config.region, context.region);
+    await claimNames(stackType, prior, config, context);
+  }
+  const planned =
+    !context || holdsUnknown(config)
+      ? planBlind(stackType, prior, config)
+      : await planKnown(stackType, prior, config, context);
+  const claim = claimOf(stackType.type, config);
+  if (!prior) return { ...planned, intent: { creates: claim?.key ?? null } };
+  return claim && context?.claims.isShared(claim) ? withUpdate(planned, claim) : planned;
+}
 
+async function planKnown(
+  stackType: StackType,
+  prior: Values | null,
+  config: Values,
+  context: Context,
+): Promise<Planned> {
+  const { type } = stackType;
   const declaration = declareNext(stackType, prior, config);
   const { renames, connection } = context;
   const before = prior && declareState(stackType, prior);
@@ -81,48 +92,53 @@ function planBlind({ type }: StackType, prior: Values | null, config: Values): P
   };
 }
 
-export async function planDestroy(
-  stackType: StackType,
-  prior: Values,
-  context: Context | undefined,
-): Promise<Planned> {
-  if (!context) return { state: null, diagnostics: [] };
-  const declaration = declareState(stackType, prior);
-  const catalog = await context.connection.snapshot(declaration);
-  const previewed = preview(removal(stackType.type, declaration, catalog), catalog, context);
-  const subject = subjectOf(declaration[0], stackType.type.type);
-  if (previewed instanceof HeadwaterError) {
-    return {
-      state: null,
-      diagnostics: [
-        warning(
-          'A drop waits for others',
-          `If they are destroyed too, this one follows them. For now, ${previewed.message}`,
-        ),
-      ],
-    };
-  }
-  requireConsent(previewed, context.allow);
-  return { state: null, diagnostics: stepsWarning(subject, previewed.steps) };
-}
-
-/** Missing privileges are only a note here, since a grant earlier in the same apply may give them. */
-function requireConsent(plan: Plan, allow: readonly string[]): void {
-  const missing = missingConsent(plan, allow);
-  if (missing.length > 0) throw new ConsentError(missing);
-}
-
 function adoptionWarning(subject: string): Diagnostic {
-  return warning('Adopting what exists', `${subject} exists already. It is not created again.`);
+  return warning(
+    'Adopting what exists',
+    `${subject} exists already. It is not created again, unless this is a -replace or a taint.`,
+  );
 }
 
-function subjectOf(resource: Resource, type: string): string {
-  if (isObject(resource)) return formatName(resource.name);
-  const { kind, ...fields } = resource;
-  const words = Object.values(fields).flatMap((value: unknown) => {
-    if (typeof value === 'string') return value;
-    const name: unknown = Array.isArray(value) ? value : (value as { name?: unknown } | undefined)?.name;
-    return Array.isArray(name) && name.length > 0 ? formatName(name as string[]) : [];
-  });
-  return `${type} (${words.join(', ')})`;
+/**
+ * Records what the resource wants with its names, and refuses what clashes with another resource. Only the names
+ * count, so it holds while other values are unknown. A rename that `renamed_from` asks for is taken at its word.
+ */
+async function claimNames(
+  stackType: StackType,
+  prior: Values | null,
+  config: Values,
+  context: Context,
+): Promise<void> {
+  const { claims, connection, renames } = context;
+  const [from, to] = [prior, config].map(
+    (values) => (values && claimOf(stackType.type, values)) ?? undefined,
+  );
+  if (!to) return;
+  if (!prior || !from || from.key === to.key) {
+    claims.use(to, prior ? 'keeps' : 'creates');
+    return;
+  }
+  const before = declareState(stackType, prior);
+  const followsContainer = isObject(before[0]) && sameName(renames.follow(addressOf(before[0])), to.name);
+  if (typeof config.renamed_from === 'string' || followsContainer) return;
+  claims.use(to, 'moves');
+  const catalog = renames.appliedTo(await connection.snapshot(before));
+  const vacates = holdsUnknown(config)
+    ? twinOf(stackType.type, before, catalog)
+    : upsert(stackType, { prior, next: config }, catalog, renames).vacates;
+  if (vacates) claims.vacate(from);
+}
+
+/**
+ * Terraform applies an update before it destroys the resource's deposed copy, but says nothing of a resource that
+ * has no change. So the resource is given one, and the apply then knows that the object is still declared.
+ */
+function withUpdate({ state, diagnostics }: Planned, { name }: Claim): Planned {
+  const detail =
+    `The state has ${formatName(name)} twice. If one entry is deposed or no longer declared, it is forgotten and ` +
+    'the object stays. If two resources declare this name, remove one of them.';
+  return {
+    state: { ...state, in_sync: UNKNOWN },
+    diagnostics: [...diagnostics, warning('One object is in the state twice', detail)],
+  };
 }

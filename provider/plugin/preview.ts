@@ -94,3 +94,14 @@ export function releaseWarning(subject: string, released: readonly Name[]): Diag
     ),
   ];
 }
+
+export function subjectOf(resource: Resource, type: string): string {
+  if (isObject(resource)) return formatName(resource.name);
+  const { kind, ...fields } = resource;
+  const words = Object.values(fields).flatMap((value: unknown) => {
+    if (typeof value === 'string') return value;
+    const name: unknown = Array.isArray(value) ? value : (value as { name?: unknown } | undefined)?.name;
+    return Array.isArray(name) && name.length > 0 ? formatName(name as string[]) : [];
+  });
+  return `${type} (${words.join(', ')})`;
+}

@@ -6,13 +6,15 @@ import {
   providerSettings,
   type Values,
 } from '../schema';
-import { applyDestroy, applyUpsert } from './apply-change';
+import { applyUpsert } from './apply-change';
 import { type Context, createContext, required, type ResolveTarget } from './context';
 import { readDataSource } from './data-source';
 import type { StackType } from './declarations';
+import { applyDestroy, planDestroy } from './destroy';
 import { diagnosticsOf, invalid } from './diagnostics';
 import { importState } from './import';
-import { planDestroy, planUpsert } from './plan-change';
+import { decodeIntent, encodeIntent } from './intent';
+import { planUpsert } from './plan-change';
 import type { Diagnostic, DynamicValue, Handlers, Schema } from './protocol/messages';
 import { schemaOf, STATE_VERSION } from './protocol/schema';
 import { decodeValues, encodeValues } from './protocol/values';
@@ -82,10 +84,15 @@ export function createProvider(resolveTarget: ResolveTarget): Handlers {
       const type = resourceType(request.typeName);
       const prior = decodeValues(type.block, request.priorState);
       const config = decodeValues(type.block, request.config);
-      const { state, diagnostics } = config
+      const { state, diagnostics, intent } = config
         ? await planUpsert(type, prior, config, context)
         : await planDestroy(type, prior ?? {}, prior ? context : undefined);
-      return { plannedState: encodeValues(type.block, state), diagnostics, ...TOLERANT };
+      return {
+        plannedState: encodeValues(type.block, state),
+        plannedPrivate: encodeIntent(intent),
+        diagnostics,
+        ...TOLERANT,
+      };
     },
 
     async ApplyResourceChange(request) {
@@ -99,7 +106,7 @@ export function createProvider(resolveTarget: ResolveTarget): Handlers {
               { prior, planned, config: present(type.block, request.config) },
               required(context),
             )
-          : await applyDestroy(type, prior ?? {}, required(context));
+          : await applyDestroy(type, prior ?? {}, decodeIntent(request.plannedPrivate), required(context));
         return { newState: encodeValues(type.block, state), diagnostics, ...TOLERANT };
       } catch (error) {
         // A failed create records nothing. Terraform would taint it and drop it next time; instead it is adopted.
@@ -115,6 +122,7 @@ export function createProvider(resolveTarget: ResolveTarget): Handlers {
 
     StopProvider() {
       context?.queue.stop();
+      context?.connection.stop();
       return {};
     },
   };

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { type Catalog, ProjectError } from '../../core';
 import type { Block, Value, Values } from '../schema';
 import { mapValues } from '../schema/values';
+import { claimOf } from './claims';
 import { withComputed } from './computed';
 import type { Context } from './context';
 import { declareState, type StackType, twinOf } from './declarations';
@@ -12,6 +13,8 @@ import { checkRegion } from './region';
 export async function refresh(stackType: StackType, state: Values, context: Context): Promise<Values | null> {
   const { type } = stackType;
   checkRegion(state.region, context.region);
+  const claim = claimOf(type, state);
+  if (claim && context.claims.isSpare(claim)) return null;
   const declaration = unlessInvalid(() => declareState(stackType, state));
   const catalog = await context.connection.snapshot(declaration);
 

@@ -4,22 +4,14 @@ import {
   addressOf,
   type Catalog,
   type CatalogObject,
-  type Kind,
-  sameName,
   type Name,
   type Namespace,
   parentOf,
   lastPart,
 } from '../../core';
+import { canRename } from '../../core/plan/kinds/renaming';
 
 const CONTAINERS: Partial<Record<Namespace, Namespace>> = { item: 'schema', replica: 'cluster' };
-
-const FIXED_NAMES: readonly Kind[] = ['database', 'role', 'network-policy', 'type'];
-
-/** The server moves nothing between schemas, and some kinds keep their names for life. */
-export function canRename({ kind, name }: CatalogObject, from: Name): boolean {
-  return !FIXED_NAMES.includes(kind) && sameName(parentOf(from), parentOf(name));
-}
 
 /**
  * The renames that this run has planned so far. Terraform plans a resource after its inputs, and by then
@@ -31,7 +23,7 @@ export class Renames {
 
   record(object: CatalogObject): void {
     const { renamedFrom: name } = object;
-    if (!name || !canRename(object, name)) return;
+    if (!name || !canRename(object, name, object.name)) return;
     const from = addressOf({ ...object, name });
     this.#planned.set(addressKey(from), { from, to: object.name });
     this.#applied = new WeakMap();

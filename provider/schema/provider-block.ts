@@ -57,6 +57,15 @@ export const providerBlock = describe({
       ).optional(),
     ),
     allow: extra(texts('Consent to hazards, each as `HAZARD:NAME`. NAME may be a glob.').optional()),
+    timeout: extra(
+      fromEnv(
+        'HEADWATER_TIMEOUT',
+        mark(z.number().positive('must be a number of seconds above 0'), {
+          description:
+            'How many seconds one statement, or one wait for a snapshot, hydration or the lease, may take.',
+        }),
+      ),
+    ),
     project_dir: extra(
       text(
         'The folder that holds `.headwater/`, and that fixture folders are relative to. Constructs set it.',

@@ -56,9 +56,11 @@ describeWith(['terraform'], 'nothing is lost without consent', () => {
     expect(text).toContain('"drops-data:shop.public.items",');
   });
 
-  test('and even with consent, replacing a source does not cascade to its readers', async () => {
-    project.write(provider('drops-source:*', 'drops-data:*') + SHOP);
-    expect(await refusal(['-replace=materialize_source_postgres.shop'])).toContain('No drop cascades');
+  test('replacing a source needs consent for its tables too', async () => {
+    project.write(provider('drops-source:*') + SHOP);
+    expect(await refusal(['-replace=materialize_source_postgres.shop'])).toContain(
+      '"drops-data:shop.public.orders",',
+    );
   });
 
   test('taint does not get past it either', async () => {

@@ -84,10 +84,11 @@ export interface Calls {
   ReadResource: Call<Typed & { currentState: DynamicValue }, { newState: DynamicValue }>;
   PlanResourceChange: Call<
     Typed & Configured & { priorState: DynamicValue },
-    { plannedState: DynamicValue; legacyTypeSystem: boolean }
+    { plannedState: DynamicValue; plannedPrivate?: Uint8Array; legacyTypeSystem: boolean }
   >;
   ApplyResourceChange: Call<
-    Typed & Configured & { priorState: DynamicValue; plannedState: DynamicValue },
+    Typed &
+      Configured & { priorState: DynamicValue; plannedState: DynamicValue; plannedPrivate?: Uint8Array },
     { newState: DynamicValue; legacyTypeSystem: boolean }
   >;
   ImportResourceState: Call<

@@ -78,7 +78,12 @@ const CALLS: Record<keyof Calls, readonly [request: Fields, response: Fields]> =
       priorState: [2, 'Value'],
       config: [4, 'Value'],
     },
-    { plannedState: [1, 'Value'], ...diagnostics(4), legacyTypeSystem: [5, 'bool'] },
+    {
+      plannedState: [1, 'Value'],
+      plannedPrivate: [3, 'bytes'],
+      ...diagnostics(4),
+      legacyTypeSystem: [5, 'bool'],
+    },
   ],
   ApplyResourceChange: [
     {
@@ -86,6 +91,7 @@ const CALLS: Record<keyof Calls, readonly [request: Fields, response: Fields]> =
       priorState: [2, 'Value'],
       plannedState: [3, 'Value'],
       config: [4, 'Value'],
+      plannedPrivate: [5, 'bytes'],
     },
     { newState: [1, 'Value'], ...diagnostics(3), legacyTypeSystem: [4, 'bool'] },
   ],
