@@ -9,7 +9,8 @@ import { setFlagsFromString } from 'node:v8';
 import { Script } from 'node:vm';
 
 const runsNoCommand = process.argv.some((word) => word === '--help' || word === '--get-yargs-completions');
-const BUNDLE = join(__dirname, runsNoCommand ? 'flags.bundle.js' : 'all.bundle.js');
+const servesTerraform = process.argv.slice(2).join(' ') === 'provider serve';
+const BUNDLE = join(__dirname, `${servesTerraform ? 'provider' : runsNoCommand ? 'flags' : 'all'}.bundle.js`);
 const WEEK_MS = 7 * 24 * 60 * 60 * 1000;
 
 /** V8's compiled code for one command. V8 checks its own version, and the bundle starts with its hash. */
@@ -42,11 +43,20 @@ function attempt<Result>(work: () => Result): Result | undefined {
 if (!runsNoCommand && process.versions.v8.startsWith('11.3.'))
   setFlagsFromString('--no-turbo-inlining --interrupt-budget=400000 --heap-growing-percent=100');
 
+// Without this, which Node has from version 21, pg loads all of `fetch` to see whether it runs on Cloudflare.
+if (!('navigator' in globalThis)) Object.assign(globalThis, { navigator: { userAgent: 'Node.js' } });
+
 const source = readFileSync(BUNDLE, 'latin1');
 const cachedData = attempt(() => readFileSync(cacheFile(source)));
 const script = new Script(source, { filename: BUNDLE, cachedData });
 // At the end, so that it has the functions that ran.
-if (script.cachedDataRejected !== false)
-  process.once('exit', (code) => code === 0 && attempt(() => saveCache(cacheFile(source), script)));
+if (script.cachedDataRejected !== false) {
+  // A start of the provider that reached no server has run too few to be worth keeping.
+  const isWorthKeeping = (): boolean => !servesTerraform || 'headwaterConnected' in globalThis;
+  process.once(
+    'exit',
+    (code) => code === 0 && isWorthKeeping() && attempt(() => saveCache(cacheFile(source), script)),
+  );
+}
 const start = script.runInThisContext() as (require: NodeJS.Require, folder: string) => void;
 start(createRequire(BUNDLE), __dirname);

@@ -22,9 +22,6 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   if (error.code !== 'EPIPE') throw error;
 });
 
-// Without this, which Node has from version 21, pg loads all of `fetch` to see whether it runs on Cloudflare.
-if (!('navigator' in globalThis)) Object.assign(globalThis, { navigator: { userAgent: 'Node.js' } });
-
 /** Taken for a file, a source or a selector, it would be repeated with its password. */
 function refuseStrayUrl(): void {
   const { argv } = process;
@@ -39,9 +36,7 @@ async function main(): Promise<void> {
   await yargs(commandFirst(process.argv.slice(2)))
     .scriptName('headwater')
     .usage('$0 <command>\n\nDeploys sources and models to Materialize, by planning against its live catalog.')
-    .middleware(({ _: [command], timeout }) => {
-      // Terraform decides when its provider stops.
-      if (command === 'provider') return;
+    .middleware(({ timeout }) => {
       const timeoutSeconds = typeof timeout === 'number' ? timeout : undefined;
       limitProcess({ signal: stopSignal, timeoutSeconds, catchSignals });
     })

@@ -3,6 +3,8 @@ import { createHash } from 'node:crypto';
 import { chmodSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { build, type Plugin } from 'esbuild';
+import { providerService } from '../provider/plugin/protocol/service';
+import { createProvider } from '../provider/plugin/provider';
 
 const ROOT = join(__dirname, '..', '..');
 const OUT = join(ROOT, 'dist', 'cli');
@@ -37,11 +39,19 @@ const flagsOnly: Plugin = {
   },
 };
 
+/** zod loads its messages in some fifty languages, and takes English from a module of its own. */
+const englishZod: Plugin = {
+  name: 'english-zod',
+  setup(bundler) {
+    bundler.onLoad({ filter: /zod\/v4\/locales\/index\.js$/ }, () => ({ contents: 'export {};' }));
+  },
+};
+
 /** Gives the files that went in. */
-async function bundle(name: string, plugins: readonly Plugin[]): Promise<string[]> {
+async function bundle(name: string, entry: string, plugins: readonly Plugin[] = []): Promise<string[]> {
   const { outputFiles, metafile } = await build({
     absWorkingDir: ROOT,
-    entryPoints: ['cli/program.ts'],
+    entryPoints: [entry],
     bundle: true,
     platform: 'node',
     target: 'node20',
@@ -49,7 +59,7 @@ async function bundle(name: string, plugins: readonly Plugin[]): Promise<string[
     // Its ES module needs `import.meta`, which a script lacks. So does `import()`.
     alias: { yargs: require.resolve('yargs') },
     supported: { 'dynamic-import': false },
-    plugins: [ownFolders, ...plugins],
+    plugins: [ownFolders, englishZod, ...plugins],
     minifyWhitespace: true,
     lineLimit: 200,
     legalComments: 'none',
@@ -86,6 +96,18 @@ function licencesOf(files: readonly string[]): string {
 // npm does this when it installs the package, but not for a checkout that is linked and built again.
 chmodSync(join(OUT, 'main.js'), 0o755);
 
-void Promise.all([bundle('all.bundle.js', []), bundle('flags.bundle.js', [flagsOnly])]).then(([files]) =>
-  writeFileSync(join(OUT, 'bundle-licences.txt'), licencesOf(files)),
+async function writeProviderSchema(): Promise<void> {
+  const provider = createProvider(() => Promise.reject(new Error('the schema needs no server')));
+  const encoded = providerService.GetProviderSchema?.responseSerialize(await provider.GetProviderSchema({}));
+  writeFileSync(join(OUT, 'provider-schema.bin.new'), encoded ?? '');
+  renameSync(join(OUT, 'provider-schema.bin.new'), join(OUT, 'provider-schema.bin'));
+}
+
+void Promise.all([
+  bundle('all.bundle.js', 'cli/program.ts'),
+  bundle('provider.bundle.js', 'cli/serve-provider.ts'),
+  bundle('flags.bundle.js', 'cli/program.ts', [flagsOnly]),
+  writeProviderSchema(),
+]).then(([all, provider]) =>
+  writeFileSync(join(OUT, 'bundle-licences.txt'), licencesOf([...all, ...provider])),
 );

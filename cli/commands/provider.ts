@@ -43,24 +43,9 @@ const install: CommandModule<object, { 'project-dir': string; mirror?: string }>
   },
 };
 
-/** What the launcher runs. */
-const serve: CommandModule = {
-  command: 'serve',
-  describe: false,
-  async handler() {
-    const { serveProvider } = await import('../../provider/plugin/index.js');
-    await serveProvider(async (settings) =>
-      (await import('../../workflows/project/target.js')).providerTarget(settings),
-    );
-    // Terraform waits for this process to end, and the server ends its session when the socket closes.
-    process.exit(0);
-  },
-};
-
 export const providerCommand: CommandModule = {
   command: 'provider',
   describe: 'The Terraform provider',
-  builder: (yargs: Argv) =>
-    yargs.command(install).command(serve).demandCommand(1, 'Name a provider command.'),
+  builder: (yargs: Argv) => yargs.command(install).demandCommand(1, 'Name a provider command.'),
   handler: () => undefined,
 };

@@ -17,8 +17,11 @@ const LONGEST_TEMP_DIR = 60;
 
 const ORPHAN_CHECK_MS = 500;
 
-/** Serves `handlers` to the Terraform that started this process, until it says to shut down or is gone. */
-export async function servePlugin(handlers: Handlers): Promise<void> {
+/** Serves the handlers, which are loaded when first needed, to the Terraform that started this process, until it says to shut down or is gone. */
+export async function servePlugin(
+  load: () => Promise<Handlers>,
+  encodedSchema: () => Uint8Array,
+): Promise<void> {
   if (process.env.TF_PLUGIN_MAGIC_COOKIE !== MAGIC_COOKIE) {
     throw new HeadwaterError(
       'Terraform runs this command itself. Run `headwater provider install`, then `terraform init`.',
@@ -28,9 +31,19 @@ export async function servePlugin(handlers: Handlers): Promise<void> {
   process.on('SIGINT', () => undefined);
   for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);
 
-  const server = new Server({ 'grpc.max_receive_message_length': -1, 'grpc.max_send_message_length': -1 });
-  const methods = Object.entries(handlers).map(([name, handler]) => [name, unary(handler)] as const);
-  server.addService(providerService, Object.fromEntries(methods));
+  const server = new Server({
+    'grpc.max_receive_message_length': -1,
+    'grpc.max_send_message_length': -1,
+    'grpc.enable_channelz': 0,
+  });
+  let loading: Promise<Handlers> | undefined;
+  const methods = (Object.keys(providerService) as (keyof Handlers)[]).map(
+    (name) => [name, unary(async (request) => (await (loading ??= load()))[name](request))] as const,
+  );
+  server.addService(providerService, {
+    ...Object.fromEntries(methods),
+    GetProviderSchema: unary(encodedSchema),
+  });
   const finished = new Promise<void>((finish) => {
     server.addService(controllerService, { Shutdown: unary(() => (setImmediate(finish), {})) });
     whenOrphaned(finish);

@@ -138,7 +138,8 @@ function method(path: string, request: Fields, response: Fields): MethodDefiniti
     }));
   };
   const encoder = (name: string) => (value: object) =>
-    Buffer.from(types().lookupType(name).encode(value).finish());
+    // The schema comes encoded already.
+    Buffer.from(value instanceof Uint8Array ? value : types().lookupType(name).encode(value).finish());
   const decoder = (name: string) => (bytes: Buffer) => types().lookupType(name).decode(bytes);
   return {
     path,

@@ -6,12 +6,18 @@ import type { DynamicValue } from './messages';
 /** An unknown value with nothing known about it. Terraform also sends refined ones, as other extensions. */
 const WIRE_UNKNOWN = new ExtData(0, new Uint8Array([0]));
 
+const types = new WeakMap<Block, AttributeType>();
+
 function typeOf(block: Block): AttributeType {
-  const attributes = mapValues(block.attributes, ({ type }) => type);
-  return [
+  const type = types.get(block) ?? [
     'object',
-    { ...attributes, ...mapValues(block.blocks, (nested) => ['list', typeOf(nested)] as const) },
+    {
+      ...mapValues(block.attributes, (attribute) => attribute.type),
+      ...mapValues(block.blocks, (nested) => ['list', typeOf(nested)] as const),
+    },
   ];
+  types.set(block, type);
+  return type;
 }
 
 /** `null` stands for a resource that does not exist. */
