@@ -25,6 +25,9 @@ export interface Output {
   readonly columns?: number;
 }
 
+/** A check of fewer objects is over before it is worth a line. */
+const MANY_CHECKS = 50;
+
 export interface Progress {
   readonly onEvent: (event: ApplyEvent) => void;
   readonly stop: () => void;
@@ -50,6 +53,17 @@ export function showProgress(stream: Output): Progress {
     stream.isTTY ? REDRAW_MS : REPORT_MS,
   ).unref();
 
+  let shownAt = 0;
+  const showCheck = ({ stage, done, total }: Extract<ApplyEvent, { type: 'checking' }>): void => {
+    if (total < MANY_CHECKS) return;
+    if (done === total) return void stream.write(clear);
+    if (Date.now() - shownAt < (stream.isTTY ? REDRAW_MS : REPORT_MS)) return;
+    shownAt = Date.now();
+    const status = `Checking ${stage} on the server: ${done} of ${total}`;
+    if (stream.isTTY) stream.write(`${clear}${status}`);
+    else line(status);
+  };
+
   const said = new Set<string>();
   let hasPlanned = false;
   const onEvent = (event: ApplyEvent): void => {
@@ -63,6 +77,7 @@ export function showProgress(stream: Output): Progress {
       hasPlanned = true;
       return running.clear();
     }
+    if (event.type === 'checking') return showCheck(event);
     if (event.type === 'lease-held') {
       line(`Waiting for another apply or deploy to send its statements: ${event.holder}`);
       return;

@@ -2,6 +2,8 @@ export * from './catalog/catalog';
 export * from './catalog/live';
 export { readCatalog } from './catalog/read';
 export type { CatalogRows } from './catalog/rows';
+export { CheckError, type CheckFailure } from './check/check-error';
+export { checkedPlan } from './check/checked-plan';
 export { type Limits, withLimits } from './client/limits';
 export * from './client/session';
 export * from './client/target';

@@ -56,13 +56,6 @@ export function describeQuery(database: Database, query: string): TypedColumn[] 
   return names.map((name, index) => ({ name, type: row?.[index] ?? '' }));
 }
 
-/** A value as a text that equal values share. A numeric may keep trailing zeros, or lose them when it is stored. */
-export function comparableText(expression: string, type: string): string {
-  const text = `${expression}::text`;
-  if (!/^(pg_catalog\.)?(numeric|decimal|dec)(\(.*\))?$/i.test(type)) return text;
-  return `CASE WHEN ${text} LIKE '%.%' THEN rtrim(rtrim(${text}, '0'), '.') ELSE ${text} END`;
-}
-
 export function schemaExists(database: Database, databaseName: string, schema: string): boolean {
   const { rows } = database.query(
     `SELECT 1 FROM mz_catalog.mz_schemas s JOIN mz_catalog.mz_databases d ON s.database_id = d.id

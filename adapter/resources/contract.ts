@@ -1,7 +1,5 @@
 import { ProjectError } from '../../core/errors';
-import { formatName, itemKey } from '../../core/model';
-import type { CatalogObject, Name } from '../../core/model';
-import { printDataType, quoteIdentifier, retargetQuery } from '../../core/sql';
+import { quoteIdentifier } from '../../core/sql';
 import { translateType } from '../context/column';
 import type { Database } from '../database/database';
 import { describeQuery } from '../database/introspection';
@@ -15,39 +13,6 @@ export function hasContract(node: Node): node is Model {
   return (
     node.resourceType === 'model' && isRecord(node.config.contract) && node.config.contract.enforced === true
   );
-}
-
-/**
- * The query as it will be once `coming` is built: those of its inputs are inlined, so that its columns can be
- * learnt before anything changes on the server.
- */
-export function inlineInputs(query: string, coming: (name: Name) => CatalogObject | undefined): string {
-  const ctes = new Map<string, string>();
-  const retarget = (sql: string): string =>
-    retargetQuery(sql, ({ parts }) => {
-      const input = coming(parts);
-      const definition = input && definitionOf(input);
-      if (!input || definition === undefined) return undefined;
-      const alias = formatName(input.name);
-      if (!ctes.has(itemKey(input.name))) {
-        const inner = retarget(definition);
-        ctes.set(itemKey(input.name), `${quoteIdentifier(alias)} AS (\n${inner}\n)`);
-      }
-      return [alias];
-    });
-  const body = retarget(query);
-  return ctes.size === 0
-    ? query
-    : `WITH ${[...ctes.values()].join(', ')} SELECT * FROM (\n${body}\n) AS model`;
-}
-
-function definitionOf(object: CatalogObject): string | undefined {
-  if (object.kind === 'view' || object.kind === 'materialized-view') return object.query;
-  if (object.kind !== 'table') return undefined;
-  const columns = object.columns.map(
-    ({ name, dataType }) => `CAST(NULL AS ${printDataType(dataType)}) AS ${quoteIdentifier(name)}`,
-  );
-  return `SELECT ${columns.join(', ')}`;
 }
 
 /** Names and types must agree; their order and type modifiers need not. */

@@ -1,14 +1,16 @@
 import { isDeepStrictEqual } from 'node:util';
-import { ServerError, definitionOf } from '../../core';
+import { ServerError } from '../../core';
 import type { HeadwaterError } from '../../core';
+import { CommonTables } from '../../core/check/common-tables';
+import { queryOf } from '../../core/check/outlook';
 import { isObject, sameName } from '../../core/model';
-import type { CatalogObject, Name } from '../../core/model';
+import { withCtes } from '../compile/ctes';
 import { NotYet } from '../database/database';
 import { describeQuery } from '../database/introspection';
 import { atPlace, errorAt } from '../problems';
 import { catalogName, labelOf } from '../project/nodes';
 import type { Model, Node } from '../project/nodes';
-import { checkContract, hasContract, inlineInputs } from '../resources/contract';
+import { checkContract, hasContract } from '../resources/contract';
 import type { Declaration } from '../resources/declare';
 import { wholeName } from '../resources/names';
 import type { Rollout } from './rollout';
@@ -84,7 +86,7 @@ function asItWillBe(
 ): string {
   const { project, prerequisites, setting } = rollout;
   const coming = inputs.flatMap(({ resources }) => resources.filter(isObject));
-  return inlineInputs(query, (written: Name): CatalogObject | undefined => {
+  const tables = new CommonTables((written) => {
     const name = wholeName(project, written);
     const producer = prerequisites.producerOf(name);
     if (
@@ -93,9 +95,10 @@ function asItWillBe(
     )
       return undefined;
     const live = setting.catalog.item(name);
-    return (
-      coming.find((object) => sameName(object.name, name)) ??
-      (live && 'query' in live ? definitionOf(live) : undefined)
-    );
+    const object =
+      coming.find((it) => sameName(it.name, name)) ?? (live && 'query' in live ? live : undefined);
+    return object && queryOf(object);
   });
+  const body = tables.rewrite(query);
+  return withCtes(body, tables.entries);
 }

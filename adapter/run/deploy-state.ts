@@ -1,12 +1,12 @@
 import { ProjectError } from '../../core/errors';
 import { itemKey } from '../../core/model';
 import type { Name } from '../../core/model';
+import { valueLists } from '../../core/plan/steps/seed-rows';
 import { catalogName } from '../project/nodes';
 import type { Node, RelationName } from '../project/nodes';
 import type { DesiredState } from './desired-state';
 import { isBuilt } from './rollout';
 import type { Rollout } from './rollout';
-import { describeChanges, valueLists } from './seed-rows';
 
 /**
  * What a deploy is to stage. Templates and contracts are answered by `staged`, which sees the green side in
@@ -26,10 +26,7 @@ export function deployState(production: Rollout, staged: Rollout): DesiredState 
     (declaration) => declaration.rows && !production.differs(declaration),
   );
   const rows = new Map(seeds.map((seed) => [itemKey(seed.main.name), valueLists(seed.rows ?? [])]));
-  const edited = seeds.filter((seed) => {
-    const changes = production.rowChanges(seed);
-    return changes && describeChanges(changes);
-  });
+  const edited = seeds.filter((seed) => production.hasOtherRows(seed));
   return {
     project: {
       resources: project.resources.map((resource) =>

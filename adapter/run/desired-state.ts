@@ -1,10 +1,11 @@
 import { isAllowed } from '../../core';
-import type { Catalog, HazardType, Scope } from '../../core';
+import type { Catalog, Scope } from '../../core';
 import { uniqueBy } from '../../core/collections';
 import { formatName, isObject, keyOf, parentOf, settingKey } from '../../core/model';
 import type { CatalogObject, Name, Project, Resource } from '../../core/model';
+import { replacementHazards } from '../../core/plan/kinds/traits';
+import { valueLists } from '../../core/plan/steps/seed-rows';
 import type { Declaration } from '../resources/declare';
-import { valueLists } from './seed-rows';
 
 /** All that core's `plan` and `apply` need. */
 export interface DesiredState {
@@ -13,7 +14,7 @@ export interface DesiredState {
   readonly allow: readonly string[];
 }
 
-export interface Wishes {
+export interface Request {
   /** What is to be built. */
   readonly selected: readonly Declaration[];
   /** What is declared too, but stays as it is. */
@@ -25,9 +26,9 @@ export interface Wishes {
   readonly allow: readonly string[];
 }
 
-export function desiredState(wishes: Wishes, catalog: Catalog): DesiredState {
-  const { selected, context, fullRefresh, allow } = wishes;
-  const own = selected.flatMap((declaration) => withRows(declaration, wishes, catalog));
+export function desiredState(request: Request, catalog: Catalog): DesiredState {
+  const { selected, context, fullRefresh, allow } = request;
+  const own = selected.flatMap((declaration) => withRows(declaration, request, catalog));
   const schemas = own
     .filter(isObject)
     .map(({ name }): Resource => ({ kind: 'schema', name: parentOf(name) }));
@@ -37,8 +38,8 @@ export function desiredState(wishes: Wishes, catalog: Catalog): DesiredState {
   return {
     project: { resources: uniqueBy(resources.reverse(), keyOfResource).reverse() },
     scope: {
-      select: wishes.isWhole ? undefined : (resource) => chosen.has(keyOfResource(resource)),
-      declared: wishes.isDeclared,
+      select: request.isWhole ? undefined : (resource) => chosen.has(keyOfResource(resource)),
+      declared: request.isDeclared,
       force: fullRefresh
         ? refreshed
             .flatMap(({ resources: all }) =>
@@ -57,14 +58,14 @@ export function desiredState(wishes: Wishes, catalog: Catalog): DesiredState {
  */
 function withRows(
   { node, main, resources, rows }: Declaration,
-  wishes: Wishes,
+  request: Request,
   catalog: Catalog,
 ): readonly Resource[] {
   if (!rows || main.kind !== 'table') return resources;
   const mayReplace =
     catalog.item(main.name)?.kind !== 'table' ||
-    Boolean(node.config.full_refresh ?? wishes.fullRefresh) ||
-    isAllowed(wishes.allow, { type: 'drops-data', object: formatName(main.name) });
+    Boolean(node.config.full_refresh ?? request.fullRefresh) ||
+    isAllowed(request.allow, { type: 'drops-data', object: formatName(main.name) });
   return resources.map((resource) =>
     resource === main && mayReplace ? { ...main, rows: valueLists(rows) } : resource,
   );
@@ -78,17 +79,9 @@ function keyOfResource(resource: Resource): string {
     : `${resource.kind} ${keyOf(resource)} ${resource.origin ?? ''}`;
 }
 
-const COSTS: Partial<Record<CatalogObject['kind'], HazardType>> = {
-  source: 'drops-source',
-  export: 'drops-data',
-  webhook: 'drops-data',
-  sink: 'sink-diverges',
-};
-
-/** `--full-refresh` rebuilds what can be computed again. It reaches the rest only where consent names it. */
-function mayRefresh({ kind, name }: CatalogObject, allow: readonly string[]): boolean {
-  const cost = COSTS[kind];
-  return cost
-    ? isAllowed(allow, { type: cost, object: formatName(name) })
-    : kind === 'view' || kind === 'materialized-view';
+/** `--full-refresh` rebuilds the views. It reaches what would lose data only where consent names it. */
+function mayRefresh(object: CatalogObject, allow: readonly string[]): boolean {
+  // A seed's table is replaced only for other columns, which `withRows` sees to.
+  const [type] = object.kind === 'table' ? [] : replacementHazards(object);
+  return type ? isAllowed(allow, { type, object: formatName(object.name) }) : 'query' in object;
 }

@@ -1,8 +1,8 @@
 import { observe } from '../../core';
 import type { Catalog } from '../../core';
-import { item, itemKey, lastPart, parentOf, sameName } from '../../core/model';
+import { item, itemKey } from '../../core/model';
 import type { Name, Resource } from '../../core/model';
-import { renameConflict } from '../../core/sql';
+import { canRename, renameBlockers } from '../../core/plan/kinds/renaming';
 import { isTest } from '../project/graph';
 import type { Graph } from '../project/graph';
 import { catalogName, sameVersion } from '../project/nodes';
@@ -60,15 +60,16 @@ export function withInheritance(
     const versions = graph
       .ofType('model')
       .filter(({ name, packageName }) => name === node.name && packageName === node.packageName);
-    if (!catalog.item(bare) || versions.some(({ relation }) => catalog.item(catalogName(relation)))) continue;
+    const live = catalog.item(bare);
+    if (!live || versions.some(({ relation }) => catalog.item(catalogName(relation)))) continue;
 
     const candidates = versions
       .sort((a, b) => compareVersions(a.version, b.version))
       .flatMap((version) => declarations.find((declaration) => declaration.node === version) ?? [])
-      .filter(({ main }) => sameName(parentOf(main.name), parentOf(bare)));
+      .filter(({ main }) => canRename(live, bare, main.name));
     const heir = candidates.find((candidate) => equalsLive(candidate, bare, catalog)) ?? candidates[0];
     // A view is simply built again where the server would refuse to rename it.
-    if (!heir || ('query' in heir.main && !canRename(bare, heir.main.name, catalog))) continue;
+    if (!heir || ('query' in heir.main && renameBlockers(live, heir.main.name, catalog).length > 0)) continue;
     const grants = catalog
       .attachedTo(item(bare))
       .filter((setting) => setting.kind === 'grant' && setting.privilege === 'SELECT');
@@ -84,12 +85,6 @@ export function withInheritance(
     ...declaration,
     resources: changed.get(declaration) ?? declaration.resources,
   }));
-}
-
-function canRename(from: Name, to: Name, catalog: Catalog): boolean {
-  return [catalog.item(from), ...catalog.readersOf(from)].every(
-    (live) => !live || !('query' in live) || !renameConflict(live.query, from, lastPart(to)),
-  );
 }
 
 function equalsLive({ main }: Declaration, name: Name, catalog: Catalog): boolean {

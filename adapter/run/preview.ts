@@ -8,7 +8,6 @@ import type { DesiredState } from './desired-state';
 import { isFailure } from './results';
 import { Rollout, isBuilt } from './rollout';
 import { Runner } from './runner';
-import { describeChanges } from './seed-rows';
 
 /** A dbt project as `headwater plan` and `headwater apply` need it. */
 export interface Preview extends DesiredState {
@@ -25,11 +24,6 @@ export function preview(rollout: Rollout, session: Session): Preview {
   if (errors.size > 0) throw new ProjectError([...errors.values()].map(({ message }) => message));
 
   const later = new Map<Node, string>();
-  for (const declaration of declarations.values()) {
-    const changes = declaration.rows && !rollout.differs(declaration) && rollout.rowChanges(declaration);
-    const summary = changes && describeChanges(changes);
-    if (summary) later.set(declaration.node, `seed ${formatName(declaration.main.name)}: ${summary}`);
-  }
   for (const node of rollout.nodes.filter((candidate) => !declarations.has(candidate))) {
     later.set(
       node,

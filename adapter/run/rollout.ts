@@ -1,7 +1,7 @@
 import { observe } from '../../core';
-import type { Catalog } from '../../core';
+import type { Catalog, Excerpt } from '../../core';
 import type { HeadwaterError } from '../../core/errors';
-import { itemKey } from '../../core/model';
+import { itemKey, sameName } from '../../core/model';
 import type { Name } from '../../core/model';
 import type { Compiler } from '../compile/compiler';
 import { NotYet, UNREACHABLE, readOnly } from '../database/database';
@@ -18,10 +18,10 @@ import { contractBreakers, enforceContract } from './contracts';
 import { clusterStatement } from './data-test';
 import { desiredState } from './desired-state';
 import type { DesiredState } from './desired-state';
+import { excerptIn } from './excerpts';
 import { retiredVersions, withInheritance } from './lifecycle';
 import { Prerequisites } from './prerequisites';
-import { compareRows } from './seed-rows';
-import type { RowChanges } from './seed-rows';
+import { rowChangesOf, seedOf } from './seed-rows';
 
 /** Nodes that can go to the planner together. */
 export interface Wave {
@@ -139,7 +139,7 @@ export class Rollout {
       .filter((test) => !graph.parentsOf(test).some((parent) => gone.has(parent)));
     const storedFailures = new Set(tests.map(({ relation }) => itemKey(catalogName(relation))));
     const nodes = new Set<Node>(selected.map(({ node }) => node));
-    const wishes = {
+    const request = {
       selected: withInheritance(selected, graph, catalog),
       context: [...this.#declarations.values()].filter((other) => !nodes.has(other.node) && isContext(other)),
       isWhole: [...graph.ofType('model'), ...graph.ofType('seed')].every(
@@ -150,13 +150,29 @@ export class Rollout {
       fullRefresh: invocation.fullRefresh,
       allow,
     };
-    return desiredState(wishes, catalog);
+    const state = desiredState(request, catalog);
+    const seeds = selected.flatMap((declaration) => seedOf(this.project, declaration) ?? []);
+    return { ...state, scope: { ...state.scope, seeds, excerptOf: this.excerptOf } };
   }
 
-  /** Nothing for what is not a seed. */
-  rowChanges({ main, rows, node }: Declaration): RowChanges | undefined {
-    if (main.kind !== 'table' || !rows) return undefined;
-    return this.onClusterOf(node, (database) => compareRows(database, main, rows));
+  /** As `Scope.excerptOf`. It looks in the model's own text, whatever the planner makes of that. */
+  readonly excerptOf = (name: Name, find: (query: string) => number | undefined): Excerpt | undefined => {
+    const node = this.prerequisites.producerOf(name);
+    if (node?.resourceType !== 'model') return undefined;
+    const main = this.declareOffline(node)?.main;
+    if (!main || !('query' in main) || !sameName(main.name, name)) return undefined;
+    const compiled = this.setting.compiler.compile(node, UNREACHABLE);
+    const offset = find(main.query);
+    return offset === undefined
+      ? undefined
+      : excerptIn(node, compiled, compiled.indexOf(main.query) + offset);
+  };
+
+  /** Whether it is a seed whose table has the right columns, and other rows than its file. */
+  hasOtherRows(declaration: Declaration): boolean {
+    const seed = seedOf(this.project, declaration);
+    if (!seed || this.differs(declaration)) return false;
+    return this.onClusterOf(declaration.node, (database) => rowChangesOf(database, seed)) !== undefined;
   }
 
   onClusterOf<T>(node: Node, work: (database: Database) => T): T {
@@ -186,10 +202,7 @@ export class Rollout {
   }
 
   #declareAfter(node: Buildable, inputs: readonly Declaration[]): Declaration {
-    const willChange = (input: Declaration): boolean => {
-      const rows = this.differs(input) ? undefined : this.rowChanges(input);
-      return this.differs(input) || (rows !== undefined && rows.added.length + rows.removedCount > 0);
-    };
+    const willChange = (input: Declaration): boolean => this.differs(input) || this.hasOtherRows(input);
     let isSettled: boolean | undefined;
     const declaration = this.declare(node, {
       handTo: (owner) => this.setting.database.handTo?.(owner),

@@ -1,15 +1,14 @@
-import { checkPermitted, plan, withSession } from '../../core';
+import { withSession } from '../../core';
 import type { ApplyEvent, Note, Session } from '../../core';
 import { ServerError } from '../../core/client/session';
-import { ProjectError } from '../../core/errors';
 import { readOnly } from '../database/database';
 import { errorAt, isMistake } from '../problems';
 import type { DataTest, Node, Operation } from '../project/nodes';
-import { hasContract } from '../resources/contract';
 import { storesFailures } from '../resources/declare';
 import type { Declaration } from '../resources/declare';
 import { applyWave } from './apply-wave';
 import { runDataTest } from './data-test';
+import { checkAhead, knownAhead, refuseAhead } from './look-ahead';
 import { runHook } from './operations';
 import { isFailure } from './results';
 import type { NodeResult, Outcome } from './results';
@@ -47,8 +46,14 @@ export class Runner {
   }
 
   async run(): Promise<void> {
-    this.#refuseEarly();
+    const { rollout, session, settings } = this;
+    const known = knownAhead(rollout, settings.hooks.length > 0);
+    const hasWork = refuseAhead(rollout, known);
     if (!this.#runHooks('on-run-start')) this.#skip(() => true);
+    else if (hasWork)
+      for (const [node, message] of await checkAhead(rollout, session, known, settings))
+        this.#record(node, { status: 'error', message });
+    this.#skipAfterFailures();
     while (this.#pending.size > 0) {
       const before = this.#pending.size;
       await this.#build();
@@ -62,27 +67,6 @@ export class Runner {
       }
     }
     this.#runHooks('on-run-end');
-  }
-
-  /** A run may take several plans. All that can be planned now is, so that a refusal comes before the first statement. */
-  #refuseEarly(): void {
-    const { rollout, settings } = this;
-    const built = rollout.nodes.filter(isBuilt);
-    const known = built.flatMap((node) => rollout.declareOffline(node) ?? []);
-    if (
-      known.length === 0 ||
-      (settings.hooks.length === 0 &&
-        known.length === rollout.nodes.length &&
-        !known.some(({ node }) => hasContract(node)))
-    )
-      return;
-    const { project, scope, allow } = rollout.desiredState(known);
-    try {
-      checkPermitted(plan(project, rollout.setting.catalog, { ...scope, assumeInputs: true }), allow);
-    } catch (error) {
-      // A mistake fails the node that made it, when its turn comes.
-      if (!(error instanceof ProjectError)) throw error;
-    }
   }
 
   async #build(): Promise<void> {
@@ -115,7 +99,7 @@ export class Runner {
     for (const test of ready.filter((node) => node.resourceType === 'unit_test')) {
       await this.#attempt(test, () =>
         this.rollout.onClusterOf(project.graph.parentsOf(test)[0] ?? test, (database) =>
-          runUnitTest(setting.compiler, database, test),
+          runUnitTest(this.rollout, database, test),
         ),
       );
     }

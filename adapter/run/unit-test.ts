@@ -1,7 +1,7 @@
 import { diffArrays } from 'diff';
+import { comparableText } from '../../core/plan/steps/seed-rows';
 import { quoteIdentifier, quoteString } from '../../core/sql';
 import { didYouMean } from '../../core/suggest';
-import type { Compiler } from '../compile/compiler';
 import { withCtes } from '../compile/ctes';
 import type { Cte } from '../compile/ctes';
 import { renderingMembers } from '../context/node-members';
@@ -9,25 +9,27 @@ import { Relation } from '../context/relation';
 import { envVarFunction } from '../context/settings';
 import { readOnly } from '../database/database';
 import type { Database } from '../database/database';
-import { comparableText, describeQuery } from '../database/introspection';
+import { describeQuery } from '../database/introspection';
 import type { TypedColumn } from '../database/introspection';
 import { fail, fromPlain, toText } from '../jinja';
 import type { Value } from '../jinja';
 import { atPlace, errorAt } from '../problems';
 import { isRecord } from '../project/config';
-import { isEphemeral, labelOf } from '../project/nodes';
+import { labelOf } from '../project/nodes';
 import type { Model, RelationNode, UnitTest } from '../project/nodes';
 import type { Fixture } from '../project/property-schemas';
 import { queryOf } from '../resources/views';
+import { fixtureColumns } from './fixture-columns';
 import type { Outcome } from './results';
+import type { Rollout } from './rollout';
 
 type Rows = Extract<Fixture, { rows: unknown }>['rows'];
 
 /** Runs the model's query on the given rows, in place of its inputs. Nothing is created for it. */
-export function runUnitTest(compiler: Compiler, database: Database, test: UnitTest): Outcome {
-  const [model] = compiler.project.graph.parentsOf(test);
+export function runUnitTest(rollout: Rollout, database: Database, test: UnitTest): Outcome {
+  const [model] = rollout.project.graph.parentsOf(test);
   if (model?.resourceType !== 'model') throw errorAt(test.place, 'only a model can have unit tests');
-  const query = queryOnFixtures(compiler, database, test, model);
+  const query = queryOnFixtures(rollout, database, test, model);
   return atPlace(test.place, '', () => {
     const columns = describeQuery(database, query);
     const { expect } = test;
@@ -61,7 +63,8 @@ export function runUnitTest(compiler: Compiler, database: Database, test: UnitTe
   });
 }
 
-function queryOnFixtures(compiler: Compiler, database: Database, test: UnitTest, model: Model): string {
+function queryOnFixtures(rollout: Rollout, database: Database, test: UnitTest, model: Model): string {
+  const { compiler } = rollout.setting;
   const { graph } = compiler.project;
   const fixtures = new Map(
     test.given.map(({ input, fixture }) => [
@@ -76,7 +79,7 @@ function queryOnFixtures(compiler: Compiler, database: Database, test: UnitTest,
       fail(`the unit test '${test.name}' gives no rows for '${labelOf(input)}'; add it under given`);
     const relation = Relation.cte(labelOf(input).replace(/\W/g, '_'));
     if (!ctes.has(input)) {
-      const columns = 'sql' in fixture ? [] : describeQuery(database, selectAll(compiler, database, input));
+      const columns = 'sql' in fixture ? [] : fixtureColumns(rollout, database, input, fixture.rows);
       ctes.set(input, { name: relation.toString(), sql: sqlOf(fixture, columns) });
     }
     return relation;
@@ -94,12 +97,6 @@ function queryOnFixtures(compiler: Compiler, database: Database, test: UnitTest,
   );
   const sql = model.template?.render(context) ?? '';
   return withCtes(queryOf(model, sql), [...ctes.values()]);
-}
-
-function selectAll(compiler: Compiler, database: Database, input: RelationNode): string {
-  return input.resourceType === 'model' && isEphemeral(input)
-    ? compiler.compile(input, readOnly(database))
-    : `SELECT * FROM ${compiler.relationOf(input).toString()}`;
 }
 
 function columnNamed(name: string, columns: readonly TypedColumn[]): TypedColumn {

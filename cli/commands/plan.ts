@@ -9,6 +9,7 @@ import {
   VERBOSE_OPTION,
   TIMEOUT_OPTION,
 } from '../options';
+import { showProgress } from '../progress';
 import { printJson } from '../terminal';
 import { DBT_PLAN_OPTIONS } from './dbt-options';
 
@@ -34,7 +35,8 @@ export const planCommand: CommandModule<object, InferredOptionTypes<typeof OPTIO
   async handler(flags) {
     const { planProject } = await import('../../workflows/plan/plan.js');
     const { consentFlags, renderSql } = await import('../../core/index.js');
-    const preview = await planProject({ ...flags, onTarget: console.error });
+    const { onEvent, stop } = showProgress(process.stderr);
+    const preview = await planProject({ ...flags, onTarget: console.error, onEvent }).finally(stop);
     const { plan, pending, missingConsent, target } = preview;
 
     if (flags.json) printJson({ ...plan, ...(pending.length > 0 && { pending }) });

@@ -1,10 +1,11 @@
 import type { Catalog } from '../catalog/catalog';
 import { readCatalog } from '../catalog/read';
+import type { CheckOptions } from '../check/check';
+import { checkedPlan } from '../check/checked-plan';
 import { withLimits } from '../client/limits';
 import type { Session } from '../client/session';
 import type { Project } from '../model';
 import type { EarlierPlan } from '../plan/checks/fingerprint';
-import { plan } from '../plan/plan';
 import type { HazardType, Plan, Scope, Step } from '../plan/plan-types';
 import { Convergence } from './convergence';
 import type { RunOptions } from './events';
@@ -26,19 +27,20 @@ export interface ApplyResult {
   readonly steps: readonly Step[];
 }
 
-/** Reads the catalog and plans against it. It sends no DDL. */
+/** Reads the catalog, plans against it, and has the server check the queries that change. It sends no DDL. */
 export async function planLive(
   session: Session,
   project: Project,
   scope: Scope = {},
+  options: CheckOptions = {},
 ): Promise<{ plan: Plan; catalog: Catalog }> {
   const catalog = await readCatalog(session, [...project.resources, ...(scope.drop ?? [])]);
-  return { plan: plan(project, catalog, scope), catalog };
+  return { plan: await checkedPlan(session, project, catalog, scope, options), catalog };
 }
 
 /** Takes the server to the project. A refusal comes before any DDL, and a run that is killed can be run again. */
 export function apply(session: Session, project: Project, options: ApplyOptions = {}): Promise<ApplyResult> {
-  return converge(session, async (scope) => (await planLive(session, project, scope)).plan, options);
+  return converge(session, async (scope) => (await planLive(session, project, scope, options)).plan, options);
 }
 
 /**

@@ -1,7 +1,8 @@
 // What to do after a failure: plan round it, or find whose fault it is and go on without them.
+import { CheckError } from '../check/check-error';
 import { ConnectionError } from '../client/session';
 import { HeadwaterError, ProjectError, RefusedError, StoppedError } from '../errors';
-import { formatName, isObject, isSetting, type Resource } from '../model';
+import { formatName, isObject, isSetting, type Name, type Resource, sameName } from '../model';
 import type { Scope, Step } from '../plan/plan-types';
 import { StepError } from './step-error';
 
@@ -92,14 +93,22 @@ function blame<Part>(error: unknown, parts: readonly Part[], rules: Accountabili
   const own = parts.flatMap((part): [Part, string][] => {
     const resources = rules.resourcesOf(part);
     if (error instanceof StepError) return isAbout(error.step, resources) ? [[part, message]] : [];
-    const problems = (error instanceof ProjectError ? error.problems : []).filter((problem) =>
-      resources.some(({ origin }) => origin !== undefined && problem.startsWith(`${origin}: `)),
-    );
+    const problems = error instanceof ProjectError ? problemsOf(resources, error) : [];
     return problems.length > 0 ? [[part, problems.join('\n')]] : [];
   });
   if (own.length > 0) return new Map(own);
   const suspects = (error instanceof HeadwaterError && rules.suspects?.(error, parts)) || [];
   return new Map((suspects.length > 0 ? suspects : parts).map((part) => [part, message]));
+}
+
+/** What the check refuses is the fault of the edits that lead to it, so a reader that would break stops its input. */
+function problemsOf(resources: readonly Resource[], error: ProjectError): string[] {
+  const isOwn = (name: Name): boolean => resources.some((it) => isObject(it) && sameName(it.name, name));
+  if (error instanceof CheckError)
+    return error.failures.filter(({ causes }) => causes.some(isOwn)).map(({ message }) => message);
+  return error.problems.filter((problem) =>
+    resources.some(({ origin }) => origin !== undefined && problem.startsWith(`${origin}: `)),
+  );
 }
 
 /** Whether a step acts on one of the resources, or on a column of one. */

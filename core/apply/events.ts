@@ -5,6 +5,12 @@ import type { Plan, Step } from '../plan/plan-types';
 export type ApplyEvent =
   | { readonly type: 'lease-held'; readonly holder: string }
   | { readonly type: 'reconnecting' }
+  | {
+      readonly type: 'checking';
+      readonly stage: 'columns' | 'plans';
+      readonly done: number;
+      readonly total: number;
+    }
   | { readonly type: 'planned'; readonly plan: Plan }
   | { readonly type: 'started' | 'finished'; readonly step: Step }
   | { readonly type: 'waiting'; readonly step: Step; readonly progress: string }

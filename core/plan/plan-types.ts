@@ -1,6 +1,9 @@
 import type { Name, Resource } from '../model';
 import type { Sensitive } from '../sql';
+import type { ColumnChange, Excerpt, Findings, Seed } from './findings';
 import type { Sides } from './strategies/deploy/sides';
+
+export type * from './findings';
 
 export const PLAN_FORMAT_VERSION = 1;
 
@@ -44,6 +47,8 @@ export type NoteCode =
   | 'cutover'
   | 'mixed-syntax'
   | 'columns-left-out'
+  | 'unchecked'
+  | 'breaks-reader'
   | 'deprecated';
 
 export interface Note {
@@ -102,6 +107,8 @@ export interface Step {
   readonly carried?: true;
   /** The column that a comment is carried over to, if the successor still has it. */
   readonly ifColumn?: string;
+  /** How many of a seed's rows this step adds and removes. */
+  readonly rows?: { readonly added: number; readonly removed: number };
   /** The statements with their secret values. Serializing a plan leaves only placeholders here. */
   readonly unredacted?: readonly Sensitive[];
 }
@@ -114,6 +121,8 @@ export interface Plan {
   readonly basis: Readonly<Record<string, string>>;
   readonly steps: readonly Step[];
   readonly notes: readonly Note[];
+  /** In dependency order. Only a plan that the server has checked has them. */
+  readonly columnChanges?: readonly ColumnChange[];
 }
 
 /** What a plan is to act on. By default: all that is declared, and nothing else. */
@@ -138,6 +147,11 @@ export interface Scope {
   readonly leave?: readonly Name[];
   /** While applying, add to `leave` each declared reader that cannot be rebuilt as it stands. */
   readonly leaveFailingReaders?: boolean;
+  /** Tables to hold to these rows. The check compares them, and the planner gets the result as `findings`. */
+  readonly seeds?: readonly Seed[];
+  /** Shows in the project's files the place that `find` picks in the query of an item. */
+  readonly excerptOf?: (name: Name, find: (query: string) => number | undefined) => Excerpt | undefined;
+  readonly findings?: Findings;
   /** Materialized views to rebuild beside the old ones, although a replacement view seems to fit. */
   readonly reshaped?: readonly Name[];
   /**

@@ -18,6 +18,7 @@ import { findDrops, type Removal, removalSteps, withoutBlocked, withParts } from
 import { planRenames } from './resolve/renames';
 import { swapSteps } from './phases/swap';
 import { resolve } from './resolve/resolve';
+import { rowSteps } from './steps/seed-rows';
 import { liveSettings, twinOf } from './steps/settings';
 import { Transactions } from './steps/step';
 import { findStrays } from './compare/strays';
@@ -110,6 +111,7 @@ export function draft({ declarations, renames, obsolete }: Aligned, context: Con
       ...renames,
       ...removalSteps(withoutBlocked(work.stale, () => false, context)),
       ...attacher.revocations(),
+      ...rowSteps(input),
     ],
     stage: [...staged, ...attacher.forOthers()],
     await: awaitSteps(input),

@@ -189,10 +189,10 @@ select {% for kind in (rows.columns[0].values() if execute else []) %}1 as {{ ki
     expect(await wide()).toEqual([{ x: 1, y: 1, names: 'kind n' }]);
 
     project.write({ 'seeds/kinds.csv': 'kind\nx\nz\n' });
-    expect((await project.plan()).pending).toEqual([
-      expect.stringContaining('rows +1 -1'),
-      expect.stringContaining('model wide'),
-    ]);
+    expect(await project.plan()).toMatchObject({
+      steps: [{ rows: { added: 1 } }, { rows: { removed: 1 } }],
+      pending: [expect.stringContaining('model wide')],
+    });
     await project.headwater('apply', '--auto-approve');
     expect(await wide()).toEqual([{ x: 1, z: 1, names: 'kind n' }]);
     expect((await project.attempt(['plan', '--detailed-exitcode'])).code).toBe(0);

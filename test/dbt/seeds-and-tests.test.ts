@@ -1,3 +1,7 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { parseTargetUrl, withSession } from '../../core';
+import { withLease } from '../../core/apply/lease';
+import { eventually } from '../support/eventually';
 import { type Materialize, startMaterialize } from '../support/materialize';
 import { dbtProject } from './project';
 
@@ -39,6 +43,28 @@ test('a seed is loaded only where it differs, and a bad cell changes nothing', a
   });
   expect(await rows()).toEqual(loaded);
   expect(await project.ids()).toEqual(ids);
+});
+
+test('runs that overlap load the rows of a seed once', async () => {
+  const project = projectOf({ 'seeds/s.csv': 'n\n1\n' });
+  await project.headwater('seed');
+  project.write({ 'seeds/s.csv': 'n\n1\n2\n' });
+  const rows = () => sandbox.query(`SELECT n FROM ${project.schema}.s ORDER BY n`);
+  const comparisons = () => sandbox.statements().filter((sql) => sql.includes('AS typed')).length;
+
+  // Both find the row missing while a third holds the lease.
+  const before = comparisons();
+  let runs: Promise<unknown>;
+  await withSession(parseTargetUrl(sandbox.url), (session) =>
+    withLease(session, {}, async () => {
+      runs = Promise.all([project.headwater('seed'), project.headwater('seed')]);
+      await eventually(() => expect(comparisons()).toBeGreaterThanOrEqual(before + 2));
+      await sleep(500);
+      expect(await rows()).toEqual([{ n: 1 }]);
+    }),
+  );
+  await runs;
+  expect(await rows()).toEqual([{ n: 1 }, { n: 2 }]);
 });
 
 test('a seed takes new columns with --full-refresh, and its readers follow', async () => {

@@ -21,6 +21,7 @@ import { DEPLOY_GUARDED, phasePlan } from '../../core/plan/strategies/deploy/pha
 import { planStage, type StagePlan, type StageRequest } from '../../core/plan/strategies/deploy/stage';
 import { checkPromotable, planPromotion, planRollback } from '../../core/plan/strategies/deploy/swap';
 import type { Hazard, Plan } from '../../core/plan/plan-types';
+import { checkStaging } from './check';
 import type { Deployable } from './deployable';
 
 const DEFAULT_MAX_LAG_SECONDS = 10;
@@ -175,7 +176,9 @@ export class Deployment {
     const sight = await this.#look();
     const wanted = await this.project.declare(this.session, greenOf(sight), allow);
     const request = { ...wanted, home: sight.home, allow, supersedes };
-    return { ...planStage(request, sight.catalog), request };
+    const staged = planStage(request, sight.catalog);
+    const plan = await checkStaging(this.session, request, sight.catalog, staged.plan, this.options);
+    return { ...staged, plan, request };
   }
 
   /** Says whether it ran, which in a dry run it does not. */

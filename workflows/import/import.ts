@@ -123,7 +123,7 @@ async function importModels(
 async function changesOf(projectDir: string, session: Session): Promise<string[]> {
   try {
     const declared = await (await openProject({ projectDir })).declare(session, []);
-    const { plan } = await planLive(session, declared.project, declared.scope);
+    const { plan } = await planLive(session, declared.project, declared.scope, { check: false });
     const names = [...new Set(plan.steps.map(({ name }) => name))];
     return names.length === 0
       ? []

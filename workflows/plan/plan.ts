@@ -18,7 +18,7 @@ import { itemsToReplace } from './replace';
 import type { SavedPlan } from './saved-plan';
 import { type ChosenTarget, chooseTarget, type TargetFlags } from '../project/target';
 
-export interface PlanOptions extends ProjectOptions, TargetFlags {
+export interface PlanOptions extends ProjectOptions, TargetFlags, Pick<RunOptions, 'onEvent'> {
   readonly allow?: readonly string[];
   readonly prune?: boolean;
   /** A replaced table takes in the columns that its upstream has gained. */
@@ -88,8 +88,11 @@ export async function withServer<T>(
   );
 }
 
-async function preview({ chosen, session, declared, scope, allow }: Connected): Promise<Preview> {
-  const { plan } = await planLive(session, declared.project, scope);
+async function preview(
+  { chosen, session, declared, scope, allow }: Connected,
+  options?: PlanOptions,
+): Promise<Preview> {
+  const { plan } = await planLive(session, declared.project, scope, options);
   return {
     plan: { ...plan, notes: [...plan.notes, ...declared.notes] },
     pending: declared.pending,
@@ -100,7 +103,7 @@ async function preview({ chosen, session, declared, scope, allow }: Connected): 
 
 /** What an apply would do. It sends no DDL. */
 export function planProject(options: PlanOptions): Promise<Preview> {
-  return withProject(options, preview);
+  return withProject(options, (connected) => preview(connected, options));
 }
 
 /** Gives nothing if the plan was not approved. */
@@ -108,14 +111,15 @@ export function applyProject(options: ApplyProjectOptions): Promise<ApplyResult 
   return withProject(options, async (whole) => {
     const connected = whole.opened.hasTerraformState ? await leaveToTerraform(whole) : whole;
     const { session, declared, scope, allow } = connected;
-    const shown = await preview(connected);
+    const shown = await preview(connected, options);
     const { saved } = options;
     if (saved && saved.request.target !== shown.target) {
       throw new RefusedError(
         `The plan was made for ${saved.request.target}, not ${shown.target}, so it was not applied. Plan again.`,
       );
     }
-    if (saved) checkNotStale(saved, shown.plan);
+    const steps = shown.plan.steps.filter(({ rows }) => !rows || saved?.hasSeedRows);
+    if (saved) checkNotStale(saved, { ...shown.plan, steps });
     options.onPlan?.(shown);
     checkPermitted(shown.plan, allow);
     const hasWork = shown.plan.steps.length + shown.pending.length > 0;

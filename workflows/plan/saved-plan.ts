@@ -26,6 +26,8 @@ const savedPlan = z.object({
   basis: z.record(z.string(), z.string()),
   steps: z.array(z.object({ action: z.string(), name: z.string(), sql: z.array(z.string()) })),
   request,
+  /** Absent in the plans of earlier releases, which loaded the rows of seeds after the steps. */
+  hasSeedRows: z.boolean().optional(),
 });
 
 export type SavedPlan = z.output<typeof savedPlan>;
@@ -33,7 +35,7 @@ export type SavedPlan = z.output<typeof savedPlan>;
 export function savePlan(file: string, plan: Plan, target: string, flags: object): void {
   const asked = request.parse({ target, flags });
   try {
-    writeFileSync(file, `${JSON.stringify({ ...plan, request: asked }, null, 2)}\n`);
+    writeFileSync(file, `${JSON.stringify({ ...plan, request: asked, hasSeedRows: true }, null, 2)}\n`);
   } catch (error) {
     throw new HeadwaterError(
       `The plan cannot be written to ${file} (${messageOf(error)}). Give --out another place.`,

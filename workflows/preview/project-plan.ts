@@ -13,7 +13,8 @@ export function planOnClone(project: OpenProject, clone: Target, capture: Captur
   return withSession(target, async (session) => {
     try {
       const declared = await project.declare(session, project.settings.allow ?? []);
-      const { steps, notes } = (await planLive(session, declared.project, declared.scope)).plan;
+      const { steps, notes } = (await planLive(session, declared.project, declared.scope, { check: false }))
+        .plan;
       return { steps, notes: [...notes, ...declared.notes] };
     } catch (error) {
       if (error instanceof HeadwaterError) return { error: error.message };

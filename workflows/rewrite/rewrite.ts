@@ -54,7 +54,7 @@ export function rewriteProject(options: RewriteOptions): Promise<Rewritten> {
     const paths = Object.keys(rewriting.files).sort();
     const written = options.write === true && paths.length > 0;
     if (written) {
-      const { plan } = await planLive(session, declared.project, scope);
+      const { plan } = await planLive(session, declared.project, scope, { check: false });
       const restore = files.write(rewriting.files);
       try {
         notes.push(...(await verify(options, session, plan.steps, rewriting.rewritten)));
@@ -148,7 +148,7 @@ async function verify(
   forms: readonly TableForm[],
 ): Promise<string[]> {
   const { project, scope } = await (await openProject(options)).declare(session, []);
-  const { plan } = await planLive(session, project, scope);
+  const { plan } = await planLive(session, project, scope, { check: false });
   const unbuilt = forms.filter(({ isLive }) => !isLive).flatMap(({ source, tables }) => [source, ...tables]);
   const expected = new Set([
     ...before.map(({ name }) => name),

@@ -79,7 +79,7 @@ async function readStatus({
   declared,
   scope,
 }: { session: Session } & Partial<Connected>): Promise<Status> {
-  const planned = declared && (await planLive(session, declared.project, scope));
+  const planned = declared && (await planLive(session, declared.project, scope, { check: false }));
   const catalog = planned?.catalog ?? (await readCatalog(session));
   const health = new Map((await readIngestionHealth(session)).map((row) => [row.id, ingestionHealth(row)]));
   const sources = [...catalog.named()].flatMap((live) => {

@@ -15,7 +15,7 @@ import type { Changes } from '../compare/changes';
 import type { Build, Context } from '../context';
 import { hookSteps } from '../steps/create-steps';
 import { compare, createSql } from '../kinds';
-import type { Step } from '../plan-types';
+import type { Scope, Step } from '../plan-types';
 import { scratchName } from '../scratch';
 import { sqlTarget } from '../server-kind';
 import { hazard, step } from '../steps/step';
@@ -29,6 +29,8 @@ export interface Amendment extends Build {
   readonly replacement: MaterializedView;
   /** The replacement view, if a killed run made it. */
   readonly reused?: LiveObject;
+  /** The server has said that the columns, their nullability and the keys all stay. */
+  readonly fits: boolean;
 }
 
 /** Takes from the builds those that a replacement view can do: the columns stay, and no input is replaced. */
@@ -37,7 +39,7 @@ export function takeAmendments({ builds }: Changes, context: Context): Amendment
   if (catalog.server.version < SAFE_SINCE || strategy.holdsPredecessors) return [];
   const candidates = new Set(
     [...builds.values()].filter(
-      (build) => keepsColumns(build) && !scope.reshaped?.some((name) => sameName(name, build.object.name)),
+      (build) => mayFit(build, scope) && !scope.reshaped?.some((name) => sameName(name, build.object.name)),
     ),
   );
   const inputs = (key: string): string[] => {
@@ -56,16 +58,21 @@ export function takeAmendments({ builds }: Changes, context: Context): Amendment
       if (object.kind !== 'materialized-view' || old?.kind !== 'materialized-view') return [];
       const replacement = { ...object, name: scratchName(object.name, 'next'), replaces: object.name };
       const staged = catalog.item(replacement.name);
-      const fits = staged?.kind === 'materialized-view' && compare(replacement, staged, catalog).length === 0;
-      return [{ ...build, old, replacement, reused: fits ? staged : undefined }];
+      const fits = scope.findings?.replacements.get(keyOf(object)) === 'fits';
+      const isStaged =
+        staged?.kind === 'materialized-view' && compare(replacement, staged, catalog).length === 0;
+      return [{ ...build, old, replacement, reused: isStaged ? staged : undefined, fits }];
     });
   for (const { object } of amendments) builds.delete(keyOf(object));
   return amendments;
 }
 
-function keepsColumns({ object, old, differences, reason }: Build): boolean {
+/** The server's word counts where it has one. Without a check, the select lists are all there is to go by. */
+function mayFit({ object, old, differences, reason }: Build, { findings }: Scope): boolean {
   if (object.kind !== 'materialized-view' || old?.kind !== 'materialized-view' || reason !== undefined)
     return false;
+  const fit = findings?.replacements.get(keyOf(object));
+  if (fit !== undefined) return fit !== 'differs';
   const [wanted, found] = [object, old].map(({ query }) => guessOutputNames(query));
   const changesNulls = differences.some(
     ({ property }) => property === 'column names' || property === 'assert not null',
@@ -79,7 +86,9 @@ export function amendmentSteps(amendment: Amendment, attacher: Attacher): Step[]
   const { object, old, replacement, reused, differences } = amendment;
   const created = step('replace', object, [createSql(replacement)], {
     differences,
-    reason: 'in place; if the server finds that its columns differ, it is rebuilt beside with its readers',
+    reason: amendment.fits
+      ? 'in place, so its readers stay'
+      : 'in place if its columns, their nullability and its keys stay, which cannot be known yet; otherwise it is rebuilt beside with its readers',
     hazards: [hazard('rehydrates', object.name)],
     amends: object.name,
   });

@@ -2,6 +2,7 @@ import { asComment, codeBlock, codeSpan, folded } from '../../markdown';
 import { count } from '../../printable';
 import { consentFlags } from '../checks/consent';
 import type { Hazard, Plan } from '../plan-types';
+import { columnEntries } from './columns';
 import { changeEntries, type Entry } from './entries';
 import { groupNotes, someNames } from './notes';
 import { renderSql } from './sql';
@@ -42,7 +43,7 @@ export function renderMarkdown(
       : '',
     ...pending.map((work) => `Afterwards: ${codeSpan(work)}`),
     ...notes,
-    ...changeEntries(steps).map(entry),
+    ...[...changeEntries(steps), ...columnEntries(plan)].map(entry),
     steps.length > 0 ? folded(describeMechanics(plan), [codeBlock(renderSql(plan).trimEnd(), 'sql')]) : '',
   ];
   return asComment(

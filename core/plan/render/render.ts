@@ -1,6 +1,7 @@
 import { createColors } from 'picocolors';
 import { printable } from '../../printable';
 import type { Plan } from '../plan-types';
+import { columnEntries } from './columns';
 import type { Line } from './differences';
 import { changeEntries, type Entry, stepEntries } from './entries';
 import { groupNotes, someNames } from './notes';
@@ -51,6 +52,7 @@ function renderSteps(plan: Plan, { verbose, phase }: RenderOptions, colors: Colo
     phase ?? '',
     renderSummary(summarize(steps), colors),
     ...(verbose ? stepEntries : changeEntries)(steps).map((entry) => renderEntry(entry, colors)),
+    ...columnEntries(plan).map((entry) => renderEntry(entry, colors)),
     verbose ? '' : hazards.join('\n'),
     ending.join('\n'),
   ];
