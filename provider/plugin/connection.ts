@@ -53,6 +53,11 @@ export class Connection {
 
   readonly query: Query = (sql, params) => this.#inTurn((session) => session.query(sql, params));
 
+  /** Runs work that changes nothing. */
+  read<T>(work: (session: Session) => Promise<T>): Promise<T> {
+    return this.#inTurn(work);
+  }
+
   /** Runs work that may change the catalog. Snapshots that are asked for from now on come after it. */
   change<T>(work: (session: Session) => Promise<T>): Promise<T> {
     this.#snapshot = undefined;

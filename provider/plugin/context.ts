@@ -4,6 +4,7 @@ import type { Declared } from '../schema/provider-block';
 import { Claims } from './claims';
 import { Connection } from './connection';
 import { DdlQueue } from './ddl-queue';
+import { PlannedItems } from './planned-items';
 import { regionOf } from './region';
 import { Renames } from './renames';
 
@@ -18,6 +19,7 @@ export interface Context extends Declared {
   readonly queue: DdlQueue;
   readonly renames: Renames;
   readonly claims: Claims;
+  readonly planned: PlannedItems;
   /** The catalog id that each resource's unchanging `id` now stands for. */
   readonly catalogIds: Map<string, string>;
 }
@@ -34,6 +36,7 @@ export function createContext(settings: ProviderSettings, resolveTarget: Resolve
     queue: new DdlQueue(connection, allow, names.declared),
     renames: new Renames(),
     claims: new Claims(),
+    planned: new PlannedItems(),
     catalogIds: new Map(),
   };
 }

@@ -9,7 +9,7 @@ import type { Context } from './context';
 import { declareState, type StackType, twinOf } from './declarations';
 import { warning } from './diagnostics';
 import type { Intent } from './intent';
-import { deferredWarning, noteWarnings, preview, releaseWarning, stepsWarning, subjectOf } from './preview';
+import { columnsWarning, deferredWarning, noteWarnings, preview, releaseWarning, stepsWarning, subjectOf } from './preview';
 import type { Diagnostic } from './protocol/messages';
 import { checkRegion } from './region';
 
@@ -32,6 +32,7 @@ export async function planUpsert(
   if (context) {
     checkRegion(config.region, context.region);
     await claimNames(stackType, prior, config, context);
+    if (prior && holdsUnknown(config)) context.planned.recordUnknown();
   }
   const planned =
     !context || holdsUnknown(config)
@@ -57,7 +58,9 @@ async function planKnown(
   const [main] = change.resources;
   const subject = subjectOf(main, type.type);
 
-  const previewed = change.collision ?? preview(change, catalog, context);
+  const first = change.collision ?? preview(change, catalog, context);
+  const previewed =
+    first instanceof HeadwaterError ? first : await context.planned.check(change, first, catalog, context);
   if (isObject(main)) renames.record(main);
   if (previewed instanceof HeadwaterError) {
     if (previewed instanceof ProjectError && change.drop.length === 0) throw previewed;
@@ -70,6 +73,7 @@ async function planKnown(
   const diagnostics = [
     ...(!prior && twinOf(type, declaration, catalog) && isObject(main) ? [adoptionWarning(subject)] : []),
     ...stepsWarning(subject, previewed.steps),
+    ...columnsWarning(subject, previewed),
     ...releaseWarning(subject, change.released),
     ...noteWarnings(previewed.notes),
   ];

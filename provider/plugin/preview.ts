@@ -1,5 +1,6 @@
 import {
   type Catalog,
+  type Findings,
   formatName,
   HeadwaterError,
   isObject,
@@ -16,6 +17,7 @@ import {
   type Step,
 } from '../../core';
 import { reachable } from '../../core/collections';
+import { columnEntries } from '../../core/plan/render/columns';
 import { type Change, scopeOf } from './change';
 import type { Context } from './context';
 import { warning } from './diagnostics';
@@ -24,11 +26,16 @@ import type { Diagnostic } from './protocol/messages';
 /** The plan of one resource's change, or why there is none until other resources have been applied. */
 export type Preview = Plan | HeadwaterError;
 
-export function preview(change: Change, catalog: Catalog, { declared }: Context): Preview {
+export function preview(
+  change: Change,
+  catalog: Catalog,
+  { declared }: Context,
+  findings?: Findings,
+): Preview {
   const readers = change.drop.flatMap((resource) => readersOf(resource, catalog));
   const scope = { ...scopeOf(change, declared), drop: [...change.drop, ...readers], assumeInputs: true };
   try {
-    const whole = plan({ resources: change.resources }, catalog, scope);
+    const whole = plan({ resources: change.resources }, catalog, { ...scope, findings });
     const others = new Set(readers.map(({ name }) => formatName(name)));
     return { ...whole, steps: whole.steps.filter(({ name }) => !others.has(name)) };
   } catch (error) {
@@ -66,6 +73,16 @@ export function stepsWarning(subject: string, steps: readonly Step[]): Diagnosti
   ]);
   // Terraform wraps every line of a detail that does not start with a space.
   return [warning(`SQL for ${subject}`, lines.join('\n').replace(/^/gm, '  '))];
+}
+
+export function columnsWarning(subject: string, planned: Plan): Diagnostic[] {
+  const lines = columnEntries(planned).flatMap((entry) => [
+    entry.subject,
+    ...entry.lines.map(({ mark, text }) => `  ${mark} ${text}`),
+  ]);
+  return lines.length > 0
+    ? [warning(`Columns change with ${subject}`, lines.join('\n').replace(/^/gm, '  '))]
+    : [];
 }
 
 export function deferredWarning(subject: string, why: string): Diagnostic {
