@@ -24,6 +24,8 @@ export interface Invocation {
   /** The flags, under dbt's names: what `invocation_args_dict` and run_results.json hold. */
   readonly args: Readonly<Record<string, unknown>>;
   readonly fullRefresh: boolean;
+  /** `--empty`: models and tests read no rows of what they refer to. */
+  readonly empty?: boolean;
   readonly storeFailures: boolean;
   readonly reporter: Reporter;
 }

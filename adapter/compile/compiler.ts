@@ -141,10 +141,14 @@ export class Compiler {
     if (!node.template)
       throw errorAt(node.place, `'${labelOf(node)}' cannot be compiled until its errors are fixed`);
     const inlined = new Set<Model>();
+    // The statement of a source or a sink takes a name, where a query could take a subquery.
+    const isEmpty =
+      this.project.invocation.empty === true &&
+      !/^(source|source_table|sink)$/.test(String(node.config.materialized));
     const context = this.contextOf(node, database, {
       relationOf: (target) => {
         if (target.resourceType === 'model' && isEphemeral(target) && target !== node) inlined.add(target);
-        return this.relationOf(target);
+        return isEmpty ? this.relationOf(target).with({ isEmpty }) : this.relationOf(target);
       },
     });
     if (node.resourceType === 'test' && node.generic) {

@@ -26,6 +26,8 @@ interface Description {
   readonly type?: string;
   /** Of `information_schema('columns')`: the view, which prints after the other parts. */
   readonly view?: string;
+  /** It prints as a query for none of its rows, which is how `--empty` works. */
+  readonly isEmpty?: boolean;
 }
 
 const KINDS = 'table view materialized_view cte source source_table sink pointer function'.split(' ');
@@ -85,6 +87,11 @@ export class Relation extends HostObject {
   }
 
   override toString(): string {
+    return this.description.isEmpty ? `(select * from ${this.render()} where false limit 0)` : this.render();
+  }
+
+  /** The name alone. */
+  render(): string {
     const { path, quoting, included, view } = this.description;
     const parts = PARTS.flatMap((part) => {
       const text = path[part];
@@ -156,7 +163,7 @@ function informationSchema({ description: { path, quoting } }: Relation, view?: 
 const OPTIONAL_PARTS = ['database?', 'schema?', 'identifier?'] as const;
 
 const METHODS = methodTable<Relation>({
-  render: method([], (self) => self.toString()),
+  render: method([], (self) => self.render()),
   render_limited: method([], (self) => self.toString()),
   get: method(['key', 'default?'], (self, key, fallback) => self.attribute(toText(key)) ?? fallback ?? null),
   include: method(OPTIONAL_PARTS, (self, ...flags) =>

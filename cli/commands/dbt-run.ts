@@ -24,6 +24,7 @@ const OPTIONS = {
   ...RUN_OPTIONS,
   ...ALLOW_OPTION,
   ...TIMEOUT_OPTION,
+  empty: { type: 'boolean', describe: 'Build and test on no rows of each ref() and source()' },
   'store-failures': { type: 'boolean', describe: 'Keep the rows that break a test in a view' },
 } as const;
 

@@ -15,6 +15,7 @@ export interface DbtOptions extends ProjectChoice, SelectionChoice {
   /** The ids of the nodes to work on, in place of a selection. */
   readonly nodeIds?: ReadonlySet<string>;
   readonly fullRefresh?: boolean;
+  readonly empty?: boolean;
   readonly storeFailures?: boolean;
   readonly failFast?: boolean;
   /** What warns while the project is loaded, in a template or in a test, fails instead. */
@@ -61,6 +62,7 @@ export function invocationOf(command: string, options: DbtOptions, reporter: Rep
     vars,
     args: { ...argsOf(command, options), vars, warn_error_options: policy.options },
     fullRefresh,
+    empty: options.empty,
     storeFailures,
     reporter: { ...reporter, warn },
   });
