@@ -5,8 +5,10 @@ import { applyCommand } from './commands/apply';
 import { commandFirst } from './commands/dbt-environment';
 import { dbtJobCommands } from './commands/dbt-jobs';
 import { dbtRunCommands } from './commands/dbt-run';
+import { dbtShowCommands } from './commands/dbt-show';
 import { dbtToolCommands } from './commands/dbt-tools';
 import { deployCommand } from './commands/deploy';
+import { devCommand } from './commands/dev';
 import { importCommand } from './commands/import';
 import { initCommand } from './commands/init';
 import { migrateCommand } from './commands/migrate';
@@ -42,7 +44,7 @@ async function main(): Promise<void> {
     })
     .command(planCommand)
     .command(applyCommand)
-    .command([...dbtRunCommands, ...dbtToolCommands, ...dbtJobCommands])
+    .command([...dbtRunCommands, ...dbtShowCommands, devCommand, ...dbtToolCommands, ...dbtJobCommands])
     .command(deployCommand)
     .command(statusCommand)
     .command(migrateCommand)

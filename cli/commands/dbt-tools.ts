@@ -153,7 +153,6 @@ const ABSENT = {
   snapshot:
     'Materialize cannot take snapshots. Keep history with retain_history, or write changes to a sink.',
   clone: 'Use --defer, or `headwater sandbox clone` to rehearse on a copy of the catalog.',
-  show: 'Run `headwater compile --select NAME`, and give the SQL to psql.',
 };
 
 const refusals = Object.entries(ABSENT).map(([name, advice]): CommandModule => ({
