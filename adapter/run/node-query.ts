@@ -134,7 +134,8 @@ export function inlineNode({ root, profile }: LoadedProject, code: string): Anal
   return {
     ...{ resourceType: 'analysis', id: `sql_operation.${root.name}.${name}`, name, packageName: root.name },
     ...{ fqn: [root.name, name], file, path: file, place, config: {}, unrenderedConfig: {} },
-    ...{ tags: [], description: '', references: [], code, template: compileSql(code, place) },
+    ...{ tags: [], description: '', references: [], columns: [], code, template: compileSql(code, place) },
+    ...{ macros: [], vars: [], configCalls: {} },
     relation: { database: profile.database, schema: profile.schema, identifier: name, quoting: {} },
   };
 }

@@ -9,7 +9,15 @@ import type { Context } from './context';
 import { declareState, type StackType, twinOf } from './declarations';
 import { warning } from './diagnostics';
 import type { Intent } from './intent';
-import { columnsWarning, deferredWarning, noteWarnings, preview, releaseWarning, stepsWarning, subjectOf } from './preview';
+import {
+  columnsWarning,
+  deferredWarning,
+  noteWarnings,
+  preview,
+  releaseWarning,
+  stepsWarning,
+  subjectOf,
+} from './preview';
 import type { Diagnostic } from './protocol/messages';
 import { checkRegion } from './region';
 

@@ -46,7 +46,7 @@ test('a model that fails leaves the old one serving, and skips only what reads i
   });
   const { code, output } = await project.attempt(['run']);
   expect(code).toBe(1);
-  expect(output).toMatch(/models\/b.sql:1:1: .*column "missing" does not exist/);
+  expect(output).toMatch(/models\/b.sql:1:85: .*column "missing" does not exist/);
   expect(project.statuses()).toEqual({ a: 'success', apart: 'success', b: 'error', c: 'skipped' });
   expect(await project.ids()).toEqual({ ...before, apart: expect.not.stringMatching(`^${before.apart}$`) });
   expect(await sandbox.query(`SELECT n FROM ${project.schema}.c`)).toEqual([{ n: 11 }]);

@@ -5,7 +5,8 @@ import { apply, readCatalog, withSession } from '../../core';
 import type { Catalog, Plan, Session } from '../../core';
 import { formatName } from '../../core/model';
 import type { RunOptions, RunReporter } from '../dbt/run';
-import { Workspace, invocationOf, targetOf, withDatabase } from '../dbt/workspace';
+import { invocationOf } from '../dbt/invocation';
+import { Workspace, targetOf, withDatabase } from '../dbt/workspace';
 import { DevEnvironment } from './environment';
 
 export interface DevOptions extends RunOptions {
