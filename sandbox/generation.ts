@@ -11,6 +11,7 @@ import type { Environment } from './session/environment';
 import { sessionRows } from './session/login';
 import type { StatementLog } from './session/statement-log';
 import type { Upstreams } from './upstream';
+import { ENGINE_FOLDER, markStarted, requireRows } from './whole-folder';
 
 /** Each generation numbers its connections apart, so that none mistakes another's temporary items for its own. */
 const CONNECTIONS_PER_GENERATION = 1_000_000;
@@ -33,7 +34,8 @@ export async function startGeneration(resources: Resources, options: SandboxOpti
   const { store, upstreams } = resources;
   const { dir, httpPort, report } = options;
   const isWriter = !store.readOnly;
-  const folder = isWriter ? join(dir, 'engine') : undefined;
+  if (isWriter) requireRows(dir, store);
+  const folder = isWriter ? join(dir, ENGINE_FOLDER) : undefined;
   const engine = new RowEngine(store, folder);
   const unsubscribe = await store.subscribe(engine);
   const stopEngine = (): Promise<void> => {
@@ -48,7 +50,10 @@ export async function startGeneration(resources: Resources, options: SandboxOpti
         `Cannot open the sandbox in ${dir}: ${(error as Error).message}. Restore it, or delete it to start empty.`,
       );
     });
-    if (isWriter) for (const warning of await boot(store)) report(warning);
+    if (isWriter) {
+      await store.commit(markStarted(store));
+      for (const warning of await boot(store)) report(warning);
+    }
     const ingestion = isWriter
       ? await startIngestion({ dir, store, engine, upstreams, httpPort })
       : undefined;

@@ -7,6 +7,7 @@ import type { SandboxOptions } from './options';
 import { claimPromotion, readServerFile, removeServerFile, writeServerFile } from './server-file';
 import { StatementLog } from './session/statement-log';
 import { Upstreams, parseUpstreamFlags } from './upstream';
+import { requireLog } from './whole-folder';
 import { Listener } from './wire/listener';
 
 const POLL_MS = 50;
@@ -33,6 +34,7 @@ export async function runSandbox(
   });
   const statementLog =
     options.statementLog === undefined ? undefined : new StatementLog(options.statementLog);
+  requireLog(dir);
   const store = await CatalogStore.open(dir, { follow });
   const resources: Resources = { store, upstreams, statementLog };
   let generation: Generation | undefined;

@@ -47,6 +47,10 @@ export class Storage {
     ]);
     for (const [id, width] of stored?.rows ?? []) this.#widths.set(id ?? '', Number(width));
     const ids = new Set([...this.#widths.keys(), ...(cursors?.rows ?? []).map(([id]) => id ?? '')]);
+    // Ids are given out in order, so these are not the rows of something that was dropped.
+    const lastId = this.catalog.find('counter', 'item')?.last ?? 0;
+    if ([...ids].some((id) => Number(id.slice(1)) > lastId))
+      throw new Error('its log has been cut short, since there are rows of objects that it does not know');
     await this.drop(
       send,
       [...ids].filter((id) => !this.catalog.find('item', id)),
