@@ -2,7 +2,7 @@ import type { Comment } from '../../core/sql';
 import { commentId } from '../catalog/comments';
 import { keyOf } from '../catalog/entries';
 import type { NamedEntry } from '../catalog/entries';
-import { fullName, kindInWords, objectType, typeInWords } from '../catalog/names';
+import { kindInWords, minimalName, objectType, typeInWords } from '../catalog/names';
 import { requirePrivilege } from '../catalog/privileges';
 import { fail } from '../catalog/sql-error';
 import type { Draft } from './context';
@@ -17,7 +17,7 @@ export function comment(draft: Draft, { kind, name, column, comment: text }: Com
   const entry = resolveObject(draft, kind === 'column' ? 'table' : kind, name);
   if (entry.kind === 'item' && kind !== 'column' && kind !== entry.type) {
     fail(
-      `${typeInWords(entry).toUpperCase()} ${fullName(catalog, entry)} is not a ${kindInWords(kind).toUpperCase()}`,
+      `${typeInWords(entry).toUpperCase()} ${minimalName(catalog, scope, entry)} is not a ${kindInWords(kind).toUpperCase()}`,
     );
   }
   const position = column === undefined ? undefined : positionOf(entry, column);

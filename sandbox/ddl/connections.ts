@@ -8,7 +8,6 @@ import type {
   OptionValue,
   ValidateConnection,
 } from '../../core/sql';
-import { itemNames } from '../../core/sql';
 import { definitionOf, redefined } from '../catalog/definition';
 import type { ItemEntry } from '../catalog/entries';
 import { resolveItem } from '../catalog/names';
@@ -82,8 +81,6 @@ export async function alterConnection(
     ...withoutOptions(current.options, ...names, ...cleared),
     ...set,
   ]);
-  const named = itemNames(bindNames(draft, set)).map(({ id = '' }) => draft.catalog.get('item', id));
-  requireUsage(draft.catalog, draft.scope.roleId, named);
   putItem(draft, redefined(item, statement));
   await validate(draft, statement, withOptions);
 }

@@ -1,6 +1,6 @@
 import { quoteIdentifier } from '../../core/sql';
 import type { Drop } from '../../core/sql';
-import { byId, isBuiltin, keyOf } from '../catalog/entries';
+import { isBuiltin, keyOf } from '../catalog/entries';
 import type { ItemEntry, NamedEntry } from '../catalog/entries';
 import { fullName, minimalName, TEMPORARY_SCHEMA_NAME, typeInWords } from '../catalog/names';
 import { parameter } from '../catalog/parameters';
@@ -93,7 +93,6 @@ export function requireNoDependents(
 ): void {
   const dependent = catalog
     .dependents(item.id)
-    .sort(byId)
     .find((other) => (other.type !== 'index' || item.type === 'type') && !alongside.includes(other));
   if (!dependent) return;
   const describe = (entry: ItemEntry): string =>

@@ -46,7 +46,7 @@ export function changePrivileges(
     const written = lettersOf(privileges, grantedAs(objectType(entry)), object);
     requireControl(draft, entry);
     requireSchemaUsage(catalog, scope.roleId, entry);
-    // As in Postgres, a view may be named as a table, and keeps only what applies to it.
+    // A view or a source is granted on as a table, and keeps even the privileges that mean nothing for it.
     const applicable = applicablePrivileges(objectType(entry));
     const idle = privilegeNames(written).filter((name) => !privilegeNames(applicable).includes(name));
     if (idle.length > 0 && privileges !== 'all') {
@@ -55,9 +55,9 @@ export function changePrivileges(
         message: `non-applicable privilege types ${idle.join(', ')} for ${object}`,
       });
     }
-    const letters = selectLetters((letter) => written.includes(letter) && applicable.includes(letter));
+
     const acls = grantees.reduce(
-      (held, grantee) => changeAcl(held, action, { grantee, grantor: entry.owner, privileges: letters }),
+      (held, grantee) => changeAcl(held, action, { grantee, grantor: entry.owner, privileges: written }),
       entry.privileges,
     );
     if (JSON.stringify(acls) !== JSON.stringify(entry.privileges))

@@ -96,9 +96,13 @@ export function skipExisting(draft: Draft, kind: string, name: string): false {
   return false;
 }
 
-/** Binds every name in a statement, or in a part of one, to an id. */
+/** Binds every name in a statement, or in a part of one, to an id. Those that are bound already take no privilege. */
 export function bindNames<Node>({ catalog, scope }: Draft, node: Node): Node {
-  return mapItemNames(node, (name) => storedName(catalog, resolveItem(catalog, scope, name)));
+  return mapItemNames(node, (name) => {
+    const item = resolveItem(catalog, scope, name);
+    if (name.id === undefined) requireUsage(catalog, scope.roleId, [item]);
+    return storedName(catalog, item);
+  });
 }
 
 export function bindCluster({ catalog, scope }: Draft, name: ClusterName | undefined): { id: string } {

@@ -155,7 +155,10 @@ function clusterStatement({ name, managed }: ClusterEntry, version: number): Cre
       : []),
     ...(version >= SINCE.arrangementCompression ? [compression] : []),
     { name: 'INTROSPECTION DEBUGGING', value: { type: 'boolean', value: managed.introspectionDebugging } },
-    textOption('INTROSPECTION INTERVAL', formatInterval(managed.introspectionIntervalMs)),
+    {
+      name: 'INTROSPECTION INTERVAL',
+      value: { type: 'expression', sql: `INTERVAL '${formatInterval(managed.introspectionIntervalMs)}'` },
+    },
     { name: 'MANAGED', value: { type: 'boolean', value: true } },
     ...(estimate === undefined ? [factor] : []),
     textOption('SIZE', managed.size),
