@@ -1,5 +1,6 @@
 import { HeadwaterError, messageOf, RefusedError } from '../core/errors';
 import { redactUrls } from '../core/sql/redact';
+import { explainSystemError } from '../core/system-errors';
 
 export const EXIT = { done: 0, failed: 1, changesPending: 2, refused: 3 } as const;
 
@@ -11,7 +12,8 @@ export function printFailuresWith(print: typeof printFailure): void {
 }
 
 /** Prints an error as a message, and sets the exit code. Only a bug has a stack worth showing. */
-export function reportFailure(error: unknown): void {
+export function reportFailure(failure: unknown): void {
+  const error = explainSystemError(failure);
   const isExpected = error instanceof HeadwaterError;
   const debugging = process.env.HEADWATER_DEBUG === '1' && error instanceof Error;
   const advice =

@@ -1,4 +1,5 @@
 import { ConsentError, HeadwaterError, messageOf, ProjectError } from '../../core';
+import { explainSystemError } from '../../core/system-errors';
 import type { Problem } from '../schema/description';
 import { formatProblem } from '../schema/validate';
 import { consentRequest } from './consent';
@@ -24,7 +25,8 @@ export function invalid(problem: Problem): Diagnostic {
   };
 }
 
-export function diagnosticsOf(thrown: unknown): Diagnostic[] {
+export function diagnosticsOf(failure: unknown): Diagnostic[] {
+  const thrown = explainSystemError(failure);
   if (thrown instanceof ProjectError) {
     return thrown.problems.map((problem) => error('This change cannot be made', problem));
   }
