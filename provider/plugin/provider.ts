@@ -7,6 +7,7 @@ import {
   type Values,
 } from '../schema';
 import { applyUpsert } from './apply-change';
+import { CLOUD_DATA_SOURCE_SCHEMAS, CLOUD_RESOURCE_SCHEMAS } from './cloud-types';
 import { type Context, createContext, required, type ResolveTarget } from './context';
 import { readDataSource } from './data-source';
 import type { StackType } from './declarations';
@@ -40,8 +41,8 @@ export function createProvider(resolveTarget: ResolveTarget): Handlers {
   return {
     GetProviderSchema: () => ({
       provider: schemaOf(providerBlock),
-      resourceSchemas: schemasOf(RESOURCE_TYPES, STATE_VERSION),
-      dataSourceSchemas: schemasOf(DATA_SOURCE_TYPES),
+      resourceSchemas: { ...schemasOf(RESOURCE_TYPES, STATE_VERSION), ...CLOUD_RESOURCE_SCHEMAS },
+      dataSourceSchemas: { ...schemasOf(DATA_SOURCE_TYPES), ...CLOUD_DATA_SOURCE_SCHEMAS },
       serverCapabilities: { planDestroy: true, getProviderSchemaOptional: true, moveResourceState: true },
     }),
 

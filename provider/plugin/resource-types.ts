@@ -6,6 +6,7 @@ import {
   type ResourceDescription,
   RESOURCES,
 } from '../schema';
+import { CLOUD_ADVICE } from './cloud-types';
 
 /** Terraform applies a resource only if some attribute differs, and not all work shows in one. */
 const IN_SYNC: Attribute = {
@@ -44,7 +45,5 @@ export const DATA_SOURCE_TYPES: ReadonlyMap<string, DataSourceDescription> = new
 export function typeNamed<T>(types: ReadonlyMap<string, T>, name: string): T {
   const type = types.get(name);
   if (type) return type;
-  throw new HeadwaterError(
-    `${name} is not a type of this provider.\nCloud-account resources stay with the provider MaterializeInc/materialize.`,
-  );
+  throw new HeadwaterError(`${name} is not a type of this provider.\n${CLOUD_ADVICE}`);
 }

@@ -12,8 +12,6 @@ const RESERVED_OPTIONS = ['transaction_isolation', 'application_name'];
 const fromEnv = <Field extends z.ZodType>(env: string, field: Field): z.ZodOptional<Field> =>
   mark(field.optional(), { env });
 
-const cloudOnly = text('Accepted for the sake of existing configurations, and not used.').optional();
-
 const sessionOptions = z
   .record(z.string(), z.string())
   .refine(
@@ -28,10 +26,7 @@ export const providerBlock = describe({
   type: 'materialize',
   summary: 'Where Materialize is, and what may be lost there.',
   attributes: {
-    host: fromEnv(
-      'MZ_HOST',
-      text("The server. In Materialize Cloud, it is under Connect in the region's console."),
-    ),
+    host: fromEnv('MZ_HOST', text('The server. If omitted, an app password finds it in Materialize Cloud.')),
     port: fromEnv('MZ_PORT', port('The SQL port; 6875 if omitted.')),
     username: fromEnv('MZ_USERNAME', text('The role to connect as; `materialize` if omitted.')),
     password: fromEnv('MZ_PASSWORD', sensitive(text('Its password, or an app password.'))),
@@ -46,10 +41,13 @@ export const providerBlock = describe({
     options: mark(sessionOptions, {
       description: 'Session variables for every connection, such as `cluster`.',
     }).optional(),
-    default_region: fromEnv('MZ_DEFAULT_REGION', text('The region that `host` is in.')),
-    endpoint: cloudOnly,
-    cloud_endpoint: cloudOnly,
-    base_endpoint: cloudOnly,
+    default_region: fromEnv(
+      'MZ_DEFAULT_REGION',
+      text('The region of Materialize Cloud; `aws/us-east-1` if there is no `host`.'),
+    ),
+    endpoint: fromEnv('MZ_ENDPOINT', text('Where an app password signs in to Materialize Cloud.')),
+    cloud_endpoint: fromEnv('MZ_CLOUD_ENDPOINT', text('Where Materialize Cloud lists its regions.')),
+    base_endpoint: text('Accepted for the sake of existing configurations, and not used.').optional(),
     sandbox: extra(flag("Use the project's embedded sandbox, and no server.")),
     sandbox_upstreams: extra(
       textMap(

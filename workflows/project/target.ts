@@ -8,6 +8,7 @@ import {
 } from '../../core/client/target';
 import { HeadwaterError } from '../../core/errors';
 import { splitConsent } from '../../core/plan/checks/consent';
+import { type CloudAccount, cloudAccountOf } from '../../provider/schema/cloud-account';
 import { type ProviderSettings, stackTarget } from '../../provider/schema/provider-block';
 
 /** What the command line says of the target. */
@@ -20,6 +21,8 @@ export interface TargetFlags {
 export interface TargetSettings {
   readonly projectDir: string;
   readonly target?: Target;
+  /** In place of `target`: an account to look the server up in, and the rest of the target. */
+  readonly cloud?: { readonly account: CloudAccount; readonly rest: Omit<Target, 'host' | 'port' | 'user'> };
   readonly sandbox?: boolean;
   readonly upstreams?: Readonly<Record<string, string>>;
   /** The project's standing consent. */
@@ -57,9 +60,14 @@ export async function chooseTarget(flags: TargetFlags, own: TargetSettings): Pro
   }
   if (settings.target) return server(settings.target, stack ? 'the stack' : "the project's settings");
   if (process.env.HEADWATER_URL) return server(parseTargetUrl(process.env.HEADWATER_URL), 'HEADWATER_URL');
+  if (settings.cloud) {
+    const { account, rest } = settings.cloud;
+    const { findCloudServer } = await import('./cloud.js');
+    return server({ ...rest, ...(await findCloudServer(account)) }, `Materialize Cloud's ${account.region}`);
+  }
   throw new HeadwaterError(
     'No server is named. Give --url postgres://…, a host in the project (or MZ_HOST), or HEADWATER_URL. ' +
-      "In Materialize Cloud, the host is under Connect in the region's console. To rehearse without a server, use the sandbox.",
+      'For Materialize Cloud, an app password (mzp_…) in the provider block will do. To rehearse without a server, use the sandbox.',
   );
 }
 
@@ -74,9 +82,11 @@ export function fromProviderBlock(block: ProviderSettings): TargetSettings {
     options = {},
   } = block;
   const ssl = { mode: parseSslMode(block.sslmode ?? 'require'), rootCert: process.env.PGSSLROOTCERT };
+  const account = cloudAccountOf(block);
   return {
     projectDir: block.project_dir ?? '.',
     target: host ? { host, port, user: username, password, database, ssl, options } : undefined,
+    cloud: account && { account, rest: { password, database, ssl, options } },
     sandbox: block.sandbox,
     upstreams: block.sandbox_upstreams,
     allow: block.allow,
