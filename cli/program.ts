@@ -9,6 +9,7 @@ import { dbtShowCommands } from './commands/dbt-show';
 import { dbtToolCommands } from './commands/dbt-tools';
 import { deployCommand } from './commands/deploy';
 import { devCommand } from './commands/dev';
+import { doctorCommand } from './commands/doctor';
 import { importCommand } from './commands/import';
 import { initCommand } from './commands/init';
 import { migrateCommand } from './commands/migrate';
@@ -20,9 +21,10 @@ import { reportFailure } from './failure';
 import { catchSignals, stopSignal } from './signals';
 
 // A reader that has seen enough, such as `head`, closes the pipe.
-process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-  if (error.code !== 'EPIPE') throw error;
+process.stdout.once('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') process.once('exit', () => reportFailure(error));
 });
+process.stdout.on('error', () => undefined);
 
 /** Taken for a file, a source or a selector, it would be repeated with its password. */
 function refuseStrayUrl(): void {
@@ -47,6 +49,7 @@ async function main(): Promise<void> {
     .command([...dbtRunCommands, ...dbtShowCommands, devCommand, ...dbtToolCommands, ...dbtJobCommands])
     .command(deployCommand)
     .command(statusCommand)
+    .command(doctorCommand)
     .command(migrateCommand)
     .command(importCommand)
     .command(initCommand)

@@ -1,4 +1,5 @@
-import { type CatalogObject, clusterOf, inputsOf, item } from '../../../model';
+import type { LiveObject } from '../../../catalog/live';
+import { type Address, type CatalogObject, clusterOf, inputsOf, item } from '../../../model';
 import { type Alter, type CreateStatement, isCreate, itemNames, type Statement } from '../../../sql';
 import type { Access, Securable } from './access';
 import { addressIn, beside, containerCreatedBy, itemsCreatedBy, progressOf, roleIn } from './statements';
@@ -78,6 +79,18 @@ export class Requirements {
       default:
         return [];
     }
+  }
+
+  toOwn(address: Address): Requirement[] {
+    return this.#own(this.access.find(address));
+  }
+
+  /** To build an item again and drop the old one. A view is of no use unless it can be read. */
+  toReplace(live: LiveObject): Requirement[] {
+    const object = this.access.find(item(live.name));
+    if (!object || live.kind === 'unreadable' || live.name.length < 3) return [];
+    const reads = 'query' in live ? this.toRead([object]) : [];
+    return [...this.#ownAndSee(object), ...this.#createItem(live), ...reads];
   }
 
   /** A view is read with the privileges of its owner, and so on down. */
