@@ -17,6 +17,11 @@ export const PROJECT_OPTIONS = {
     describe: 'The folder with cdktf.json, *.tf or dbt_project.yml',
   },
   stack: { type: 'string', requiresArg: true, describe: 'The cdktf stack, where the app has several' },
+  provider: {
+    type: 'string',
+    requiresArg: true,
+    describe: "The provider's alias, or `default`, where a stack has several",
+  },
   app: { type: 'string', requiresArg: true, describe: 'A command to run in place of the app in cdktf.json' },
 } as const;
 

@@ -1,3 +1,4 @@
+import type { LiveObject } from '../catalog/live';
 import type { Name, Resource } from '../model';
 import type { Sensitive } from '../sql';
 import type { ColumnChange, Excerpt, Findings, Seed } from './findings';
@@ -141,6 +142,10 @@ export interface Scope {
   readonly prune?: boolean;
   /** Tells of items that are declared out of this plan's sight. */
   readonly declared?: (name: Name) => boolean;
+  /** Tells of objects that another project manages, which are therefore no strays. */
+  readonly managedElsewhere?: (live: LiveObject) => boolean;
+  /** What to say of an input that is missing, where this plan sees only a part of the project. */
+  readonly whyMissing?: (name: Name) => string;
   /** Something else may create what the project reads before the plan runs, so its absence is no error. */
   readonly assumeInputs?: boolean;
   /** Readers that stay on a replaced object, which is then retired but not dropped. */

@@ -50,6 +50,7 @@ const SUBSOURCE_PROPS = [
   'upstreamSchemaName',
   'textColumns',
   'excludeColumns',
+  'comment',
 ] as const;
 
 export type SubsourceProps = Pick<TableProps<'postgres'>, (typeof SUBSOURCE_PROPS)[number]> & {

@@ -41,7 +41,7 @@ export function identityOf({ kind, block }: ResourceDescription, attributes: Pla
   }
   if ('name' in block.attributes) return nameIn(attributes);
   const about = Object.keys(block.attributes).filter(
-    (name) => name !== 'variable_value' && name !== 'region',
+    (name) => !['variable_value', 'comment', 'region'].includes(name),
   );
   return strings(
     ...about.map((name) =>
@@ -58,7 +58,8 @@ export function addressIn({ kind }: ResourceDescription, name: Name): Address | 
 export function logicalId(name: Name): string {
   const parts = name.map((part) => (Token.isUnresolved(part) ? '_' : part));
   const readable = parts.map((part) => part.replace(/\W/g, '_')).join('-');
-  if (parts.every((part) => /^\w+$/.test(part)) && !/^\d/.test(readable)) return readable;
+  // cdktf keeps these names as the keys of a plain object, where `__proto__` would be lost.
+  if (parts.every((part) => /^\w+$/.test(part)) && !/^\d|^__proto__$/.test(readable)) return readable;
   return `_${readable}--${createHash('sha256').update(JSON.stringify(parts)).digest('hex').slice(0, 8)}`;
 }
 

@@ -1,3 +1,5 @@
+export { type DataSourceOptions, Listing, MaterializeDataSource } from './data-source';
+export * from './data-sources';
 export { SourceTable, type SourceTableProps, Subsource, type SubsourceProps } from './exports';
 export * from './kinds';
 export { ModelRun, type ModelRunProps } from './model-run';

@@ -12,6 +12,7 @@ export class View extends constructFor(kinds.view) {}
 export class MaterializedView extends constructFor(kinds.materializedView) {}
 export class Index extends constructFor(kinds.index) {}
 export class Type extends constructFor(kinds.userType) {}
+export class ColumnComment extends constructFor(kinds.columnComment) {}
 export class KafkaSink extends constructFor(kinds.kafkaSink) {}
 export class IcebergSink extends constructFor(kinds.icebergSink) {}
 

@@ -7,6 +7,7 @@ import { type ITerraformDependable, TerraformStack, dependable } from 'cdktf';
 import { Construct } from 'constructs';
 import { providerBlock } from '../schema';
 import { STACK_TARGET_VARIABLE } from '../schema/provider-block';
+import { hclFragment } from './hcl';
 import { Inventory } from './inventory';
 import { type MaterializeProvider, fromStack } from './provider';
 import { reportAtSynth } from './report';
@@ -100,6 +101,10 @@ class Run extends NullResource {
     };
     this.addOverride('provisioner', [{ 'local-exec': literally(run) }]);
     return super.toTerraform() as object;
+  }
+
+  override toHclTerraform(): object {
+    return hclFragment(this, this.toTerraform());
   }
 
   /** The provider block: what has an `MZ_*` variable in that, since Terraform may compute it, and the rest as JSON. */

@@ -7,6 +7,7 @@ import { type Name, formatName } from '../../core/model';
 import { PROVIDER_SOURCE, PROVIDER_VERSION, installIntoStack } from '../install';
 import { type Values, formatProblem, providerBlock } from '../schema';
 import type { Plain } from '../schema/values';
+import { hclFragment } from './hcl';
 import { Inventory } from './inventory';
 import type { AttributeProps } from './prop-types';
 import { PropReader, inPropNames } from './props';
@@ -100,6 +101,10 @@ export class MaterializeProvider extends TerraformProvider {
     });
     const fragment = super.toTerraform() as { provider: { materialize: [object] } };
     return { ...fragment, provider: { materialize: [{ ...own, ...fragment.provider.materialize[0] }] } };
+  }
+
+  override toHclTerraform(): object {
+    return hclFragment(this, this.toTerraform());
   }
 
   /** A part that Terraform computes may come from a resource, which the provider's block must not wait for. */

@@ -1,4 +1,4 @@
-import { AnnotationMetadataEntryType, App, type TerraformStack } from 'cdktf';
+import { AnnotationMetadataEntryType, type TerraformStack } from 'cdktf';
 import { addCustomSynthesis } from 'cdktf/lib/synthesize/synthesizer';
 import { Construct } from 'constructs';
 import { HeadwaterError } from '../../core/errors';
@@ -13,9 +13,6 @@ class Checks extends Construct {
 
   constructor(stack: TerraformStack) {
     super(stack, ID);
-    this.all.push(() =>
-      App.of(stack).hclOutput ? [[stack, 'these constructs synthesize JSON only. Leave out --hcl']] : [],
-    );
     addCustomSynthesis(this, { onSynthesize: () => report(this.all.flatMap((check) => check())) });
   }
 }

@@ -5,6 +5,7 @@ import { SqlSyntaxError, quoteName } from '../../core/sql';
 import { type Problem, type ResourceDescription, type Values, formatProblem } from '../schema';
 import { completeName } from '../schema/names';
 import type { Plain } from '../schema/values';
+import { hclFragment } from './hcl';
 import { addressIn, identityOf, logicalId, mentionedIn, writtenReferences } from './identity';
 import { Inventory } from './inventory';
 import type { Named, PropsOf, ResourceOptions } from './prop-types';
@@ -110,6 +111,10 @@ export class MaterializeResource extends TerraformResource implements Named {
       ...[...earlier].map((from, index) => ({ from, to: chain[index + 1] })),
     ];
     return { ...fragment, moved: moved.length > 0 ? moved : undefined };
+  }
+
+  override toHclTerraform(): object {
+    return hclFragment(this, this.toTerraform(), this.description.block);
   }
 
   override get terraformMetaArguments(): Record<string, unknown> {

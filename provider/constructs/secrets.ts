@@ -28,6 +28,8 @@ export class Secret extends MaterializeResource {
     const description = `The value of the secret at ${this.node.path}.`;
     this.#variable = new TerraformVariable(this, 'value', { type: 'string', sensitive: true, description });
     this.#variable.addOverride('ephemeral', true);
+    // Most plans send no value, and so need none.
+    this.#variable.addOverride('default', null);
     this.#variable.overrideLogicalId(variable ?? this.#variableName());
   }
 

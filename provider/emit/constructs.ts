@@ -17,7 +17,7 @@ import { constructName } from '../schema/prop-names';
 import type { Plain } from '../schema/values';
 import { PropWriter } from './construct-props';
 import { type Entry, entryOf } from './outline';
-import { Code, construction, RESERVED_WORDS } from './typescript-syntax';
+import { Code, construction, INHERITED_KEYS, RESERVED_WORDS } from './typescript-syntax';
 
 /** One `new …(…)`. */
 export interface Construct {
@@ -37,7 +37,7 @@ const camelCase = (text: string): string =>
 
 /** The constructs of some entries, each after those that it refers to. */
 export function constructsOf(entries: readonly Entry[]): Construct[] {
-  const ids = new Labels(['materialize']);
+  const ids = new Labels(['materialize', ...INHERITED_KEYS]);
   const constructs = entries.flatMap(withSubsources).map(({ entry, className }): Construct => {
     const id = ids.take(entry.label, `${entry.label}_${entry.description.kind}`);
     return { entry, className, id };
@@ -62,11 +62,7 @@ function withSubsources(entry: Entry): Omit<Construct, 'id'>[] {
   if (!('table' in entry.attributes) || entry.description.kind !== 'source') return [{ entry, className }];
   const own = Object.entries(entry.attributes).filter(([name]) => !FROM_SUBSOURCES.includes(name));
   const subsource = (part: Export): Entry =>
-    entryOf(
-      TABLE_TYPES.postgres,
-      [{ ...part, owner: undefined, comment: undefined, withOptions: [] }],
-      lastPart(part.name),
-    );
+    entryOf(TABLE_TYPES.postgres, [{ ...part, owner: undefined, withOptions: [] }], lastPart(part.name));
   return [
     {
       entry: { ...entry, declaration: [entry.declaration[0]], attributes: Object.fromEntries(own) },

@@ -85,6 +85,7 @@ function variableBlock(name: string): HclBlock {
     header: `variable "${name}"`,
     body: [
       ['type', new Expression('string')],
+      ['default', new Expression('null')],
       ['sensitive', true],
       ['ephemeral', true],
     ],

@@ -97,13 +97,6 @@ export class Outline {
     this.entries.push(entry);
     for (const key of [...entry.declaration.filter(isObject).map(keyOf), ...progress])
       this.#declarers.set(key, entry);
-    for (const part of entry.declaration.slice(1)) {
-      if (part.kind === 'export' && part.form === 'subsource' && part.comment)
-        this.leftOut.push({
-          what: `comment on ${formatName(part.name)}`,
-          reason: 'a `table` block has none',
-        });
-    }
   }
 }
 
@@ -136,7 +129,7 @@ function wishesOf(resource: Resource): string[] {
     case 'parameter':
       return [[resource.role ?? [], resource.parameter].flat().join('_')];
     case 'column-comment':
-      return [resource.column];
+      return [`${lastPart(resource.on)}_${resource.column}`];
   }
 }
 

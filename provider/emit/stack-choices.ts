@@ -1,6 +1,7 @@
 import { type Files, Labels, type LeftOut } from '../../core/emit';
 import type { Plain } from '../schema/values';
 import type { Entry } from './outline';
+import { INHERITED_KEYS } from './typescript-syntax';
 
 /** What a new Terraform project needs besides its resources. */
 export interface StackChoices {
@@ -18,7 +19,7 @@ export interface EmittedStack {
 }
 
 export const KEEP_SECRET_ADVICE =
-  'The server keeps the value that it has. To send another, remove this and raise the version.';
+  'The server keeps the value that it has. To send another, set the variable and remove this.';
 
 export const TERRAFORM_IGNORES = ['.headwater/', '.terraform/', '*.tfstate', '*.tfstate.*', '*.tfvars'];
 
@@ -26,7 +27,7 @@ const RESERVED_VARIABLES = 'source version providers provider count for_each lif
 
 /** The variable of each secret. */
 export function secretVariables(entries: readonly Entry[]): Map<Entry, string> {
-  const labels = new Labels(RESERVED_VARIABLES.split(' '));
+  const labels = new Labels([...RESERVED_VARIABLES.split(' '), ...INHERITED_KEYS]);
   const secrets = entries.filter(({ description }) => description.kind === 'secret');
   return new Map(secrets.map((entry) => [entry, labels.take(entry.label, `${entry.label}_value`)]));
 }

@@ -58,6 +58,9 @@ export function importOf(classes: readonly string[]): string {
   return `import ${typescriptValue(Object.fromEntries(names), WIDTH - 26)} from 'headwater';`;
 }
 
+/** Every object has these, so the constructs library takes them for ids that are in use. */
+export const INHERITED_KEYS = Object.getOwnPropertyNames(Object.prototype);
+
 /** What a variable of the generated program cannot be called. */
 export const RESERVED_WORDS = `
   arguments await break case catch class const continue debugger default delete do else enum eval export extends

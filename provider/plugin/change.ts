@@ -52,7 +52,12 @@ export function merged(changes: readonly Change[]): Change {
 
 /** With a selection the planner looks for no strays, which here would be every other resource. */
 export function scopeOf({ drop, rotate, force }: Change, declared: Scope['declared']): Scope {
-  return { drop, rotate, force, declared, select: () => true };
+  const order = 'refer to its resource in place of the literal name, or add depends_on.';
+  const whyMissing = (name: Name): string =>
+    declared?.(name)
+      ? `which is declared but not made yet. Terraform does not know that it comes first: ${order}`
+      : `which is not on the server yet. If it is declared in this configuration, Terraform does not know that it comes first: ${order} Otherwise declare it, or correct the name.`;
+  return { drop, rotate, force, declared, whyMissing, select: () => true };
 }
 
 /** Drops nothing if the name has passed to an object that this type cannot stand for. */

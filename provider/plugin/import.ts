@@ -19,6 +19,7 @@ const EXAMPLES: readonly (readonly [RegExp, string])[] = [
   [/_system_privilege$/, 'GRANT SYSTEM|ROLE|PRIVILEGE'],
   [/_role_grant$/, 'ROLE MEMBER|ROLE|MEMBER'],
   [/_grant$/, 'GRANT|TYPE|OBJECT|ROLE|PRIVILEGE'],
+  [/_column_comment$/, 'RELATION|COLUMN'],
   [/_role_parameter$/, 'ROLE|VARIABLE'],
 ];
 

@@ -20,6 +20,7 @@ import {
 } from './preview';
 import type { Diagnostic } from './protocol/messages';
 import { checkRegion } from './region';
+import { inStateSpelling } from './spelling';
 
 export interface Planned {
   readonly state: Values | null;
@@ -65,6 +66,10 @@ async function planKnown(
   const change = upsert(stackType, { prior, next: config }, catalog, renames);
   const [main] = change.resources;
   const subject = subjectOf(main, type.type);
+  if (main.kind === 'secret' && !main.value && change.rotate.length > 0)
+    throw new ProjectError([
+      `Secret ${subject} is to be sent again, and value_wo is null. Set its variable.`,
+    ]);
 
   const first = change.collision ?? preview(change, catalog, context);
   const previewed =
@@ -87,10 +92,9 @@ async function planKnown(
   ];
   // Where both spellings mean what is live, the state keeps its own, and Terraform sees no change.
   const unchanged = before && !sendsSql && !change.redeclared && twinOf(type, before, catalog)?.equal;
-  return {
-    state: unchanged ? prior : plannedValues(type, prior, config, { declaration, sendsSql }),
-    diagnostics,
-  };
+  if (unchanged) return { state: prior, diagnostics };
+  const shown = prior ? inStateSpelling(stackType, config, prior, catalog) : config;
+  return { state: plannedValues(type, prior, shown, { declaration, sendsSql }), diagnostics };
 }
 
 function planBlind({ type }: StackType, prior: Values | null, config: Values): Planned {

@@ -32,7 +32,7 @@ export interface Finder {
   find(address: Address): CatalogObject | Unreadable | undefined;
 }
 
-/** The resource type that an import gives to something live. Progress collections and column comments have none. */
+/** The resource type that an import gives to something live. A progress collection has none. */
 export function descriptionOf(live: Resource, catalog: Finder): ResourceDescription | undefined {
   if (live.kind === 'export') return tableTypeOf(live, catalog);
   if (live.kind === 'webhook') return live.form === 'table' ? kinds.webhookTable : kinds.webhookSource;

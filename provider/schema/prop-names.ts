@@ -4,6 +4,7 @@ import type { Block } from './description';
 export const NAMING_ITEMS = {
   connection_name: 'connection',
   materialized_view_name: 'materializedView',
+  relation_name: 'relation',
   secret_name: 'secret',
   source_name: 'source',
   table_name: 'table',
@@ -37,6 +38,7 @@ export const SHORTENED = {
   iceberg_catalog_connection: 'connection',
   load_generator_type: 'generator',
   obj_name: 'on',
+  column_name: 'column',
   nullable: 'notNull',
 } as const;
 

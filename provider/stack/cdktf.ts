@@ -13,6 +13,8 @@ export interface CdktfOptions {
   readonly stack?: string;
   /** A command to run in place of the `app` of cdktf.json. */
   readonly app?: string;
+  /** The alias of a provider block. Needed where the resources use several. */
+  readonly provider?: string;
 }
 
 const configuration = z.object({
@@ -49,7 +51,7 @@ export function loadCdktfProject(dir: string, options: CdktfOptions = {}): Promi
         ? readState(resolve(projectDir, 'cdktf.out', 'stacks', stack.name, path))
         : undefined;
     const isRemote = cloud !== undefined || Object.keys(backend).some((type) => type !== 'local');
-    const { provider, ...evaluated } = await evaluate(stack, projectDir, state);
+    const { provider, ...evaluated } = await evaluate(stack, projectDir, state, options.provider);
     const loaded = assemble(
       { ...evaluated, provider: { ...provider, project_dir: provider.project_dir ?? projectDir } },
       stack.folder,
@@ -113,6 +115,7 @@ async function evaluate(
   { body, folder }: Stack,
   projectDir: string,
   state: State | undefined,
+  alias: string | undefined,
 ): Promise<Evaluated> {
   // The files that cdktf hands to Terraform unasked, the later ones winning.
   const names = readdirSync(projectDir).sort();
@@ -122,7 +125,7 @@ async function evaluate(
   ];
   const variableFiles = automatic.map((name) => join(projectDir, name));
   try {
-    return evaluateLiterals(body, variableFiles.length > 0);
+    return evaluateLiterals(body, variableFiles.length > 0, alias);
   } catch (error) {
     if (!(error instanceof NeedsTerraform)) throw error;
     const binary = findTerraform();
@@ -134,6 +137,6 @@ async function evaluate(
       const [type = '', name = ''] = address.split('.');
       return constructPath(body.resource[type]?.[name]);
     };
-    return evaluateWithTerraform({ binary, folder, state, variableFiles, originOf });
+    return evaluateWithTerraform({ binary, folder, state, variableFiles, originOf, alias });
   }
 }

@@ -9,7 +9,7 @@ import { configurationIn } from './workspace';
 const BACKEND = /^[^#\n]*(\bbackend\s+"\w+"|\bcloud\s*\{|"(backend|cloud)"\s*:)/m;
 
 /** Loads a folder of Terraform configuration, which Terraform evaluates. Nothing in the folder or its state changes. */
-export async function loadHclProject(dir: string): Promise<LoadedStack> {
+export async function loadHclProject(dir: string, alias?: string): Promise<LoadedStack> {
   const folder = resolve(dir);
   const binary = findTerraform();
   if (binary === undefined) {
@@ -29,7 +29,7 @@ export async function loadHclProject(dir: string): Promise<LoadedStack> {
   const state = initialized ? await pullState(binary, folder) : readState(join(folder, local));
   const unasked = !initialized && configurationIn(folder).some((text) => BACKEND.test(text));
   return assemble(
-    await evaluateWithTerraform({ binary, folder, state, workspace }),
+    await evaluateWithTerraform({ binary, folder, state, workspace, alias }),
     folder,
     unasked || tracksOurs(state),
   );

@@ -2,6 +2,8 @@ import { z } from 'zod';
 import { HeadwaterError, ProjectError } from '../../core/errors';
 import { type Values, resourceOfType } from '../schema';
 import { type Plain, isPlain } from '../schema/values';
+import { aliasOf, chooseAlias } from './aliases';
+import { ignoredIn } from './ignored';
 import { type Evaluated, isOurs, withDerived } from './loaded-stack';
 
 const body = z.record(z.string(), z.unknown());
@@ -36,35 +38,38 @@ export function constructPath(resource: Plain | undefined): string | undefined {
 }
 
 /** Evaluates a stack with no Terraform. `hasVariableFiles` says that a variable may be set where we do not look. */
-export function evaluateLiterals(stack: Synthesized, hasVariableFiles: boolean): Evaluated {
+export function evaluateLiterals(
+  stack: Synthesized,
+  hasVariableFiles: boolean,
+  wantedAlias?: string,
+): Evaluated {
   const [module] = Object.keys(stack.module);
   if (module !== undefined) throw new NeedsTerraform(`module.${module}: a module may declare anything`);
   const evaluator = new Evaluator(stack, hasVariableFiles);
   const all = Object.entries(stack.resource).flatMap(([type, byName]) =>
     Object.entries(byName).map(([name, resource]) => ({ type, resource, address: `${type}.${name}` })),
   );
+  const aliasIn = (resource: Plain): string => aliasOf(resource.provider ?? 'materialize');
   const ours = all.filter(({ type }) => isOurs(type));
-  const [used = 'materialize', ...more] = new Set(
-    ours.map(({ resource }) => resource.provider ?? 'materialize'),
+  const chosen = chooseAlias(
+    ours.map(({ resource }) => aliasIn(resource)),
+    wantedAlias,
   );
-  if (more.length > 0) throw severalProviders();
   const provider = stack.provider.materialize?.find(
-    ({ alias }) => used === (typeof alias === 'string' ? `materialize.${alias}` : 'materialize'),
+    ({ alias }) =>
+      chosen.alias === aliasOf(typeof alias === 'string' ? `materialize.${alias}` : 'materialize'),
   );
   return {
     provider: evaluator.body(provider ?? {}, 'provider "materialize"'),
-    resources: ours.map(({ type, resource, address }) => {
-      const origin = constructPath(resource) ?? address;
-      return { type, origin, values: evaluator.body(resource, origin) };
-    }),
+    resources: ours
+      .filter(({ resource }) => aliasIn(resource) === chosen.alias)
+      .map(({ type, resource, address }) => {
+        const origin = constructPath(resource) ?? address;
+        return { type, origin, values: evaluator.body(resource, origin), ignored: ignoredIn(resource) };
+      }),
     others: all.filter(({ type }) => !isOurs(type)).map(({ address }) => address),
+    otherAliases: chosen.others,
   };
-}
-
-export function severalProviders(): HeadwaterError {
-  return new HeadwaterError(
-    'The resources use several materialize providers, and a plan is for one server. Give each its own stack, or use Terraform.',
-  );
 }
 
 class Evaluator {

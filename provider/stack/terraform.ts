@@ -3,7 +3,8 @@ import { delimiter, join } from 'node:path';
 import { z } from 'zod';
 import { HeadwaterError, ProjectError } from '../../core/errors';
 import { PROVIDER_SOURCE } from '../install';
-import { severalProviders } from './literals';
+import { aliasesIn, chooseAlias, planModule } from './aliases';
+import { readIgnored } from './ignored';
 import { type Evaluated, isOurs } from './loaded-stack';
 import { RECORD_VARIABLE, type Recorded, readRecords } from './records';
 import { run, withScratch } from './run';
@@ -11,6 +12,7 @@ import { type State, withoutOurs } from './state';
 import { mirror } from './workspace';
 
 const planFile = z.object({
+  configuration: z.object({ root_module: planModule }),
   resource_changes: z
     .array(
       z.object({
@@ -51,6 +53,8 @@ export interface Evaluation {
   readonly folder: string;
   readonly state?: State;
   readonly workspace?: string;
+  /** Of the provider block whose resources to take. */
+  readonly alias?: string;
   readonly variableFiles?: readonly string[];
   /** Where a resource is declared, if there is a better name for it than its address. */
   readonly originOf?: (address: string) => string | undefined;
@@ -64,6 +68,7 @@ export function evaluateWithTerraform({
   workspace,
   variableFiles = [],
   originOf,
+  alias,
 }: Evaluation): Promise<Evaluated> {
   return withScratch(async (scratch) => {
     const work = await mirror(folder, scratch);
@@ -89,24 +94,39 @@ export function evaluateWithTerraform({
       work,
       env,
     );
-    const { resource_changes } = planFile.parse(
+    const { resource_changes, configuration } = planFile.parse(
       JSON.parse(await terraform(binary, ['show', '-json', plan], work, env)),
     );
 
     const recorded = readRecords(records);
     const managed = resource_changes.filter(({ mode, change }) => mode === 'managed' && change.after);
-    const ours = managed
-      .filter(({ type }) => isOurs(type))
+    const [aliases, ignored] = [new Map(aliasesIn(configuration.root_module)), await readIgnored(work)];
+    const aliasAt = (address: string): string => aliases.get(withoutKeys(address)) ?? '';
+    const everyAlias = managed.filter(({ type }) => isOurs(type));
+    const chosen = chooseAlias(
+      everyAlias.map(({ address }) => aliasAt(address)),
+      alias,
+    );
+    const ours = everyAlias
+      .filter(({ address }) => aliasAt(address) === chosen.alias)
       .map(({ type, address, change }) => {
         const record = recorded.get(String(change.after?.id));
         if (!record)
           throw new HeadwaterError(
             `${address} belongs to another provider. In its module, set the source of materialize to ${PROVIDER_SOURCE}.`,
           );
-        return { type, origin: originOf?.(address) ?? address, record };
+        return {
+          type,
+          origin: originOf?.(address) ?? address,
+          record,
+          ignored: ignored.get(withoutKeys(address)) ?? [],
+        };
       });
     const [session, ...more] = new Set(ours.map(({ record }) => record.session));
-    if (more.length > 0) throw severalProviders();
+    if (more.length > 0)
+      throw new HeadwaterError(
+        `The provider ${chosen.alias} has several instances, and a plan is for one server. Plan with Terraform.`,
+      );
     const provider = session === undefined ? [...recorded.values()][0] : recorded.get(session);
     const problems = [
       ...unknownIn('provider "materialize"', provider),
@@ -115,10 +135,15 @@ export function evaluateWithTerraform({
     if (problems.length > 0) throw new ProjectError(problems);
     return {
       provider: provider?.values ?? {},
-      resources: ours.map(({ type, origin, record }) => ({ type, origin, values: record.values })),
+      resources: ours.map(({ record, ...resource }) => ({ ...resource, values: record.values })),
+      otherAliases: chosen.others,
       others: managed.filter(({ type }) => !isOurs(type)).map(({ address }) => address),
     };
   });
+}
+
+function withoutKeys(address: string): string {
+  return address.replace(/\[(?:"(?:[^"\\]|\\.)*"|\d+)\]/g, '');
 }
 
 function unknownIn(origin: string, record: Recorded | undefined): string[] {

@@ -192,6 +192,8 @@ export const PREPARATION = [
   'ALTER SYSTEM SET max_aws_privatelink_connections = 5',
   'CREATE ROLE ann',
   'CREATE ROLE bob',
+  'CREATE SCHEMA aside',
+  'CREATE VIEW aside.described AS SELECT 1 AS n',
   'CREATE CLUSTER unmanaged REPLICAS ()',
 ];
 
@@ -270,6 +272,18 @@ const SETTINGS: ResourceCase[] = [
     body: (v) => `role_name = materialize_role.it.name\nmember_name = "${v('ann', 'bob')}"`,
     drift: ['REVOKE my_role FROM bob'],
     importAs: 'ROLE MEMBER|my_role|bob',
+  },
+  {
+    type: 'column_comment',
+    body: (v) =>
+      lines(
+        IN_PUBLIC.replace('public', 'aside'),
+        'relation_name = "described"',
+        'column_name = "n"',
+        `comment = "${v('first', 'second')}"`,
+      ),
+    drift: ["COMMENT ON COLUMN materialize.aside.described.n IS 'by hand'"],
+    importAs: 'materialize.aside.described|n',
   },
   {
     type: 'role_parameter',

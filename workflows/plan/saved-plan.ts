@@ -12,6 +12,7 @@ const choosingFlags = z
     newColumns: z.boolean(),
     replace: z.array(z.string()),
     stack: z.string(),
+    provider: z.string(),
     ...{ profile: z.string(), target: z.string(), vars: z.string(), fullRefresh: z.boolean() },
     ...{ select: z.array(z.string()), exclude: z.array(z.string()), selector: z.string() },
     ...{ state: z.string(), defer: z.boolean(), deferState: z.string(), favorState: z.boolean() },

@@ -1,11 +1,13 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { readCatalog } from '../../core/catalog/read';
 import type { Session } from '../../core/client/session';
 import { HeadwaterError } from '../../core/errors';
 import type { Project } from '../../core/model';
 import type { Note, Scope } from '../../core/plan/plan-types';
 import type { LoadedStack } from '../../provider/stack';
 import type { DbtOptions } from '../dbt/workspace';
+import { readManagedElsewhere } from './ownership';
 import { fromProviderBlock, type TargetSettings } from './target';
 
 export type ProjectKind = 'cdktf' | 'hcl' | 'dbt';
@@ -15,6 +17,8 @@ export interface ProjectOptions extends DbtOptions {
   /** For cdktf: the stack, where there are several, and a command to run in place of the app's. */
   readonly stack?: string;
   readonly app?: string;
+  /** The alias of a provider block, where a stack's resources use several. */
+  readonly provider?: string;
 }
 
 /** What a project declares, and what its front end adds to a plan. */
@@ -48,6 +52,19 @@ export function projectKind(dir: string): ProjectKind | undefined {
 }
 
 export async function openProject(options: ProjectOptions): Promise<OpenProject> {
+  const opened = await openFrontEnd(options);
+  const managedElsewhere = await readManagedElsewhere(options.projectDir);
+  if (!managedElsewhere) return opened;
+  return {
+    ...opened,
+    async declare(...given) {
+      const declared = await opened.declare(...given);
+      return { ...declared, scope: { managedElsewhere, ...declared.scope } };
+    },
+  };
+}
+
+async function openFrontEnd(options: ProjectOptions): Promise<OpenProject> {
   const dir = resolve(options.projectDir);
   const kind = projectKind(dir);
   if (kind === 'dbt') {
@@ -60,7 +77,10 @@ export async function openProject(options: ProjectOptions): Promise<OpenProject>
   }
   if (kind === 'cdktf' || kind === 'hcl') {
     const { loadCdktfProject, loadHclProject } = await import('../../provider/stack/index.js');
-    return fromStack(kind, await (kind === 'cdktf' ? loadCdktfProject(dir, options) : loadHclProject(dir)));
+    return fromStack(
+      kind,
+      await (kind === 'cdktf' ? loadCdktfProject(dir, options) : loadHclProject(dir, options.provider)),
+    );
   }
   throw new HeadwaterError(
     `${dir} holds no cdktf.json, *.tf or dbt_project.yml. Name the project's folder with --project-dir.`,
@@ -68,18 +88,30 @@ export async function openProject(options: ProjectOptions): Promise<OpenProject>
 }
 
 function fromStack(kind: ProjectKind, stack: LoadedStack): OpenProject {
-  const { project, settings, hasState, others } = stack;
+  const { project, projectOn, settings, hasState, others, otherAliases } = stack;
   const notes = others.map((object): Note => ({
     code: 'terraform-only',
     object,
     message: 'Only Terraform applies this.',
   }));
+  // Another provider block may reach the same server, and what it declares is not known here.
+  const scope: Scope = otherAliases.length > 0 ? { managedElsewhere: () => true } : {};
+  for (const alias of otherAliases) {
+    const message = `Its resources are not in this plan, so nothing is reported as undeclared or pruned. Plan them with --provider ${alias}.`;
+    notes.push({ code: 'terraform-only', object: `provider ${alias}`, message });
+  }
   return {
     kind,
     settings: fromProviderBlock(settings),
     hasTerraformState: hasState,
     stack,
-    declare: () =>
-      Promise.resolve({ project, scope: {}, allow: [], notes, pending: [], finish: () => Promise.resolve() }),
+    declare: async (session) => ({
+      project: projectOn ? projectOn(await readCatalog(session)) : project,
+      scope,
+      allow: [],
+      notes,
+      pending: [],
+      finish: () => Promise.resolve(),
+    }),
   };
 }

@@ -63,7 +63,7 @@ export function checkInputs(
         resource,
         unselected.has(addressKey(address))
           ? `${needs}, which is not on the server yet. Select it too.`
-          : `${needs}, which is neither declared nor on the server.${suggestion || ' Declare it, or correct the name.'}`,
+          : `${needs}, ${scope.whyMissing?.(name) ?? `which is neither declared nor on the server.${suggestion || ' Declare it, or correct the name.'}`}`,
       );
     }
   }

@@ -29,7 +29,8 @@ export function findStrays(declarations: readonly Declaration<Desired>[], contex
       !declared.has(keyOf(live)) &&
       !inUse.has(live) &&
       !isScratch(live.name) &&
-      !scope.declared?.(live.name),
+      !scope.declared?.(live.name) &&
+      !scope.managedElsewhere?.(live),
   );
   // A source would take its exports along, and those may be somebody else's.
   const all = new Set<LiveObject>(strays);

@@ -16,7 +16,7 @@ import {
   writeOnly,
 } from '../fields';
 import { COMMENTED, ITEM, item, itemAttributes, object, objectAttributes, qualifiedSqlName } from '../names';
-import { atMostOne, exactlyOne, together } from '../rules';
+import { atLeastOne, atMostOne, needs, together } from '../rules';
 import { given } from '../values';
 
 const hidden = (value: string | undefined): Sensitive | undefined =>
@@ -35,7 +35,12 @@ export const secret = resource({
     ).optional(),
     value_wo_version: unreadable(integer('Change it to send `value_wo` again.')).optional(),
   },
-  rules: [exactlyOne('value', 'value_wo'), together('value_wo', 'value_wo_version')],
+  // `value_wo` may be null beside its version, since it is needed only when it is sent.
+  rules: [
+    atLeastOne('value', 'value_wo', 'value_wo_version'),
+    atMostOne('value', 'value_wo_version'),
+    needs('value_wo', 'value_wo_version'),
+  ],
   toModel: (attributes) => ({
     kind: 'secret',
     ...item(attributes),

@@ -156,7 +156,10 @@ export const loadGeneratorSource = resource({
       load_generator_type: generator,
       [blockFor(generator)]:
         options.length > 0 ? attributesOf(OPTIONS[blockFor(generator)].unwrap().shape, options) : undefined,
-      table: single || areAllTables(exports, live) ? [] : exports.map(tableBlock),
+      table:
+        single || (areAllTables(exports, live) && !exports.some(({ comment }) => comment))
+          ? []
+          : exports.map(tableBlock),
       no_tables: ifTrue(exports.length === 0 && !live.selection),
     };
   },

@@ -1,5 +1,6 @@
 export * from './access';
 export * from './clusters';
+export * from './column-comment';
 export * from './connections';
 export * from './database-sources';
 export * from './generator-source';

@@ -15,7 +15,16 @@ import {
 import { type Ingestion, type ItemName, parseName, printName } from '../../../core/sql';
 import type { Attributes, Strict } from '../define';
 import { block, extra, flag, identifier, inferred, option, repeated, text } from '../fields';
-import { IN_CLUSTER, ITEM, item, itemAttributes, nameAttributes, nameOf, reference } from '../names';
+import {
+  COMMENTED,
+  IN_CLUSTER,
+  ITEM,
+  item,
+  itemAttributes,
+  nameAttributes,
+  nameOf,
+  reference,
+} from '../names';
 import { RETENTION, attributesOf, optionsOf } from '../options';
 import { given, unlessEmpty } from '../values';
 
@@ -46,6 +55,7 @@ export const table = repeated(
       name: inferred(identifier("The subsource's name. If omitted, the upstream table's.")),
       schema_name: inferred(identifier("Its schema. If omitted, the source's.")),
       database_name: inferred(identifier("Its database. If omitted, the source's.")),
+      comment: extra(COMMENTED.comment),
     },
   ),
   { set: true },
@@ -95,14 +105,16 @@ export function subsourceOf(source: Name, entry: TableBlock, upstreamSchema: str
     entry.name ?? entry.upstream_name,
   ];
   const upstream = [entry.upstream_schema_name ?? upstreamSchema ?? [], entry.upstream_name].flat();
-  return plainExport(name, source, upstream, 'subsource');
+  const comment = entry.comment === '' ? null : entry.comment;
+  return { ...plainExport(name, source, upstream, 'subsource'), ...(comment !== undefined && { comment }) };
 }
 
-export function tableBlock({ name, reference: upstream }: Export): TableBlock {
+export function tableBlock({ name, reference: upstream, comment }: Export): TableBlock {
   return {
     upstream_name: lastPart(upstream),
     upstream_schema_name: upstream.at(-2),
     ...nameAttributes(name),
+    comment: comment ?? undefined,
   };
 }
 

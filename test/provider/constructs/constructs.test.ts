@@ -196,7 +196,7 @@ describe('mistakes', () => {
       's/ingest/shop: publication: is required',
       's/k: brokers[0].targetGroupPort: must be a number',
       's/k: `saslMechanisms` needs `saslUsername`, `saslPassword`',
-      's/unset: set exactly one of `value`, `valueWo`',
+      's/unset: set at least one of `value`, `valueWo`, `valueWoVersion`',
       expect.stringMatching(/^s\/i: on: is not a name as in SQL/),
       expect.stringMatching(/^s\/broken: statement: .*on line 2$/),
       's/again: materialize.public.broken is also declared by s/broken. Rename or remove one of them',

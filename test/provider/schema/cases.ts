@@ -478,6 +478,11 @@ export const MODEL_CASES: [type: string, attributes: object, model: object][] = 
     { role_name: 'r', variable_name: 'v', variable_value: '' },
     { role: 'r', parameter: 'v', value: '' },
   ],
+  [
+    'column_comment',
+    { database_name: 'd', schema_name: 's', relation_name: 'v', column_name: 'c', comment: 'x' },
+    { on: ['d', 's', 'v'], column: 'c', text: 'x' },
+  ],
   ['system_parameter', { name: 'p', value: '0' }, { parameter: 'p', value: '0' }],
   [
     'grant_system_privilege',

@@ -106,7 +106,10 @@ describe('a cdktf app, with no Terraform', () => {
       "new hw.Role(s, 'r', { comment: Fn.upper('a') });",
       /^s\/r: it uses \$\{upper\("a"\)\}, which only Terraform can evaluate/,
     ],
-    ["new hw.Secret(s, 'pg');", /^s\/pg: the variable pg has no value\. Set TF_VAR_pg$/],
+    [
+      "new hw.Role(s, 'r', { comment: new TerraformVariable(s, 'v', {}).stringValue });",
+      /^s\/r: the variable v has no value\. Set TF_VAR_v$/,
+    ],
     [
       "new hw.View(s, 'v', {}); new hw.Role(s, 'r', { login: 1 });",
       /^s\/v: statement: is required\ns\/r: login: must be true or false$/,
