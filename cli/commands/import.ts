@@ -6,6 +6,10 @@ import { printList, printNextSteps, printWritten } from '../written';
 
 const OPTIONS = {
   to: { choices: ['cdktf', 'hcl', 'dbt'], demandOption: true, describe: 'The kind of project to write' },
+  models: {
+    choices: ['dbt'],
+    describe: 'Write the stack in OUT/infra, and its views and sinks as a dbt project in OUT/models',
+  },
   out: { type: 'string', requiresArg: true, demandOption: true, describe: 'The folder to write it in' },
   only: { type: 'string', array: true, nargs: 1, describe: 'Take only this DATABASE or DATABASE.SCHEMA' },
   'system-parameter': { type: 'string', array: true, nargs: 1, describe: 'Take this system parameter too' },

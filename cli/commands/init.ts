@@ -4,6 +4,7 @@ import { printNextSteps, printWritten } from '../written';
 interface Arguments {
   readonly kind: 'cdktf' | 'dbt';
   readonly 'project-dir': string;
+  readonly subsources?: boolean;
 }
 
 export const initCommand: CommandModule<object, Arguments> = {
@@ -17,10 +18,14 @@ export const initCommand: CommandModule<object, Arguments> = {
         requiresArg: true,
         default: '.',
         describe: 'The folder to write it in',
+      })
+      .option('subsources', {
+        type: 'boolean',
+        describe: 'Use the old source syntax, to rehearse the move to tables',
       }),
-  async handler({ kind, projectDir }) {
+  async handler({ kind, projectDir, subsources }) {
     const { initProject } = await import('../../workflows/init/init.js');
-    const written = await initProject(kind, projectDir);
+    const written = await initProject(kind, projectDir, { subsources });
     printWritten(written);
     printNextSteps(written);
   },

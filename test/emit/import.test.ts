@@ -9,7 +9,7 @@ import { describeWith } from '../support/tools';
 import { ddlDuring } from '../terraform/catalog';
 import { fixtureUpstreams } from '../terraform/upstreams';
 import { buildLegacy, buildOtherKinds, MIXED, runAll, UNMIXED } from './environment';
-import { appAround, planOf, projectFolder, rewrite, SECRETS, succeed } from './projects';
+import { appAround, planOf, projectFolder, rewrite, succeed } from './projects';
 
 let sandbox: Materialize;
 const typesWritten = new Set<string>();
@@ -56,8 +56,6 @@ async function expectRewritten(kind: string, imported: string, environment: stri
   );
 }
 
-const NO_RESOURCE = ['comment on materialize.public.totals.lines'];
-
 const ENVIRONMENTS = {
   legacy: () => undefined,
   mixed: () => runAll(sandbox, MIXED),
@@ -69,8 +67,9 @@ describe.each(Object.keys(ENVIRONMENTS))('a %s environment', (environment) => {
 
   test('as cdktf leaves no stray and plans no change, nor does its rewrite', async () => {
     const { dir, text, leftOut } = await importTo('cdktf');
-    expect(leftOut).toEqual(NO_RESOURCE);
+    expect(leftOut).toEqual([]);
     expect(text).not.toContain('hunter2');
+    expect(text).toContain("comment: 'How many'");
     expect(text.includes('new Subsource(')).toBe(environment !== 'migrated');
     expect(text.includes('new SourceTable(')).toBe(environment !== 'legacy');
     expect(await planOf(dir, sandbox.url, 'cdktf')).toMatchObject({ steps: [], notes: [] });
@@ -91,11 +90,11 @@ describe.each(Object.keys(ENVIRONMENTS))('a %s environment', (environment) => {
   describeWith(['terraform'], 'as HCL', () => {
     test('is taken into the state by Terraform with no change, and its rewrite plans none', async () => {
       const { dir, text, leftOut } = await importTo('hcl', '--system-parameter', 'max_tables');
-      expect(leftOut).toEqual(NO_RESOURCE);
+      expect(leftOut).toEqual([]);
       const types = [...text.matchAll(/^resource "(\w+)"/gm)].map(([, type]) => type);
       for (const type of types) typesWritten.add(type);
 
-      const project = terraformIn(dir, 'terraform', SECRETS);
+      const project = terraformIn(dir, 'terraform');
       succeeded(await project.run(['fmt', '-check', '-diff']));
       succeeded(await project.run(['init']));
       const { changes } = await project.plan();
@@ -117,6 +116,26 @@ test('--only takes one schema, and what it reads stays a name', async () => {
   expect(text.match(/(?<=new )\w+(?=\(stack)/g)).toEqual(['MaterializeProvider', 'Schema', 'View']);
   expect(text).toContain('FROM lab.drafts.notes');
   expect((await planOf(dir, sandbox.url, 'cdktf')).steps).toEqual([]);
+});
+
+test('names that every JavaScript object has are names like any other', async () => {
+  await runAll(
+    sandbox,
+    `CREATE DATABASE odd;
+    CREATE SCHEMA odd.__proto__;
+    CREATE VIEW odd.__proto__.constructor AS SELECT 1 AS a;
+    CREATE VIEW odd.__proto__.__proto__ AS TABLE odd.__proto__.constructor;
+    CREATE SECRET odd.public.constructor AS 'x';
+    CREATE ROLE __proto__;
+    CREATE ROLE constructor`,
+  );
+  const { dir } = await importTo('cdktf');
+  expect(await planOf(dir, sandbox.url, 'cdktf')).toMatchObject({ steps: [], notes: [] });
+  await sandbox.query('DROP ROLE __proto__, constructor');
+  expect((await planOf(dir, sandbox.url, 'cdktf')).steps.map(({ name }) => name)).toEqual([
+    '__proto__',
+    'constructor',
+  ]);
 });
 
 test.each([

@@ -15,11 +15,9 @@ export function projectFolder(name = 'shop') {
   return join(parent, name);
 }
 
-export const SECRETS = { TF_VAR_password: 'unused' };
-
 /** Runs a command that must succeed. */
 export async function succeed(args: string[], { withTerraform = false, cwd = ROOT } = {}) {
-  const outcome = await headwater(cwd, args, { env: { ...(withTerraform && terraformEnv()), ...SECRETS } });
+  const outcome = await headwater(cwd, args, { env: withTerraform ? terraformEnv() : {} });
   if (outcome.code !== 0) throw new Error(`exit code ${outcome.code}:\n${outcome.stdout}${outcome.stderr}`);
   return outcome;
 }

@@ -1,15 +1,20 @@
-import { type Catalog, HeadwaterError, messageOf, planLive, readCatalog, withSession } from '../../core';
-import type { Name, Resource, Session } from '../../core';
+import { join } from 'node:path';
+import { HeadwaterError, messageOf, type Name, readCatalog, type Resource, withSession } from '../../core';
 import type { LeftOut } from '../../core/emit';
 import { parseName } from '../../core/sql';
-import { appDependencies, checkRoom, enterSteps, installSteps, projectName, writeProject } from './files';
-import type { Written } from './files';
-import { type Inventory, inventoryOf } from './inventory';
+import { INFRASTRUCTURE_KINDS, managedElsewhereFile, MODEL_KINDS, SETTINGS_FILE } from '../project/ownership';
 import { openProject, projectKind, type ProjectKind, type ProjectOptions } from '../project/project';
-import { type ChosenTarget, chooseTarget, type TargetFlags } from '../project/target';
+import { chooseTarget, type TargetFlags } from '../project/target';
+import { type Draft, draftModels, draftStack, type Origin } from './drafts';
+import { checkRoom, enterSteps, projectName, writeProject, type Written } from './files';
+import { inventoryOf } from './inventory';
+import { modelNamesIn, modelsAmong, restOf } from './split';
 
-export interface ImportOptions extends Pick<ProjectOptions, 'projectDir' | 'stack' | 'app'>, TargetFlags {
+export interface ImportOptions
+  extends Pick<ProjectOptions, 'projectDir' | 'stack' | 'app' | 'provider'>, TargetFlags {
   readonly to: ProjectKind;
+  /** Puts the views and sinks of a stack's import into a dbt project of their own. */
+  readonly models?: 'dbt';
   readonly out: string;
   /** Databases and schemas, as in SQL. */
   readonly only?: readonly string[];
@@ -24,10 +29,12 @@ export interface Imported extends Written {
 
 /** Writes a project that declares what the server has. It sends no DDL. */
 export async function importProject(options: ImportOptions): Promise<Imported> {
-  const { projectDir, to, out } = options;
+  const { projectDir, to, models, out } = options;
+  if (models && to === 'dbt')
+    throw new HeadwaterError('--models goes with --to cdktf or --to hcl, which holds all but the models.');
   const only = (options.only ?? []).map((written) => nameInFlag('--only', written));
   const systemParameters = (options.systemParameter ?? []).map((name) => name.toLowerCase());
-  checkRoom(out);
+  for (const dir of models ? [out, join(out, 'infra'), join(out, 'models')] : [out]) checkRoom(dir);
   const asksProject = options.url === undefined && projectKind(projectDir);
   const chosen = await chooseTarget(
     options,
@@ -43,9 +50,10 @@ export async function importProject(options: ImportOptions): Promise<Imported> {
     }));
     const catalog = await readCatalog(session, wanted);
     const inventory = inventoryOf(catalog, { only, systemParameters });
-    const imported = await (to === 'dbt'
-      ? importModels(out, inventory, catalog, chosen, session)
-      : importStack(to, out, inventory, catalog, chosen));
+    const origin = { chosen, session, catalog };
+    const imported = await (models && to !== 'dbt'
+      ? importBoth(to, out, inventory.resources, origin)
+      : importOne(to, out, inventory.resources, origin));
     const serverless = chosen.isSandbox
       ? ["The project names no server, since a sandbox's address does not last."]
       : [];
@@ -67,69 +75,57 @@ export function nameInFlag(flag: string, written: string): Name {
   }
 }
 
-function passwordSteps({ target }: ChosenTarget): string[] {
-  return target.password === undefined ? [] : ['export MZ_PASSWORD=…'];
+function passwordSteps({ chosen }: Origin): string[] {
+  return chosen.target.password === undefined ? [] : ['export MZ_PASSWORD=…'];
 }
 
-async function importStack(
+async function importOne(
+  to: ProjectKind,
+  out: string,
+  resources: readonly Resource[],
+  origin: Origin,
+): Promise<Imported> {
+  const draft = await (to === 'dbt'
+    ? draftModels(out, resources, origin)
+    : draftStack(to, out, resources, origin));
+  const written = writeProject(out, draft.files);
+  const { setUp, warnings } = await draft.finish(written.kept);
+  const nextSteps = [...enterSteps(out), ...setUp, ...passwordSteps(origin), 'headwater plan'];
+  return { ...written, nextSteps, leftOut: draft.leftOut, warnings };
+}
+
+/** A stack in `infra` and a dbt project in `models`, which declare each object once between them. */
+async function importBoth(
   to: 'cdktf' | 'hcl',
   out: string,
-  { resources }: Inventory,
-  catalog: Catalog,
-  chosen: ChosenTarget,
+  resources: readonly Resource[],
+  origin: Origin,
 ): Promise<Imported> {
-  const { Outline, emitCdktf, emitHcl } = await import('../../provider/emit/index.js');
-  const { host, port, user, ssl } = chosen.target;
-  const server = chosen.isSandbox ? {} : { host, port, username: user, sslmode: ssl.mode };
-  const choices = { name: projectName(out), provider: { ...server, database: catalog.session.database } };
-  const outline = new Outline(resources, catalog, to);
-  const { files, leftOut, variables } =
-    to === 'hcl'
-      ? emitHcl(outline, choices)
-      : emitCdktf(outline, { ...choices, dependencies: appDependencies(out) });
-  const written = writeProject(out, files);
-  if (to === 'hcl') (await import('../../provider/install/index.js')).installProvider(out);
+  const name = projectName(out);
+  const forModels = modelsAmong(resources);
+  const models = await draftModels(join(out, 'models'), forModels, origin, name);
+  const rest = restOf(resources, forModels, models.leftOut);
+  const stack = await draftStack(to, join(out, 'infra'), rest, origin, name);
+  const within = (folder: string, { files }: Draft, settings: string): [string, string][] =>
+    Object.entries({ ...files, [SETTINGS_FILE]: settings }).map(([path, text]) => [
+      `${folder}/${path}`,
+      text,
+    ]);
+  const written = writeProject(
+    out,
+    Object.fromEntries([
+      ...within('infra', stack, managedElsewhereFile('../models', MODEL_KINDS, [])),
+      ...within('models', models, managedElsewhereFile('../infra', INFRASTRUCTURE_KINDS, modelNamesIn(rest))),
+    ]),
+  );
+  const { setUp } = await stack.finish([]);
+  const { warnings } = await models.finish([]);
   const nextSteps = [
     ...enterSteps(out),
-    ...(to === 'hcl' ? ['terraform init'] : installSteps(written)),
-    ...passwordSteps(chosen),
-    ...variables.map((variable) => `export TF_VAR_${variable}=…`),
-    'headwater plan',
+    ...setUp.map((step) => `(cd infra && ${step})`),
+    ...passwordSteps(origin),
+    'headwater plan --project-dir infra',
+    'headwater plan --project-dir models',
   ];
-  return { ...written, nextSteps, leftOut, warnings: [] };
-}
-
-async function importModels(
-  out: string,
-  { resources }: Inventory,
-  catalog: Catalog,
-  chosen: ChosenTarget,
-  session: Session,
-): Promise<Imported> {
-  const { asTemplate, emitDbt } = await import('../../adapter/emit/index.js');
-  const { host, port, user, ssl } = chosen.target;
-  const password = "{{ env_var('MZ_PASSWORD', '') }}";
-  const output = chosen.isSandbox
-    ? {}
-    : { host: asTemplate(host), port, user: asTemplate(user), password, sslmode: ssl.mode };
-  const choices = { name: projectName(out), database: catalog.session.database, target: 'imported', output };
-  const { files, leftOut } = emitDbt(resources, choices, catalog);
-  const written = writeProject(out, files);
-  const nextSteps = [...enterSteps(out), ...passwordSteps(chosen), 'headwater plan'];
-  return { ...written, nextSteps, leftOut, warnings: await changesOf(out, session) };
-}
-
-/** What a model means shows only when it is compiled, so the new project is held to the server. */
-async function changesOf(projectDir: string, session: Session): Promise<string[]> {
-  try {
-    const declared = await (await openProject({ projectDir })).declare(session, []);
-    const { plan } = await planLive(session, declared.project, declared.scope, { check: false });
-    const names = [...new Set(plan.steps.map(({ name }) => name))];
-    return names.length === 0
-      ? []
-      : [`The models do not quite match ${names.join(', ')}. Read the plan before you run them.`];
-  } catch (error) {
-    if (!(error instanceof HeadwaterError)) throw error;
-    return [`The project needs an edit before it can be planned:\n${error.message}`];
-  }
+  return { ...written, nextSteps, leftOut: stack.leftOut, warnings };
 }

@@ -15,11 +15,15 @@ const HOST = 'db.example.com';
 
 const CONNECTION = `shop_db TO POSTGRES (HOST '${HOST}', DATABASE 'shop', USER 'materialize')`;
 
-const PIPELINE = `
-  CREATE CONNECTION ${CONNECTION};
-  CREATE SOURCE shop FROM POSTGRES CONNECTION materialize.public.shop_db (PUBLICATION 'shop');
+const SOURCE = "CREATE SOURCE shop FROM POSTGRES CONNECTION materialize.public.shop_db (PUBLICATION 'shop')";
+
+const WITH_TABLES = `${SOURCE};
   CREATE TABLE customers FROM SOURCE materialize.public.shop (REFERENCE public.customers);
-  CREATE TABLE orders FROM SOURCE materialize.public.shop (REFERENCE public.orders);
+  CREATE TABLE orders FROM SOURCE materialize.public.shop (REFERENCE public.orders)`;
+
+const WITH_SUBSOURCES = `${SOURCE} FOR TABLES (public.customers, public.orders)`;
+
+const MODELS = `
   CREATE MATERIALIZED VIEW revenue AS
     SELECT c.name AS customer, sum(o.total) AS amount
     FROM materialize.public.orders AS o JOIN materialize.public.customers AS c ON c.id = o.customer_id
@@ -46,9 +50,14 @@ publications:
 const DATA_TEST = `-- A test passes when it finds no rows.\nSELECT * FROM {{ ref('revenue') }} WHERE amount < 0\n`;
 
 /** Writes a small pipeline that runs on the project's own sandbox, with fixtures for its upstream. */
-export async function initProject(kind: 'cdktf' | 'dbt', dir: string): Promise<Written> {
+export async function initProject(
+  kind: 'cdktf' | 'dbt',
+  dir: string,
+  { subsources = false } = {},
+): Promise<Written> {
   checkRoom(dir);
-  const resources: Resource[] = parseStatements(PIPELINE).flatMap(({ statement }) =>
+  const pipeline = `CREATE CONNECTION ${CONNECTION}; ${subsources ? WITH_SUBSOURCES : WITH_TABLES}; ${MODELS}`;
+  const resources: Resource[] = parseStatements(pipeline).flatMap(({ statement }) =>
     isCreate(statement) ? resourcesOf(statement, { database: 'materialize', schema: 'public' }) : [],
   );
   const sandbox = { sandbox: true, sandbox_upstreams: { [HOST]: 'upstream' } };
