@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import process from 'node:process';
 
 // Only npm needs these, and reading them would double the start-up of every Node that a test starts.
@@ -16,7 +17,8 @@ export default {
   // Node's resolution wants an extension in a dynamic import; the source has another one.
   moduleNameMapper: { '^(\\.\\.?/.*)\\.js$': ['$1.js', '$1'] },
   reporters: ['default', '<rootDir>/test/support/count-reporter.mjs'],
-  // Each file empties a real server for itself.
-  maxWorkers: process.env.HEADWATER_TEST_URL ? 1 : 2,
+  testSequencer: '<rootDir>/test/support/sequencer.mjs',
+  // Each file empties a real server for itself. Otherwise one more than the cores, as a file often waits.
+  maxWorkers: process.env.HEADWATER_TEST_URL ? 1 : Math.min(availableParallelism() + 1, 8),
   testTimeout: 120_000,
 };

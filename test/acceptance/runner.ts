@@ -70,27 +70,32 @@ function missingFor({ before, byHand, after, sandboxOnly }: Case) {
 export function acceptance(title: string, cases: Case[], { migrated = false } = {}) {
   (migrated ? needing('restart').describe : describe)(title, () => {
     const runnable = cases.filter((each) => !missingFor(each));
-    const prepared = new Map<Case, { expected: object; databases: string[] }>();
+    const prepared = new Map<Case, string[]>();
+    const built = new Map<string, object>();
     let server: Server;
 
-    const prepare = async (each: Case) => ({
-      expected: await buildDirectly(server, each),
-      databases: [await deploy(server, each)],
-    });
+    /** Many cases end in the same project, which is built once. */
+    async function expectedOf({ direct, after }: Case) {
+      const sql = direct ?? after;
+      if (!built.has(sql)) built.set(sql, await buildDirectly(server, sql));
+      return built.get(sql);
+    }
+
     beforeAll(async () => {
       server = await startServer();
       if (!migrated) return;
       // One restart serves all cases, and their first mishap.
       for (const each of runnable) {
-        prepared.set(each, await prepare(each));
-        if (each.sql?.length !== 0) prepared.get(each).databases.push(await deploy(server, each));
+        await expectedOf(each);
+        prepared.set(each, [await deploy(server, each)]);
+        if (each.sql?.length !== 0) prepared.get(each).push(await deploy(server, each));
       }
       await server.migrate();
     }, 600_000);
     afterAll(() => server.stop());
 
     async function databasesFor(each: Case, count: number) {
-      const ready = prepared.get(each)?.databases.splice(0, count) ?? [];
+      const ready = prepared.get(each)?.splice(0, count) ?? [];
       if (ready.length === count) return ready;
       if (migrated) await server.forceTables(false);
       while (ready.length < count) ready.push(await deploy(server, each));
@@ -102,7 +107,7 @@ export function acceptance(title: string, cases: Case[], { migrated = false } = 
       unless(missingFor(each)).test(
         each.title,
         async () => {
-          const expected = prepared.get(each)?.expected ?? (await buildDirectly(server, each));
+          const expected = await expectedOf(each);
           const [database] = await databasesFor(each, 1);
           const mishaps = mishapsFor(each.title, await run(server, database, each, expected));
           const databases = await databasesFor(each, mishaps.length);
@@ -127,10 +132,10 @@ async function deploy(server: Server, { before = '', byHand = '' }: Case) {
   return database;
 }
 
-async function buildDirectly(server: Server, each: Case) {
+async function buildDirectly(server: Server, sql: string) {
   const database = await server.createDatabase();
   const contents = await server.use(database, async (session) => {
-    await runScript(session, (each.direct ?? each.after).replace(/FOR (TABLES \(\)|NO TABLES)/g, ''));
+    await runScript(session, sql.replace(/FOR (TABLES \(\)|NO TABLES)/g, ''));
     return contentsOf(session);
   });
   await server.dropDatabase(database);

@@ -1,5 +1,10 @@
 import process from 'node:process';
+import { setFlagsFromString } from 'node:v8';
 import { TestEnvironment } from 'jest-environment-node';
+
+// Each file loads its modules anew, and ends before eager optimizing pays. Other versions of V8 lack these flags.
+if (process.versions.v8.startsWith('11.3.'))
+  setFlagsFromString('--no-turbo-inlining --interrupt-budget=400000 --semi-space-growth-factor=16');
 
 /** Clears up after a test file's own `afterAll` hooks, which still need its servers and folders. */
 export default class Environment extends TestEnvironment {

@@ -15,11 +15,15 @@ function instantiate() {
 
 instantiate();
 
+/** A client sends the same long catalog queries again and again. */
+const verdicts = new Map<string, string | undefined>();
+
 /** Why Materialize's own parser refuses this SQL, if it does. */
 export function officialParserError(sql: string): string | undefined {
   // The package is older than these options, so one that it knows stands in for them.
   const known = sql.replace(/EXCLUDE (ALL )?CONSTRAINTS/g, 'DETAILS');
-  return glue.parse(known).error?.message;
+  if (!verdicts.has(known)) verdicts.set(known, glue.parse(known).error?.message);
+  return verdicts.get(known);
 }
 
 /** A query as Materialize's own printer spells it. The package prints nothing but `SUBSCRIBE`, hence the wrapper. */

@@ -22,7 +22,8 @@ export interface SandboxOptions {
 export type Sandbox = Awaited<ReturnType<typeof startSandbox>>;
 
 async function launch(args: string[]) {
-  const child = spawn(process.execPath, [CLI, 'sandbox', 'start', ...args], {
+  // With a young heap that starts large, a short life has far fewer collections.
+  const child = spawn(process.execPath, ['--min-semi-space-size=16', CLI, 'sandbox', 'start', ...args], {
     stdio: ['ignore', 'pipe', 'pipe'],
   });
   let output = '';
