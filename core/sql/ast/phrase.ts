@@ -19,8 +19,7 @@ export type Term =
   | ColumnReference
   | Call
   | TypeTerm
-  /** An alias, a field, or the name of a CTE where it is defined. */
-  | { readonly type: 'identifier'; readonly name: string }
+  | Identifier
   /** A name outside a query, or of a collation. */
   | { readonly type: 'name'; readonly parts: readonly string[]; readonly id?: string }
   /** What redaction hides. */
@@ -46,6 +45,15 @@ export type Term =
   /** `WITH MUTUALLY RECURSIVE …`, up to the body of the query. */
   | { readonly type: 'recursion'; readonly options: readonly Option[]; readonly bindings: readonly Binding[] }
   | { readonly type: 'show'; readonly statement: ShowStatement; readonly sql: string };
+
+/** An alias, a field, or the name of a CTE where it is defined. */
+export interface Identifier {
+  readonly type: 'identifier';
+  readonly name: string;
+  /** Set for a name that the query makes up for itself: of a CTE or a table alias, or of an entry of a select list. */
+  readonly defines?: 'range' | 'column';
+  readonly span?: Span;
+}
 
 export interface Relation {
   readonly type: 'relation';
@@ -86,6 +94,7 @@ export interface TypeTerm {
 
 export interface Binding {
   readonly name: string;
+  readonly span: Span;
   readonly columns: readonly { readonly name: string; readonly dataType: TypeTerm }[];
   readonly query: Phrase;
 }

@@ -4,8 +4,9 @@ import { bracket, hang, ident, oneLine, optionalTuple, tuple, words } from '../p
 import { call, tableCall } from './call';
 import type { Cursor } from './cursor';
 import { expression } from './expression';
-import { atIdentifier, columnList, identifier, itemName, optionalColumnList } from './names';
-import { atQuery, query } from './query';
+import { atIdentifier, columnList, defined, identifier, itemName, optionalColumnList } from './names';
+import { atQuery, query, subselect } from './query';
+import { type Scope, selectOf } from '../query/scope';
 
 export function alias(cursor: Cursor, reserved: ReadonlySet<string>): string | undefined {
   if (cursor.atOneOf('OF', 'AS OF')) return undefined;
@@ -17,11 +18,25 @@ export function alias(cursor: Cursor, reserved: ReadonlySet<string>): string | u
     : undefined;
 }
 
-export function tableAlias(cursor: Cursor, { columns = true } = {}): Phrase | undefined {
+interface AliasRules {
+  /** It may list names for the columns. */
+  readonly columns?: boolean;
+  /** The select list that gives the aliased table its columns. */
+  readonly select?: Scope;
+  /** The alias of a function may name its one column too, so it is not the query's alone. */
+  readonly namesColumn?: boolean;
+}
+
+export function tableAlias(
+  cursor: Cursor,
+  { columns = true, select, namesColumn }: AliasRules = {},
+): Phrase | undefined {
   const name = alias(cursor, RESERVED_AS_TABLE_ALIAS);
   if (name === undefined) return undefined;
-  cursor.scope.ranges?.push({ name });
-  return oneLine(words('AS', ident(name), columns && optionalTuple(optionalColumnList(cursor).map(ident))));
+  const term = namesColumn ? ident(name) : defined(cursor, name, 'range');
+  const names = columns ? optionalColumnList(cursor) : [];
+  cursor.scope.ranges?.push({ name, select: names.length > 0 ? undefined : select });
+  return oneLine(words('AS', term, optionalTuple(names.map(ident))));
 }
 
 export function relation(cursor: Cursor, position: Relation['position']): Relation {
@@ -39,7 +54,11 @@ export function relation(cursor: Cursor, position: Relation['position']): Relati
 /** Brings a relation into scope, under its alias or else its own name. */
 export function ranged(cursor: Cursor, named: Relation, as: Phrase | undefined): Phrase {
   if (as) return hang({ ...named, aliased: true }, as);
-  cursor.scope.ranges?.push({ name: named.name.parts.at(-1) ?? '', relation: named });
+  cursor.scope.ranges?.push({
+    name: named.name.parts.at(-1) ?? '',
+    relation: named,
+    select: selectOf(named),
+  });
   return named;
 }
 
@@ -76,6 +95,15 @@ function constraint(cursor: Cursor): Phrase {
 }
 
 function table(cursor: Cursor): Phrase {
+  const { ranges = [] } = cursor.scope;
+  const before = ranges.length;
+  const phrase = tableFactor(cursor);
+  // No qualifier denotes an entry without a name, but `*` takes its columns.
+  if (ranges.length === before) ranges.push({ name: '' });
+  return phrase;
+}
+
+function tableFactor(cursor: Cursor): Phrase {
   const lateral = cursor.take('LATERAL');
   if (cursor.take('ROWS FROM')) {
     const calls = cursor.tuple(() => call(cursor, itemName(cursor)));
@@ -87,19 +115,22 @@ function table(cursor: Cursor): Phrase {
   }
   const named = relation(cursor, 'from');
   if (lateral || cursor.at('(')) return functionTable(cursor, tableCall(cursor, named.name));
-  return ranged(cursor, named, tableAlias(cursor));
+  return ranged(cursor, named, tableAlias(cursor, { select: selectOf(named) }));
 }
 
 /** A subquery, or joins in parentheses. */
 function enclosedTable(cursor: Cursor): { phrase: Phrase; isJoin: boolean } {
   const inner = atQuery(cursor, 1) ? subquery(cursor) : cursor.attempt(subquery);
-  const phrase = hang(bracket('(', inner ?? cursor.nested(nestedJoin), ')'), tableAlias(cursor));
+  const phrase = hang(
+    bracket('(', inner?.phrase ?? cursor.nested(nestedJoin), ')'),
+    tableAlias(cursor, { select: inner?.select }),
+  );
   return { phrase, isJoin: !inner };
 }
 
 /** Without `LATERAL`, it does not see its neighbours. */
-function subquery(cursor: Cursor): Phrase {
-  return cursor.within({ outer: cursor.scope.outer }, () => cursor.parenthesized(query));
+function subquery(cursor: Cursor): { phrase: Phrase; select?: Scope } {
+  return cursor.within({ outer: cursor.scope.outer }, () => cursor.parenthesized(subselect));
 }
 
 function nestedJoin(cursor: Cursor): Phrase {
@@ -112,7 +143,7 @@ function nestedJoin(cursor: Cursor): Phrase {
 
 function functionTable(cursor: Cursor, functions: Phrase): Phrase {
   const before = cursor.take('WITH ORDINALITY');
-  const as = tableAlias(cursor);
+  const as = tableAlias(cursor, { namesColumn: true });
   const after = cursor.take('WITH ORDINALITY');
   if (before && after) cursor.refuse('WITH ORDINALITY specified twice');
   return oneLine(words(functions, (before || after) && 'WITH ORDINALITY', as));

@@ -1,6 +1,7 @@
 import type { ClusterName, ItemName } from '../ast/parts';
 import { Cursor } from './cursor';
 import { unsignedInteger } from './literals';
+import type { Identifier } from '../ast/phrase';
 
 export function atIdentifier(cursor: Cursor, ahead = 0): boolean {
   const kind = cursor.peek(ahead)?.kind;
@@ -14,6 +15,15 @@ export function identifier(cursor: Cursor): string {
     cursor.expected('identifier');
   if (name === '.' || name === '..') cursor.refuse(`invalid identifier: "${name}"`);
   return name === '' ? cursor.refuse('zero-length delimited identifier') : name;
+}
+
+/** Marks the name that was just read as one that the query makes up for itself. */
+export function defined(
+  cursor: Cursor,
+  name: string,
+  defines: Identifier['defines'],
+): Required<Pick<Identifier, 'span'>> & Identifier {
+  return { type: 'identifier', name, defines, span: cursor.spanFrom(cursor.peek(-1)?.start ?? 0) };
 }
 
 export function dottedName(cursor: Cursor): string[] {

@@ -17,7 +17,7 @@ import { orderBy } from './call';
 import type { Cursor } from './cursor';
 import { expression, typeTerm } from './expression';
 import { relation } from './from';
-import { identifier, optionalColumnList } from './names';
+import { defined, identifier, optionalColumnList } from './names';
 import { optionalOptions, plain } from './options';
 import { select } from './select';
 import { show } from './show';
@@ -28,6 +28,8 @@ export interface Query {
   readonly body: Phrase;
   /** What its `ORDER BY` sees. */
   readonly scope: Scope;
+  /** The select list that names its columns, which in a set operation is the first. */
+  readonly first?: Scope;
   readonly order?: Phrase;
   readonly limit?: { readonly count: Phrase; readonly withTies: boolean };
   readonly offset?: Phrase;
@@ -41,6 +43,12 @@ export function atQuery(cursor: Cursor, ahead = 0): boolean {
 
 export function query(cursor: Cursor): Phrase {
   return queryPhrase(continueQuery(cursor));
+}
+
+/** A query, with the select list that names its columns. */
+export function subselect(cursor: Cursor): { phrase: Phrase; select?: Scope } {
+  const parsed = continueQuery(cursor);
+  return { phrase: queryPhrase(parsed), select: parsed.first };
 }
 
 export function queryPhrase({ ctes, body, order, limit, offset }: Query): Phrase {
@@ -72,12 +80,12 @@ export function continueQuery(cursor: Cursor, first?: Query): Query {
 function withClause(cursor: Cursor): Phrase {
   if (cursor.take('MUTUALLY')) return recursion(cursor);
   const ctes = cursor.list(() => {
-    const name = identifier(cursor);
+    const name = defined(cursor, identifier(cursor), 'range');
     const columns = optionalColumnList(cursor);
     cursor.expect('AS');
-    const definition = bracket('(', cursor.parenthesized(query), ')');
-    cursor.scope = { outer: cursor.scope, ctes: [name] };
-    return [words(ident(name), optionalTuple(columns.map(ident)), 'AS'), SPACE, definition];
+    const { phrase, select: list } = cursor.parenthesized(subselect);
+    cursor.scope = { outer: cursor.scope, ctes: [name.name], cte: columns.length > 0 ? undefined : list };
+    return [words(name, optionalTuple(columns.map(ident)), 'AS'), SPACE, bracket('(', phrase, ')')];
   });
   return hang('WITH', commas(ctes));
 }
@@ -91,11 +99,11 @@ function recursion(cursor: Cursor): Phrase {
   const ctes: string[] = [];
   cursor.scope = { outer: cursor.scope, ctes };
   const bindings = cursor.list((): Binding => {
-    const name = identifier(cursor);
+    const { name, span } = defined(cursor, identifier(cursor), 'range');
     ctes.push(name);
     const columns = cursor.tuple(() => ({ name: identifier(cursor), dataType: typeTerm(cursor) }));
     cursor.expect('AS');
-    return { name, columns, query: cursor.parenthesized(query) };
+    return { name, span, columns, query: cursor.parenthesized(query) };
   });
   return { type: 'recursion', options, bindings };
 }
@@ -109,8 +117,8 @@ function setOperand(cursor: Cursor): Operand {
   const { scope } = cursor;
   if (cursor.at('(')) return { query: cursor.parenthesized(() => continueQuery(cursor)), enclosed: true };
   if (cursor.take('SELECT')) {
-    const inner = { outer: scope, ranges: [] };
-    return { query: { body: cursor.within(inner, select), scope: inner } };
+    const inner = { outer: scope, ranges: [], outputs: [] };
+    return { query: { body: cursor.within(inner, select), scope: inner, first: inner } };
   }
   if (cursor.take('VALUES')) {
     return {
@@ -139,7 +147,7 @@ function setOperations(cursor: Cursor, first: Operand, floor: number): Operand {
       cursor.refuse('Cannot specify both ALL and DISTINCT in set operation');
     const right = operandPhrase(setOperations(cursor, setOperand(cursor), binds));
     const body = group([operandPhrase(left), SPACE, hang(all ? `${operator} ALL` : operator, right)]);
-    left = { query: { body, scope: cursor.scope } };
+    left = { query: { body, scope: cursor.scope, first: left.query.first } };
   }
 }
 

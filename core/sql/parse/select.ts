@@ -1,10 +1,11 @@
-import type { Phrase } from '../ast/phrase';
+import { isTerm, type Phrase } from '../ast/phrase';
 import { ALWAYS_RESERVED, RESERVED_AS_COLUMN_ALIAS } from '../keywords';
-import { clause, commas, group, hang, ident, join, SPACE, tuple, words } from '../print/phrases';
+import { clause, commas, group, hang, join, SPACE, tuple, words } from '../print/phrases';
 import type { Cursor } from './cursor';
 import { expression } from './expression';
 import { alias, joinedTables } from './from';
 import { options, plain } from './options';
+import { defined } from './names';
 
 const HINTS = plain(
   'EXPECTED GROUP SIZE',
@@ -49,8 +50,17 @@ function projection(cursor: Cursor): Phrase | undefined {
 }
 
 export function selectItem(cursor: Cursor): Phrase {
-  if (cursor.take('*')) return { type: 'star' };
+  const { outputs } = cursor.scope;
+  if (cursor.take('*')) {
+    outputs?.push('star');
+    return { type: 'star' };
+  }
   const value = expression(cursor);
   const name = alias(cursor, RESERVED_AS_COLUMN_ALIAS);
-  return name === undefined ? value : hang(value, words('AS', ident(name)));
+  if (name === undefined) {
+    outputs?.push(isTerm(value, 'column') ? value : 'expression');
+    return value;
+  }
+  outputs?.push({ alias: name });
+  return hang(value, words('AS', defined(cursor, name, 'column')));
 }

@@ -132,7 +132,10 @@ function spellCall({ name, distinct, args, order, suffix }: Call): Phrase {
   return oneLine(words([open, words(commas(args), order), ')'], suffix));
 }
 
-function spellBinding({ name, columns, query }: Binding): Phrase {
+function spellBinding({ name, span, columns, query }: Binding): Phrase {
   const typed = columns.map((column) => words(ident(column.name), column.dataType));
-  return hang(ident(name), stack(tuple(typed), bracket('AS (', query, ')')));
+  return hang(
+    { type: 'identifier', name, defines: 'range', span },
+    stack(tuple(typed), bracket('AS (', query, ')')),
+  );
 }

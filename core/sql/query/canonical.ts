@@ -4,7 +4,8 @@ import { render } from '../print/render';
 import { spell } from '../print/terms';
 import { MANY_QUERIES, Memo } from './memo';
 import { parseExpression, parseQuery } from './parsed';
-import { seesCte } from './scope';
+import { isCte, seesCte } from './scope';
+import { hasLocalQualifier, withoutSuffix } from './local-names';
 
 /**
  * One spelling for a query as its author wrote it and as the server stores it. The parser already makes the
@@ -17,6 +18,43 @@ export function canonicalQuery(sql: string): string {
 
 export const knownCanonicalForms = new Memo(MANY_QUERIES, (sql) => canonicalForm(parseQuery(sql).phrase));
 
+/**
+ * The canonical form with CTEs and table aliases numbered, so that what a query calls them is no difference.
+ * A name that may also be a column's, or stand for a whole row, is kept.
+ */
+export function numberedQuery(sql: string): string {
+  const { phrase, terms } = parseQuery(sql);
+  const kept = new Set(
+    terms
+      .flatMap((term) =>
+        term.type === 'column' && term.qualifier.length === 0
+          ? (term.column ?? [])
+          : term.type === 'identifier' && !term.defines
+            ? term.name
+            : [],
+      )
+      .map(withoutSuffix),
+  );
+  const defined = terms.flatMap((term) =>
+    term.type === 'identifier' && term.defines === 'range' ? term.name : [],
+  );
+  // No identifier holds a NUL.
+  const numbers = new Map(
+    [...new Set(defined)]
+      .filter((name) => !kept.has(withoutSuffix(name)))
+      .map((name, index) => [name, `\0${index}`]),
+  );
+  const numbered = (name: string): string => numbers.get(name) ?? name;
+  return canonicalForm(phrase, (term) => {
+    if (term.type === 'identifier' && term.defines === 'range') return { ...term, name: numbered(term.name) };
+    if (term.type === 'relation' && isCte(term))
+      return { ...term, name: { type: 'item', parts: term.name.parts.map(numbered) } };
+    return term.type === 'column' && hasLocalQualifier(term)
+      ? { ...term, qualifier: term.qualifier.map(numbered) }
+      : term;
+  });
+}
+
 export function canonicalExpression(sql: string): string {
   return canonicalForm(parseExpression(sql).phrase);
 }
@@ -27,6 +65,14 @@ export function canonicalForm(phrase: Phrase, substitute = (term: Term): Term =>
 
 function canonical(term: Term): Phrase {
   switch (term.type) {
+    case 'identifier':
+      return { ...term, name: withoutSuffix(term.name) };
+    case 'column':
+      return {
+        ...term,
+        qualifier: term.qualifier.map(withoutSuffix),
+        column: term.column && withoutSuffix(term.column),
+      };
     // Releases differ in the parentheses that they add, so only the grouping counts.
     case 'parentheses':
       return term.subquery ? term : [term.content];
@@ -45,7 +91,10 @@ function canonical(term: Term): Phrase {
       const { parts } = term.name;
       const name = parts.at(-1) ?? '';
       const implicit = IMPLICIT_SCHEMAS.includes(parts.at(-2) ?? '') && !seesCte(term.scope, name);
-      return { ...term, name: { type: 'item', parts: implicit ? [name] : parts } };
+      return {
+        ...term,
+        name: { type: 'item', parts: implicit || parts.length === 1 ? [withoutSuffix(name)] : parts },
+      };
     }
     default:
       return term;

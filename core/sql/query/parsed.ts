@@ -1,11 +1,12 @@
 import type { Phrase, Term } from '../ast/phrase';
 import { Cursor } from '../parse/cursor';
 import { expression } from '../parse/expression';
-import { query } from '../parse/query';
+import { query, subselect } from '../parse/query';
 import { asOf } from '../parse/read';
 import { atWrite, write } from '../parse/write';
 import { termsOf } from '../print/render';
 import { Memo } from './memo';
+import type { Scope } from './scope';
 
 export interface Parsed {
   readonly sql: string;
@@ -13,6 +14,17 @@ export interface Parsed {
   readonly offset: number;
   readonly phrase: Phrase;
   readonly terms: readonly Term[];
+}
+
+/** The select list that names a query's columns. Few ask for it, so the query is parsed again. */
+export function parseSelect(sql: string): Parsed & { readonly select?: Scope } {
+  const { phrase, select } = Cursor.whole(sql, 'statement', (cursor) => {
+    const whole = subselect(cursor);
+    asOf(cursor);
+    cursor.take(';');
+    return whole;
+  });
+  return { ...parsed(sql, phrase), select };
 }
 
 /** A tree takes some fifty times the room of its text, and keeping many costs more than parsing again. */

@@ -2,20 +2,18 @@ import type { ItemName } from '../ast/parts';
 import type { ColumnReference, Relation, Term, TypeTerm } from '../ast/phrase';
 import { builtinTypeName } from '../builtins';
 import { itemNames, mapItemNames } from '../item-names';
-import type { Span } from '../lexer';
 import { printDataType, printName } from '../print/terms';
 import { canonicalForm, knownCanonicalForms } from './canonical';
 import { type Parsed, parseExpression, parseQuery } from './parsed';
 import { dependenciesOf, knownDependencies } from './references';
 import { findRange, isCte, relationOf } from './scope';
+import { splice, type Splice } from './splice';
 
 /** A reference's new name, or nothing to keep it. It is asked about relations and about the types of users. */
 export type Retarget = (reference: ItemName) => readonly string[] | undefined;
 
-interface Edit {
+interface Edit extends Splice {
   readonly term: Term;
-  readonly span: Span;
-  readonly text: string;
   /** What `text` would parse to, where that is sure to be one term that means the same in any scope. */
   readonly becomes?: Term;
 }
@@ -123,20 +121,4 @@ function typeEdit(term: TypeTerm, retarget: Retarget): Edit | undefined {
   // The parser reads some bare names as others: `int` is `int4`.
   const isQualified = itemNames(moved).every(({ parts }) => parts.length > 1);
   return { term, span, text, becomes: isQualified ? { ...term, dataType: moved } : undefined };
-}
-
-/** `FROM"a"b` has no spaces to keep a bare name apart from its neighbours. */
-function gap(neighbour: string): string {
-  return /[\w$"'\u0080-\uffff]/.test(neighbour) ? ' ' : '';
-}
-
-function splice({ sql, offset }: Parsed, edits: readonly Edit[]): string {
-  let result = '';
-  let copied = 0;
-  for (const { span, text } of edits.toSorted((a, b) => a.span.start - b.span.start)) {
-    const [start, end] = [span.start - offset, span.end - offset];
-    result += sql.slice(copied, start) + gap(sql.charAt(start - 1)) + text + gap(sql.charAt(end));
-    copied = end;
-  }
-  return result + sql.slice(copied);
 }

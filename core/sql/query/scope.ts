@@ -5,19 +5,35 @@ export interface Range {
   readonly name: string;
   /** Set when the range takes its name from a relation, for want of an alias. */
   readonly relation?: Relation;
+  /** The select list that gives it its columns, where that is in this query. */
+  readonly select?: Scope;
 }
+
+/** An entry of a select list: its alias, the column or `t.*` that it consists of, `*`, or another expression. */
+export type Output = { readonly alias: string } | ColumnReference | 'star' | 'expression';
 
 /** The parser fills the lists as it goes, since a name may be used before the place that defines it. */
 export interface Scope {
   readonly outer?: Scope;
   readonly ctes?: string[];
+  /** The select list that gives the one CTE of this scope its columns. */
+  readonly cte?: Scope;
   readonly ranges?: Range[];
+  readonly outputs?: Output[];
 }
 
 export function seesCte(scope: Scope, name: string): boolean {
   for (let current: Scope | undefined = scope; current; current = current.outer)
     if (current.ctes?.includes(name)) return true;
   return false;
+}
+
+/** The select list of the CTE that a relation names. */
+export function selectOf({ name: { parts }, scope }: Relation): Scope | undefined {
+  const [name = ''] = parts;
+  for (let current: Scope | undefined = scope; current && parts.length === 1; current = current.outer)
+    if (current.ctes?.includes(name)) return current.cte;
+  return undefined;
 }
 
 export function isCte({ name: { parts }, scope }: Relation): boolean {
