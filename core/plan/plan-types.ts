@@ -34,6 +34,8 @@ export type NoteCode =
   | 'other-source-name'
   | 'on-progress'
   | 'options-need-table'
+  | 'keeps-retention'
+  | 'schema-not-swapped'
   | 'new-upstream-table'
   | 'unknown-upstream-table'
   | 'shape-changes'

@@ -6,6 +6,7 @@ import {
   formatName,
   hasSingleOutput,
   type Name,
+  optionNamed,
   type Progress,
   readsDatabase,
   sameName,
@@ -13,9 +14,10 @@ import {
 } from '../../model';
 import type { Context, Declaration } from '../context';
 import { compare, needsReplacing } from '../kinds';
-import { referenceToSend } from '../kinds/ingestion';
+import { referenceToSend, RETENTION } from '../kinds/ingestion';
 import { expandSelection } from './selection';
 import { type Layout, layoutToBuild } from './source-layout';
+import type { Option } from '../../sql';
 
 /** A declared source with its declared exports, and the live source that they are. */
 export interface Pipeline {
@@ -113,7 +115,20 @@ function alignExport(
     (!declaration.selected || (!declaration.forced && compare(resource, live, catalog).length === 0));
   const wasTable = live?.form === 'table' && !sourceIsBuilt && sameName(live.source, source.name);
   const form = kept || wasTable ? live.form : formToBuild(resource, source, sourceIsBuilt);
-  return { ...declaration, resource: { ...resource, form } };
+  const withOptions = [
+    ...resource.withOptions,
+    ...(form === 'table' ? inheritedRetention(resource, source, live) : []),
+  ];
+  return { ...declaration, resource: { ...resource, form, withOptions } };
+}
+
+/** A table that stands for a subsource keeps as much history as that does, or would have if it were made with its source. */
+function inheritedRetention(declared: Export, source: Source, live: LiveExport | undefined): Option[] {
+  const sources = optionNamed(source.withOptions, RETENTION);
+  if (!sources || optionNamed(declared.withOptions, RETENTION)) return [];
+  const held = live && live.form !== 'primary' ? optionNamed(live.withOptions, RETENTION) : undefined;
+  const isCopied = live ? live.form === 'primary' : declared.form !== 'table';
+  return [held ?? (isCopied ? sources : [])].flat();
 }
 
 /** A source's own syntax decides. Only where the old syntax cannot add an export does it get a table. */

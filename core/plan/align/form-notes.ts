@@ -1,9 +1,20 @@
-import { type Export, formatName, lastPart, readsDatabase, sameName, sameReference } from '../../model';
+import {
+  type Export,
+  formatName,
+  lastPart,
+  optionNamed,
+  readsDatabase,
+  sameName,
+  sameReference,
+} from '../../model';
 import { didYouMean } from '../../suggest';
 import type { Pipeline } from './align-source';
 import { mixedSourceWarning } from '../checks/mixed-sources';
 import { noteLeftOut } from '../dependents/kept-columns';
 import type { Context, Declaration } from '../context';
+import { printOption } from '../../sql';
+import { RETENTION } from '../kinds/ingestion';
+import { compareOptions } from '../kinds/options';
 
 /** Says where the server's syntax is not the project's. None of it needs a statement. */
 export function noteForms(
@@ -46,9 +57,16 @@ export function noteForms(
   for (const { resource, written, selected } of exports) {
     if (!selected) continue;
     const form = placedExports.get(written)?.form ?? 'primary';
-    const exists = context.catalog.export(resource.name) !== undefined;
-    if (!context.scope.newColumns)
-      noteLeftOut(resource, context.catalog.export(resource.name)?.leftOut ?? [], context);
+    const found = context.catalog.export(resource.name);
+    const exists = found !== undefined;
+    const [held, ...stated] = [found, resource, declared].map((each) =>
+      optionNamed(each?.withOptions ?? [], RETENTION),
+    );
+    if (found?.form === 'table' && held && !stated.some(Boolean)) {
+      const message = `It has ${printOption(held)}, which the project does not declare. The server cannot change that for such a table, so it stays until the table is replaced.`;
+      context.note('keeps-retention', resource.name, message);
+    }
+    if (!context.scope.newColumns) noteLeftOut(resource, found?.leftOut ?? [], context);
     if (resource.form === 'table' && form !== 'table') noteOldForm(resource, form, exists, context);
     if (!exists && live && readsDatabase(live.ingestion) && live.upstreamTables && !source.forced) {
       noteUnknownTable(resource, live.upstreamTables, context);
@@ -72,8 +90,10 @@ function noteOldForm(
       name,
       `This is created as a subsource, because its source has the old syntax. ${later}`,
     );
-  if (withOptions.length > 0) {
-    const options = withOptions.map((option) => option.name).join(' and ');
+  const live = context.catalog.export(name)?.withOptions ?? [];
+  const lacking = compareOptions(withOptions, live, { declaredOnly: true });
+  if (lacking.length > 0) {
+    const options = lacking.map(({ property }) => property.toUpperCase()).join(' and ');
     context.note(
       'options-need-table',
       name,

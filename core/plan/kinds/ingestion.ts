@@ -160,12 +160,26 @@ export const sourceExport: KindRules<Export> = {
       ...mismatch('column names', listOf(declared.columnNames), listOf(live.columnNames)),
       ...compareDecoding(declared.decoding, live.decoding),
       // Only a table has options of its own.
-      ...(live.form === 'table' ? compareOptions(declared.withOptions, live.withOptions) : []),
+      ...(live.form === 'table' ? compareTableOptions(declared, live) : []),
     ];
   },
   losses: () => ['drops-data'],
   awaits: () => 'snapshot',
 };
+
+export const RETENTION = 'RETAIN HISTORY';
+
+/**
+ * A subsource has a copy of its source's retention, which the server's migration leaves on the table, and which
+ * nothing can alter. So a retention that a table does not declare is no difference.
+ */
+function compareTableOptions(declared: Export, live: Export): Mismatch[] {
+  const isDeclared = optionNamed(declared.withOptions, RETENTION) !== undefined;
+  return compareOptions(
+    declared.withOptions,
+    isDeclared ? live.withOptions : withoutOptions(live.withOptions, RETENTION),
+  );
+}
 
 export function progressQuery({ source }: Progress): string {
   return `TABLE ${printName(source)}`;
