@@ -8,12 +8,14 @@ import {
   type Name,
   resourcesOf,
   retarget,
+  sameName,
   withLeftOut,
 } from '../model';
-import { mapItemNames, parseStatement, type CreateStatement } from '../sql';
+import { type CreateStatement, mapItemNames, type Option, parseStatement } from '../sql';
 import type { Directory } from './directory';
 import type { LiveColumn, LiveFacts, LiveObject } from './live';
 import type { CatalogRows, Row } from './rows';
+import { withDocsApart } from './sink-docs';
 
 /** The objects in schemas, parsed back from their stored SQL, with every reference resolved by id. */
 export function readItems(rows: CatalogRows, directory: Directory): LiveObject[] {
@@ -42,6 +44,10 @@ export function readItems(rows: CatalogRows, directory: Directory): LiveObject[]
       const [object, primary] = parseItem(row, facts, cluster, directory);
       if (!object) return [];
       if (object.kind === 'export') return [withLeftOut({ ...object, ...facts })];
+      if (object.kind === 'sink')
+        return [
+          { ...withDocsApart(object, repeatsComment(dependencies.get(row.id) ?? [], directory)), ...facts },
+        ];
       if (primary?.kind !== 'export') return [{ ...object, ...facts }];
       const livePrimary = { ...primary, ...facts };
       return [{ ...object, ...facts, primary: livePrimary }, livePrimary];
@@ -74,6 +80,19 @@ function parseItem(
   return resourcesOf(statement, { database, schema }).map((object) =>
     'query' in object ? retarget(object, current) : mapItemNames(object, ({ parts }) => itemName(parts)),
   );
+}
+
+/** Whether a `DOC ON` says what a comment on its item, or on one of that item's columns, says. */
+function repeatsComment(
+  inputs: readonly Row<'dependencies'>[],
+  directory: Directory,
+): (doc: Option) => boolean {
+  return ({ on, value }) =>
+    inputs
+      .map((edge) => edge.referenced_object_id)
+      .filter((id) => sameName(directory.name('item', id), on?.item.parts))
+      .flatMap((id) => directory.comments('item', id))
+      .some(({ comment }) => value?.type === 'string' && value.value === comment);
 }
 
 function parseColumns(list = '[]'): LiveColumn[] {

@@ -20,6 +20,8 @@ export interface LiveFacts {
   readonly primary?: Export & LiveFacts;
   /** What a source saw upstream when it was created, or its references were last refreshed. */
   readonly upstreamTables?: readonly Name[];
+  /** The `DOC ON` options of an Avro sink, with those that the server made from comments. */
+  readonly docs?: readonly Option[];
   /** The options that a cluster is on its way to. */
   readonly resizingTo?: readonly Option[];
 }
@@ -43,6 +45,6 @@ export type LiveExport = Export & LiveFacts;
 
 /** The definition alone, as a project would declare it. */
 export function definitionOf<T extends CatalogObject>(live: T & LiveFacts): T {
-  const { id, reads, shape, createSql, primary, upstreamTables, resizingTo, ...definition } = live;
+  const { id, reads, shape, createSql, primary, upstreamTables, resizingTo, docs, ...definition } = live;
   return definition as unknown as T;
 }

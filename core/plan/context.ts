@@ -24,6 +24,8 @@ export interface Declaration<T extends Desired | Setting = Desired | Setting> {
   readonly written?: Resource;
   /** Replace it although it may not differ. */
   readonly forced?: boolean;
+  /** Why it is forced, and who answers for it where it is declared only as it stands on the server. */
+  readonly rebuilt?: Pick<Build, 'reason' | 'standing'>;
   /** How a source that selects its tables comes by their list, where its own statement cannot do the selecting. */
   readonly listing?: 'deferred' | 'known';
 }
@@ -42,6 +44,10 @@ export interface Build {
 /** What the stages of one plan share, and what they have to say. */
 export class Context {
   readonly notes: Note[] = [];
+  /** The ids of the views that are rebuilt as they stand before all else, so that what they read can be renamed. */
+  readonly rebuiltFirst = new Set<string>();
+  /** The ids of the staged objects that are no longer wanted but have readers that serve, and so are retired. */
+  readonly abandoned = new Set<string>();
   readonly #problems = new Set<string>();
 
   /** The catalog as it was read. `catalog` becomes what the plan's renames make of it. */

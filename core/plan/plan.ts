@@ -4,9 +4,8 @@ import { sortedBy, uniqueBy } from '../collections';
 import { formatName, inputsOf, keyOf, type Project, type Setting, subjectOf } from '../model';
 import { align } from './align/align';
 import { Attacher } from './steps/attacher';
-import { stageSteps } from './phases/stage';
 import { findChanges } from './compare/changes';
-import { Context, type Declaration, declaresObject, declaresSetting, type Desired } from './context';
+import { Context, type Declaration, declaresObject, declaresSetting } from './context';
 import { fingerprint } from './checks/fingerprint';
 import { checkInputs } from './compare/inputs';
 import { isProvable } from './kinds/traits';
@@ -14,18 +13,19 @@ import { noteLimits } from './checks/limits';
 import { inDependencyOrder } from './order';
 import { type Plan, PLAN_FORMAT_VERSION, type Scope, type Step } from './plan-types';
 import { privilegeNotes } from './checks/privileges/missing';
-import { findDrops, type Removal, removalSteps, withoutBlocked, withParts } from './steps/removals';
+import { findDrops } from './steps/removals';
 import { planRenames } from './resolve/renames';
-import { swapSteps } from './phases/swap';
 import { resolve } from './resolve/resolve';
-import { rowSteps } from './steps/seed-rows';
 import { liveSettings, twinOf } from './steps/settings';
 import { Transactions } from './steps/step';
-import { findStrays } from './compare/strays';
 import { gatherWork, type Work } from './dependents/work';
-import { awaitSteps } from './phases/await';
 import { type PhaseInput, type Phases, stepsOf } from './phases/phase';
-import { findRepointed, repointSteps } from './phases/repoint';
+import { findDoomed } from './compare/doomed';
+import { abandon } from './dependents/leftovers';
+import { MemoNames } from './dependents/memo';
+import { writePhases } from './phases';
+import { PostHooks } from './steps/hooks';
+import { finishFreeingNames, freeNames } from './strategies/free-names';
 
 /** A project in the server's names and forms, with what it took to get it there. */
 export interface Aligned {
@@ -50,7 +50,13 @@ export function alignProject(project: Project, context: Context): Aligned {
 }
 
 export function planAligned(aligned: Aligned, context: Context): Plan {
-  return draft(aligned, context).plan;
+  const isOurs = new Set(aligned.declarations.filter(declaresObject).map(({ resource }) => keyOf(resource)));
+  return unfinished(isOurs, context) ?? draft(aligned, context).plan;
+}
+
+/** A plan that holds its predecessors cannot begin while the views that block it are half rebuilt. */
+export function unfinished(ours: ReadonlySet<string>, context: Context): Plan | undefined {
+  return context.strategy.holdsPredecessors ? finishFreeingNames(ours, context, planAligned) : undefined;
 }
 
 /** A plan with its workings, for a caller that needs to know of the phases that its strategy left out. */
@@ -58,9 +64,13 @@ export interface Draft {
   readonly plan: Plan;
   readonly work: Work;
   readonly phases: Phases;
+  /** What has to come before the swap's own plan: see `freeNames`. */
+  readonly first: readonly Step[];
 }
 
-export function draft({ declarations, renames, obsolete }: Aligned, context: Context): Draft {
+export function draft(aligned: Aligned, context: Context): Draft {
+  const { declarations, renames, obsolete } = aligned;
+  const { strategy } = context;
   const objects = declarations.filter(declaresObject);
   const settings = declarations
     .filter(declaresSetting)
@@ -73,6 +83,11 @@ export function draft({ declarations, renames, obsolete }: Aligned, context: Con
     ({ resource }) => inputsOf(resource),
   );
 
+  const notesBefore = context.notes.length;
+  const again = (next: Aligned): Draft => {
+    context.notes.length = notesBefore;
+    return draft(next, context);
+  };
   const changes = findChanges(objects, context);
   checkInputs(
     [...[...changes.builds.values(), ...changes.kept.values()].map(({ object }) => object), ...settings],
@@ -82,57 +97,43 @@ export function draft({ declarations, renames, obsolete }: Aligned, context: Con
   const doomed = findDoomed([...findDrops(context), ...obsolete], objects, context);
   const work = gatherWork(changes, objects, doomed, context);
   const { builds, staging, interrupted } = work;
-  const attacher = new Attacher(settings, work.remembered, context);
+  const abandoning = abandon(work.stale, context);
+  if (abandoning.length > 0) return again({ ...aligned, renames: [...renames, ...abandoning] });
+  if (strategy.holdsPredecessors && work.blockers.size > 0) {
+    for (const { id } of work.blockers.keys()) context.rebuiltFirst.add(id);
+    return again(aligned);
+  }
+
+  const memoNames = new MemoNames(context.catalog);
   const input: PhaseInput = {
     ...work,
     kept: [...changes.kept.values()],
-    attacher,
-    transactions: new Transactions(renames.at(-1)?.transaction),
+    attacher: new Attacher(settings, work.remembered, context),
+    postHooks: new PostHooks(work.memos, memoNames),
+    memoNames,
+    transactions: new Transactions(Math.max(0, ...renames.map(({ transaction = 0 }) => transaction))),
     context,
   };
-
-  const staged = stageSteps(input);
-  const sinks = findRepointed(input, [...work.retired.map(({ live }) => live), ...work.held]);
-  const leaving = [...doomed, ...work.retired];
-  const swap = swapSteps(input, leaving);
-  const letsGo = (live: LiveObject): boolean =>
-    interrupted.has(keyOf(live)) ||
-    work.stale.some((removal) => removal.live === live) ||
-    sinks.some((sink) => sink === live) ||
-    (changes.kept.get(keyOf(live))?.mismatches.length ?? 0) > 0 ||
-    work.amendments.some(({ old }) => old === live);
-  const removals = withoutBlocked(
-    [...leaving.filter(({ live }) => !interrupted.has(keyOf(live))), ...swap.removals],
-    letsGo,
-    context,
-  );
-  const phases: Phases = {
-    prepare: [
-      ...renames,
-      ...removalSteps(withoutBlocked(work.stale, () => false, context)),
-      ...attacher.revocations(),
-      ...rowSteps(input),
-    ],
-    stage: [...staged, ...attacher.forOthers()],
-    await: awaitSteps(input),
-    swap: swap.steps,
-    repoint: repointSteps(sinks, input),
-    retire: [...removalSteps(removals), ...removalSteps(work.memos)],
-  };
-  const steps = stepsOf(phases, context.strategy.phases);
+  const { phases, touched: moving } = writePhases(input, renames, doomed);
   context.check();
+  const first = freeNames(
+    objects.map(({ resource }) => resource),
+    builds,
+    context,
+    planAligned,
+  );
+  const own = stepsOf(phases, strategy.phases);
+  const steps = strategy.phases.includes('swap') ? [...first, ...own] : own;
 
   const altered = new Set(
     steps.filter(({ action, kind }) => action === 'alter' || kind === 'grant').map(({ name }) => name),
   );
   const touched = [
-    ...[...builds, ...work.amendments].flatMap(({ old }) => old ?? []),
-    ...removals.map(({ live }) => live),
-    ...sinks,
+    ...moving,
     ...input.kept.map(({ live }) => live).filter(({ name }) => altered.has(formatName(name))),
   ];
   // A strategy with a record of its own adds steps for it, and then checks them all.
-  if (!context.strategy.home) context.notes.push(...privilegeNotes(steps, context.found));
+  if (!context.strategy.home) context.notes.push(...privilegeNotes(own, context.found));
   const created = builds
     .map(({ object }) => object)
     .filter((object) => !staging.reused(object) && !(interrupted.has(keyOf(object)) && !isProvable(object)));
@@ -151,38 +152,8 @@ export function draft({ declarations, renames, obsolete }: Aligned, context: Con
     plan: { formatVersion: PLAN_FORMAT_VERSION, ...fingerprint(touched, context.catalog), steps, notes },
     work,
     phases,
+    first,
   };
-}
-
-/** What is to go without a successor: on request, or as a stray. */
-function findDoomed(
-  requested: readonly LiveObject[],
-  objects: readonly Declaration<Desired>[],
-  context: Context,
-): Removal[] {
-  const { scope } = context;
-  const wanted = new Set(objects.filter(({ selected }) => selected).map(({ resource }) => keyOf(resource)));
-  const strays = scope.prune === true || !scope.select ? findStrays(objects, context) : [];
-  const removals = [
-    ...requested.map((live): Removal => ({
-      live,
-      why: 'drop',
-      hazards: context.strategy.hazardsOf(live, 'drop'),
-    })),
-    ...(scope.prune ? strays : []).map((live): Removal => ({ live, why: 'stray' })),
-  ];
-  const doomed = uniqueBy(withParts(removals, context), ({ live }) => keyOf(live)).filter(
-    ({ live }) => !wanted.has(keyOf(live)),
-  );
-  const going = new Set(doomed.map(({ live }) => live));
-  for (const { name } of strays.filter((live) => !going.has(live))) {
-    context.note(
-      'stray',
-      name,
-      'The project does not declare this. It stays until `headwater apply --prune`, with consent.',
-    );
-  }
-  return doomed;
 }
 
 function noteTwins(settings: readonly Setting[], { kept, context }: PhaseInput): void {

@@ -2,12 +2,14 @@ import { createHash } from 'node:crypto';
 import { lastPart, type Name, sibling } from '../model';
 
 /**
- * Objects in transit are known by their names alone, which is what lets a killed run resume with no state:
- * `next` is a successor being built, `old` a predecessor about to go, `kept` one that is held for going back,
- * and `memo` a record of what must come back. A deploy's successors are `green` and its predecessors `blue`, which
- * other plans leave alone, and `deploy` holds its marker. An item also has the role of its schema.
+ * An object in transit has a suffix on its name, which is how a killed run finds it again. `next` is a successor
+ * being built, `old` a predecessor about to go, and `kept` one that is held for going back. `memo` and `hooks` are
+ * records of a run. A deploy's successors are `green` and its predecessors `blue`, which other plans leave alone,
+ * and `deploy` holds its marker. An item also has the role of its schema.
+ *
+ * Anyone can make such a name, so it is no proof that an object is ours. `dependents/in-transit.ts` decides that.
  */
-export const SCRATCH_ROLES = ['next', 'old', 'kept', 'memo', 'green', 'blue', 'deploy'] as const;
+export const SCRATCH_ROLES = ['next', 'old', 'kept', 'memo', 'hooks', 'green', 'blue', 'deploy'] as const;
 
 export type ScratchRole = (typeof SCRATCH_ROLES)[number];
 

@@ -19,7 +19,12 @@ import {
 } from '../../core/plan/strategies/deploy/marker';
 import { DEPLOY_GUARDED, phasePlan } from '../../core/plan/strategies/deploy/phase';
 import { planStage, type StagePlan, type StageRequest } from '../../core/plan/strategies/deploy/stage';
-import { checkPromotable, planPromotion, planRollback } from '../../core/plan/strategies/deploy/swap';
+import {
+  checkPromotable,
+  isHalfPromoted,
+  planPromotion,
+  planRollback,
+} from '../../core/plan/strategies/deploy/swap';
 import type { Hazard, Plan } from '../../core/plan/plan-types';
 import { checkStaging } from './check';
 import type { Deployable } from './deployable';
@@ -37,7 +42,7 @@ export interface DeploymentOptions extends Omit<RunOptions, 'beforeCommit'> {
 }
 
 /** What the server says of a project's deploys at one moment. */
-interface Sight {
+interface DeployState {
   readonly catalog: Catalog;
   readonly home: Name;
   readonly marker?: Marker;
@@ -61,8 +66,8 @@ export class Deployment {
   all({ keep = false } = {}): Promise<Marker | undefined> {
     return this.#inTurn(async () => {
       const { dryRun } = this.options;
-      const earlier = await this.marker();
-      const resumes = earlier?.state === 'promoting' || earlier?.state === 'swapped';
+      const { marker: earlier, catalog } = await this.#look();
+      const resumes = earlier !== undefined && isHalfPromoted(earlier, catalog);
       if (dryRun) return resumes ? this.promote() : this.stage({ supersedes: true });
       if (!resumes) {
         const { plan, promotion, deploy, request } = await this.#planStage(true);
@@ -131,12 +136,12 @@ export class Deployment {
 
   cleanup(): Promise<Marker | undefined> {
     return this.#inTurn(async () => {
-      const planOn = ({ home, catalog }: Sight): Plan =>
+      const planOn = ({ home, catalog }: DeployState): Plan =>
         phasePlan(planCleanup(home, catalog).steps, [], catalog);
-      const sight = await this.#look();
-      const plan = planOn(sight);
+      const found = await this.#look();
+      const plan = planOn(found);
       if (plan.steps.length > 0) await this.#run('cleanup', plan, planOn);
-      return sight.marker;
+      return found.marker;
     });
   }
 
@@ -149,13 +154,13 @@ export class Deployment {
       const { home, marker, catalog } = await this.#look();
       const plan = marker && planOn(home, marker, catalog);
       if (!plan?.steps.length || !marker) return undefined;
-      const same = ({ marker: now }: Sight): Marker => {
+      const same = ({ marker: now }: DeployState): Marker => {
         if (now?.deploy.id === marker.deploy.id) return now;
         throw new RefusedError(
           `Deploy ${marker.deploy.id} was replaced or cleaned up by another run meanwhile. Stage it again.`,
         );
       };
-      await this.#run(phase, plan, (sight) => planOn(home, same(sight), sight.catalog), {
+      await this.#run(phase, plan, (found) => planOn(home, same(found), found.catalog), {
         prepare: async () => {
           if (phase !== 'promote' || !UNPROMOTED.includes(marker.state)) return;
           await this.awaitGreen();
@@ -163,8 +168,8 @@ export class Deployment {
         },
         // A transaction cannot read. DDL that lands after this look aborts it, and the next attempt looks again.
         beforeCommit: async () => {
-          const sight = await withSession(this.session.target, (other) => this.#look(other));
-          recheck(home, same(sight), sight.catalog);
+          const found = await withSession(this.session.target, (other) => this.#look(other));
+          recheck(home, same(found), found.catalog);
         },
       });
       return marker;
@@ -173,11 +178,11 @@ export class Deployment {
 
   async #planStage(supersedes: boolean): Promise<StagePlan & { request: StageRequest }> {
     const { allow = [] } = this.options;
-    const sight = await this.#look();
-    const wanted = await this.project.declare(this.session, greenOf(sight), allow);
-    const request = { ...wanted, home: sight.home, allow, supersedes };
-    const staged = planStage(request, sight.catalog);
-    const plan = await checkStaging(this.session, request, sight.catalog, staged.plan, this.options);
+    const found = await this.#look();
+    const wanted = await this.project.declare(this.session, greenOf(found), allow);
+    const request = { ...wanted, home: found.home, allow, supersedes };
+    const staged = planStage(request, found.catalog);
+    const plan = await checkStaging(this.session, request, found.catalog, staged.plan, this.options);
     return { ...staged, plan, request };
   }
 
@@ -185,7 +190,7 @@ export class Deployment {
   async #run(
     phase: Phase,
     plan: Plan,
-    planOn: (sight: Sight) => Plan,
+    planOn: (found: DeployState) => Plan,
     { prepare, beforeCommit }: { prepare?: () => Promise<void>; beforeCommit?: () => Promise<void> } = {},
   ): Promise<boolean> {
     const { allow = [], dryRun, onEvent, signal, timeoutSeconds } = this.options;
@@ -209,13 +214,13 @@ export class Deployment {
     return isHeld ? withLease(this.session, this.options, work) : work();
   }
 
-  async #look(session = this.session): Promise<Sight> {
+  async #look(session = this.session): Promise<DeployState> {
     const catalog = await readCatalogVia(this.session, session);
     const home = homeOf(this.project.name, catalog);
     return { catalog, home, marker: readMarker(home, catalog) };
   }
 }
 
-function greenOf({ marker, catalog }: Sight): Green {
+function greenOf({ marker, catalog }: DeployState): Green {
   return new Green(marker && UNPROMOTED.includes(marker.state) ? marker.deploy.members : [], catalog);
 }

@@ -15,11 +15,11 @@ import {
   subjectOf,
 } from '../../core';
 import { sortedBy } from '../../core/collections';
-import { type LeftOut, leftOut, readableExpression, withPlainTypes } from '../../core/emit';
+import { leftOut, type LeftOut, readableExpression, withPlainTypes } from '../../core/emit';
 import { canonicalDuration } from '../../core/sql/duration';
 import { FROZEN_TIME } from '../../core/plan/kinds/relations';
 import { isScratch } from '../../core/plan/scratch';
-import type { Option } from '../../core/sql';
+import { asWritten, type Option } from '../../core/sql';
 import { didYouMean } from '../../core/suggest';
 
 export interface Inventory {
@@ -155,8 +155,10 @@ function tidied(object: CatalogObject, catalog: Catalog): CatalogObject {
     }
     case 'type':
       return withPlainTypes(object);
+    case 'view':
+      return asWritten(object);
     case 'materialized-view':
-      return { ...object, withOptions: object.withOptions.flatMap(thawed) };
+      return { ...asWritten(object), withOptions: object.withOptions.flatMap(thawed) };
     case 'webhook': {
       const { check } = object.request;
       const readable = check && { ...check, expression: readableExpression(check.expression) };

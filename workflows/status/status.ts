@@ -1,5 +1,4 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { planLive } from '../../core/apply/apply';
 import { reconnect } from '../../core/apply/resume';
 import type { Catalog } from '../../core/catalog/catalog';
 import { readCatalog } from '../../core/catalog/read';
@@ -14,7 +13,7 @@ import { type Form, formatName, type Webhook } from '../../core/model';
 import { mixedSourceWarning } from '../../core/plan/checks/mixed-sources';
 import { type Connected, type PlanOptions, withServer } from '../plan/plan';
 import { adviceFor } from './advice';
-import { type Drift, driftOf } from './drift';
+import { type Drift, findDrift } from './drift';
 
 export const STATUS_FORMAT_VERSION = 1;
 
@@ -79,8 +78,8 @@ async function readStatus({
   declared,
   scope,
 }: { session: Session } & Partial<Connected>): Promise<Status> {
-  const planned = declared && (await planLive(session, declared.project, scope, { check: false }));
-  const catalog = planned?.catalog ?? (await readCatalog(session));
+  const project = declared?.project;
+  const catalog = await readCatalog(session, project?.resources);
   const health = new Map((await readIngestionHealth(session)).map((row) => [row.id, ingestionHealth(row)]));
   const sources = [...catalog.named()].flatMap((live) => {
     if (live.kind === 'source') return sourceStatus(live, catalog, health);
@@ -89,7 +88,7 @@ async function readStatus({
   return {
     formatVersion: STATUS_FORMAT_VERSION,
     sources: sortedBy(sources, ({ name }) => name),
-    drift: planned && driftOf(planned.plan),
+    drift: project && findDrift(project, catalog, scope),
   };
 }
 

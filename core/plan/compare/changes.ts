@@ -1,4 +1,4 @@
-import type { Readable } from '../../catalog/live';
+import type { Readable, Unreadable } from '../../catalog/live';
 import { addressOf, clusterOf, formatName, itemKey, keyOf, type Name, sameName } from '../../model';
 import { quoteString, unknownOptionNames } from '../../sql';
 import type { Build, Context, Declaration, Desired } from '../context';
@@ -8,6 +8,8 @@ import { FIXED_WHILE_RESIZING } from '../kinds/containers';
 import type { Mismatch } from '../kinds/kind';
 import type { Difference } from '../plan-types';
 import { isProgressSubsource, sqlTarget } from '../server-kind';
+import { RefusedError } from '../../errors';
+import { withInputsMoved } from '../dependents/in-transit';
 
 /** A live object that stays, with what can be changed in place. */
 export interface Kept {
@@ -21,24 +23,31 @@ export interface Changes {
   readonly kept: Map<string, Kept>;
 }
 
+/** A declared object that cannot be compared. To plan nothing for it would say that it is as declared. */
+export class UnreadableError extends RefusedError {
+  override name = 'UnreadableError';
+
+  constructor(readonly objects: readonly Unreadable[]) {
+    super(
+      [
+        'headwater cannot read the stored SQL of these objects, so it cannot tell whether they are as declared:',
+        ...objects.map(({ name, reason }) => `  ${formatName(name)}: ${reason}`),
+        'Upgrade headwater, or leave them out of the run and change them by hand.',
+      ].join('\n'),
+    );
+  }
+}
+
 /** Sorts the selected objects into those to build and those to keep. The cheapest legal change wins. */
 export function findChanges(declarations: readonly Declaration<Desired>[], context: Context): Changes {
   const { catalog } = context;
   const changes: Changes = { builds: new Map(), kept: new Map() };
-  for (const { resource: object, selected, forced, listing } of declarations) {
+  const unreadable: Unreadable[] = [];
+  for (const { resource: object, selected, forced, rebuilt, listing } of declarations) {
     if (!selected) continue;
     const live = catalog.find(addressOf(object));
     if (live?.kind === 'unreadable') {
-      context.note(
-        'unreadable',
-        live.name,
-        `Its stored SQL cannot be read (${live.reason}), so it is neither compared nor changed.`,
-      );
-      if (forced)
-        context.problem(
-          object,
-          `${formatName(live.name)} cannot be replaced, since its stored SQL cannot be read. Replace it by hand.`,
-        );
+      unreadable.push(live);
       continue;
     }
     if (!live) {
@@ -46,7 +55,10 @@ export function findChanges(declarations: readonly Declaration<Desired>[], conte
       continue;
     }
     noteUnknownOptions(object, live, context);
-    const mismatches = [...compare(object, live, catalog), ...rotation(object, context.scope.rotate ?? [])];
+    const mismatches = [
+      ...compare(object, withInputsMoved(live, catalog), catalog),
+      ...rotation(object, context.scope.rotate ?? []),
+    ];
     if (needsReplacing(mismatches) || (forced && object.kind !== 'secret' && object.name.length === 3)) {
       const reason = mismatches.length === 0 ? { reason: 'it is forced' } : {};
       changes.builds.set(keyOf(object), {
@@ -55,12 +67,14 @@ export function findChanges(declarations: readonly Declaration<Desired>[], conte
         differences: mismatches.map(shown),
         listing,
         ...reason,
+        ...rebuilt,
       });
       continue;
     }
     changes.kept.set(keyOf(object), { object, live, mismatches });
     if (live.resizingTo) reportResize(object, mismatches, context);
   }
+  if (unreadable.length > 0) throw new UnreadableError(unreadable);
 
   for (const { object, old } of changes.builds.values()) {
     if (old?.kind === 'progress' && isProgressSubsource(old) && !changes.builds.has(itemKey(old.source))) {

@@ -9,6 +9,7 @@ import { compare } from '../kinds';
 import type { Difference, Scope } from '../plan-types';
 import { resolve } from '../resolve/resolve';
 import { liveSettings, sameValue, valueOf } from '../steps/settings';
+import { withInputsMoved } from '../dependents/in-transit';
 
 export interface Observation {
   readonly resource: Resource;
@@ -48,7 +49,7 @@ export function observe(
     const live =
       (wanted.kind === 'export' ? catalog.export(wanted.name) : undefined) ?? catalog.find(addressOf(wanted));
     if (!live || live.kind === 'unreadable') return { resource, live, differences: [] };
-    const mismatches = compare({ ...wanted, primary: undefined }, live, catalog);
+    const mismatches = compare({ ...wanted, primary: undefined }, withInputsMoved(live, catalog), catalog);
     return {
       resource,
       live,

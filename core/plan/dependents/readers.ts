@@ -7,14 +7,17 @@ import {
   itemKey,
   keyOf,
   type Name,
+  retarget,
   sameName,
 } from '../../model';
 import { selectsStar } from '../../sql';
 import { formToBuild } from '../align/align-source';
 import { type Changes, type Kept, shown, successorOf } from '../compare/changes';
 import type { Build, Context, Desired } from '../context';
-import { isScratch } from '../scratch';
+import { baseName, isScratch } from '../scratch';
 import { clusterCopy } from '../strategies/deploy/sides';
+import { documents } from '../kinds/sink';
+import { withInputsMoved } from './in-transit';
 
 /** Who is declared, and who is on the way out. */
 export interface Declared {
@@ -46,12 +49,35 @@ export function rebuildReaders({ builds, kept }: Changes, project: Declared, con
         !declared ||
         inputsOf(declared.object).some((name) => sameName(name, old.name)) ||
         declared.mismatches.length === 0;
-      if (!stillReads || (reader.kind === 'sink' && sameName(reader.from, old.name))) continue;
+      if (!stillReads || canFollow(reader, old.name)) continue;
       kept.delete(key);
-      builds.set(key, rebuild(reader, old.name, declared, builds, project));
+      builds.set(key, rebuild(withInputsMoved(reader, catalog), old.name, declared, builds, project));
     }
   }
   for (const build of builds.values()) noteShape(build, builds, context);
+}
+
+/** Whether a reader is a sink that lets go of an input when it is repointed. */
+export function canFollow(reader: LiveObject, input: Name): boolean {
+  return reader.kind === 'sink' && sameName(reader.from, input) && !documents(reader, input);
+}
+
+/** A sink that was repointed, and still holds on to a retired input for its comments, is created again. */
+export function rebuildPinningSinks(
+  { builds, kept }: Changes,
+  retired: readonly LiveObject[],
+  project: Declared,
+  { catalog }: Context,
+): void {
+  for (const { name } of retired) {
+    for (const sink of catalog.readersOf(name).filter((reader) => reader.kind === 'sink')) {
+      const key = keyOf(sink);
+      if (!documents(sink, name) || builds.has(key) || project.isDropped(sink)) continue;
+      const { object, ...build } = rebuild(sink, name, kept.get(key), builds, project);
+      builds.set(key, { ...build, object: retarget(object, baseName) });
+      kept.delete(key);
+    }
+  }
 }
 
 /** A schema or cluster is swapped with all that it holds, so a deploy builds its members whether they differ or not. */
@@ -95,7 +121,9 @@ function rebuild(
   builds: ReadonlyMap<string, Build>,
   project: Declared,
 ): Build {
-  const reason = `it reads ${formatName(cause)}, which is replaced`;
+  const reason = documents(reader, cause)
+    ? `the server wrote the comments of ${formatName(baseName(cause))} into its Avro schema, so it cannot be moved to the successor`
+    : `it reads ${formatName(cause)}, which is replaced`;
   if (declared) {
     const object = fitToSource(successorOf(declared.object, reader), builds);
     return { object, old: reader, differences: declared.mismatches.map(shown), reason };
@@ -104,6 +132,10 @@ function rebuild(
   const isOurs = project.isDeclared(reader.name) || reader.kind === 'index' || reader.kind === 'progress';
   const object = fitToSource(asItStands(reader), builds);
   return { object, old: reader, differences: [], reason, standing: isOurs ? 'declared' : 'undeclared' };
+}
+
+export function cannotStay(reader: Name, reason: string): string {
+  return `${formatName(reader)} cannot be rebuilt as it stands, and cannot stay as it is: ${reason}. Change it in an apply of its own first.`;
 }
 
 export function asItStands(live: Readable): Desired {

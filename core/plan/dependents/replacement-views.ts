@@ -9,16 +9,16 @@ import {
   type Name,
   sameName,
 } from '../../model';
-import { guessOutputNames, printName } from '../../sql';
-import type { Attacher } from '../steps/attacher';
+import { asWritten, guessOutputNames, printName } from '../../sql';
 import type { Changes } from '../compare/changes';
 import type { Build, Context } from '../context';
-import { hookSteps } from '../steps/create-steps';
 import { compare, createSql } from '../kinds';
 import type { Scope, Step } from '../plan-types';
 import { scratchName } from '../scratch';
 import { sqlTarget } from '../server-kind';
 import { hazard, step } from '../steps/step';
+import type { PhaseInput } from '../phases/phase';
+import { preHookSteps } from '../steps/hooks';
 
 /** Earlier servers have replacement views too, but can lose their data or crash on them. */
 const SAFE_SINCE = 2604100;
@@ -73,7 +73,7 @@ function mayFit({ object, old, differences, reason }: Build, { findings }: Scope
     return false;
   const fit = findings?.replacements.get(keyOf(object));
   if (fit !== undefined) return fit !== 'differs';
-  const [wanted, found] = [object, old].map(({ query }) => guessOutputNames(query));
+  const [wanted, found] = [object, old].map((each) => guessOutputNames(asWritten(each).query));
   const changesNulls = differences.some(
     ({ property }) => property === 'column names' || property === 'assert not null',
   );
@@ -82,7 +82,7 @@ function mayFit({ object, old, differences, reason }: Build, { findings }: Scope
   return wanted !== undefined && sameName(wanted, found) && !changesNulls && starIsSame;
 }
 
-export function amendmentSteps(amendment: Amendment, attacher: Attacher): Step[] {
+export function amendmentSteps(amendment: Amendment, { attacher, postHooks }: PhaseInput): Step[] {
   const { object, old, replacement, reused, differences } = amendment;
   const created = step('replace', object, [createSql(replacement)], {
     differences,
@@ -93,10 +93,12 @@ export function amendmentSteps(amendment: Amendment, attacher: Attacher): Step[]
     amends: object.name,
   });
   return [
-    ...(reused ? [] : [...hookSteps(amendment, 'before'), created]),
+    ...(reused ? [] : [...preHookSteps(amendment), created]),
     step('wait', object, [], { awaits: replacement.name, reason: 'until its replacement is hydrated' }),
+    // The view keeps its id, so that cannot tell the two versions apart.
+    ...postHooks.announce({ object }),
     step('alter', object, [`ALTER ${sqlTarget(old)} APPLY REPLACEMENT ${printName(replacement.name)}`]),
     ...attacher.forKept(object, old),
-    ...hookSteps(amendment, 'after'),
+    ...postHooks.run(object),
   ];
 }

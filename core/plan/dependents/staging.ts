@@ -9,6 +9,7 @@ import {
   item,
   itemKey,
   keyOf,
+  lastPart,
   type Name,
   retarget,
 } from '../../model';
@@ -16,14 +17,18 @@ import type { Build, Context, Desired } from '../context';
 import { needsOf } from '../compare/inputs';
 import { compare } from '../kinds';
 import type { Strategy } from '../strategies/strategy';
+import { asSent } from '../kinds/relations';
+import { holdsOwnRows, scratchIn } from './in-transit';
+import { renameConflict } from '../../sql';
 
 /**
- * Decides what is built under a staging name: every successor, and whatever reads one. So nothing that serves
- * ever reads a staged object, and a staged object can always be thrown away.
+ * Decides what is built under a staging name: every successor, and whatever reads one. So until the swap, nothing
+ * that serves reads a staged object.
  */
 export class Staging {
   readonly #staged = new Set<string>();
   readonly #reused = new Map<string, LiveObject>();
+  readonly #reusedObjects = new Set<LiveObject>();
   readonly #strategy: Strategy;
   readonly #sessionCluster: string;
 
@@ -31,9 +36,15 @@ export class Staging {
   constructor(builds: readonly Build[], { catalog, scope, strategy }: Context) {
     this.#strategy = strategy;
     this.#sessionCluster = catalog.session.cluster;
+    const { inTransit } = scratchIn(catalog);
+    const isWaiting = (object: Desired): boolean => {
+      const address = addressOf(object);
+      const staged = inTransit.size > 0 && catalog.find({ ...address, name: strategy.stagedName(address) });
+      return staged ? inTransit.has(staged) : false;
+    };
     for (const { object, old, listing } of builds) {
       const readsStaged = inputsOf(object).some((name) => this.#staged.has(itemKey(name)));
-      if (old ?? listing ?? (readsStaged || strategy.members.has(keyOf(object))))
+      if (old ?? listing ?? (readsStaged || strategy.members.has(keyOf(object)) || isWaiting(object)))
         this.#staged.add(keyOf(object));
     }
     const justBuilt = new Set(scope.justBuilt);
@@ -49,13 +60,27 @@ export class Staging {
       if (
         live &&
         live.kind !== 'unreadable' &&
+        (!holdsOwnRows(live) || inTransit.has(live) || strategy.staged.includes(live)) &&
         inputsAreReused &&
         (isResumable(placed, live) || isFilled(object)) &&
-        compare(placed, live, catalog).length === 0
+        compare(placed, live, catalog).length === 0 &&
+        // What an earlier version staged may still have the local names that its author gave.
+        (strategy.recreated.has(keyOf(object)) ||
+          this.#canTakeName(object, live) ||
+          !this.#canTakeName(object, placed))
       ) {
         this.#reused.set(keyOf(object), live);
+        this.#reusedObjects.add(live);
       }
     }
+  }
+
+  #canTakeName(object: Desired, copy: Desired | LiveObject): boolean {
+    if (!('query' in copy)) return true;
+    return [...inputsOf(object), object.name].every((name) => {
+      const staged = this.nameOf(item(name));
+      return lastPart(staged) === lastPart(name) || !renameConflict(copy.query, staged, lastPart(name));
+    });
   }
 
   has(object: Desired | LiveObject): boolean {
@@ -68,7 +93,7 @@ export class Staging {
   }
 
   isReused(live: LiveObject): boolean {
-    return [...this.#reused.values()].includes(live);
+    return this.#reusedObjects.has(live);
   }
 
   /** The name that an object has until the swap. */
@@ -81,7 +106,7 @@ export class Staging {
     if (!this.has(object)) return object;
     const physical = (name: Name): Name => this.nameOf(item(name));
     const name = this.nameOf(addressOf(object));
-    const placed: Desired = { ...retarget(object, physical), name };
+    const placed: Desired = { ...retarget('query' in object ? asSent(object) : object, physical), name };
     if (placed.kind === 'materialized-view' || placed.kind === 'index') {
       const wanted = placed.cluster ?? this.#sessionCluster;
       const [cluster] = this.nameOf({ namespace: 'cluster', name: [wanted] });

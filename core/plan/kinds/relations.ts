@@ -1,22 +1,28 @@
 import {
   formatName,
   type Index,
+  inputsOf,
   itemName,
   lastPart,
   type MaterializedView,
+  sameName,
   type Table,
   type UserType,
   type View,
 } from '../../model';
 import {
+  asWritten,
   canonicalDataType,
   canonicalExpression,
   canonicalQuery,
   type Column,
+  numberedQuery,
   type Option,
   printDataType,
   printName,
   retargetQuery,
+  withLocalNames,
+  withoutImplied,
 } from '../../sql';
 import { sqlTarget } from '../server-kind';
 import {
@@ -31,23 +37,36 @@ import {
   type SameData,
 } from './kind';
 import { compareOptions, compareRetaining } from './options';
+import { baseName } from '../scratch';
+
+/** A view as it is sent: none of the names that its query makes up is its own name, or that of an input. */
+export function asSent<T extends View | MaterializedView>(object: T): T {
+  const names = [object.name, ...inputsOf(object)].map((name) => lastPart(baseName(name)));
+  return withLocalNames(object, names);
+}
 
 export const view: KindRules<View> = {
-  create: ({ name, columnNames, query }) => ({ type: 'create-view', name, columnNames, query }),
+  create(declared) {
+    const { name, columnNames, query } = asSent(declared);
+    return { type: 'create-view', name, columnNames, query };
+  },
   compare: compareQuery,
   isReproducible: always,
 };
 
 export const materializedView: KindRules<MaterializedView> = {
-  create: ({ name, columnNames, query, withOptions, cluster, replaces }) => ({
-    type: 'create-materialized-view',
-    replacementFor: replaces && itemName(replaces),
-    name,
-    columnNames,
-    query,
-    withOptions,
-    ...inCluster({ cluster }),
-  }),
+  create(declared) {
+    const { name, columnNames, query, withOptions, cluster, replaces } = asSent(declared);
+    return {
+      type: 'create-materialized-view',
+      replacementFor: replaces && itemName(replaces),
+      name,
+      columnNames,
+      query,
+      withOptions,
+      ...inCluster({ cluster }),
+    };
+  },
   compare: (declared, live, sameData) => [
     ...mismatch(
       'replaces',
@@ -68,11 +87,13 @@ function compareQuery(
   live: View | MaterializedView,
   sameData: SameData,
 ): Mismatch[] {
-  const columns = mismatch('column names', listOf(declared.columnNames), listOf(live.columnNames));
+  const columns = sameName(declared.columnNames, live.columnNames)
+    ? []
+    : mismatch('column names', listOf(withoutImplied(declared)), listOf(withoutImplied(live)));
   if (canonicalQuery(declared.query) === canonicalQuery(live.query)) return columns;
-  const meaning = (query: string): string =>
-    canonicalQuery(retargetQuery(query, ({ parts }) => sameData(parts)));
-  return [...columns, ...mismatchBy('query', declared.query, live.query, meaning, (query) => query)];
+  const meaning = ({ query }: View | MaterializedView): string =>
+    numberedQuery(retargetQuery(query, ({ parts }) => sameData(parts)));
+  return [...columns, ...mismatchBy('query', declared, live, meaning, (each) => asWritten(each).query)];
 }
 
 /** The server stores the time of creation wherever a refresh refers to it. */

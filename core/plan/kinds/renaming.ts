@@ -6,6 +6,7 @@ import { printName, renameConflict } from '../../sql';
 import type { Desired } from '../context';
 import { sqlTarget } from '../server-kind';
 import { rulesOf } from '.';
+import { asSent } from './relations';
 
 export function renameSql(object: Desired | LiveObject, to: Name): string {
   return `ALTER ${sqlTarget(object)} RENAME TO ${printName([lastPart(to)])}`;
@@ -21,12 +22,17 @@ export interface RenameBlocker {
   readonly view: LiveObject;
   /** In the server's words. */
   readonly reason: string;
+  /** It is only a name that the query makes up, so the same view built again would be no obstacle. */
+  readonly isCurable: boolean;
 }
 
 /** The views whose queries make the server refuse to rename an item: its readers, and the item itself. */
 export function renameBlockers(live: LiveObject, to: Name, catalog: Catalog): RenameBlocker[] {
   return (live.name.length === 3 ? [live, ...catalog.readersOf(live.name)] : []).flatMap((view) => {
-    const reason = 'query' in view ? renameConflict(view.query, live.name, lastPart(to)) : undefined;
-    return reason === undefined ? [] : { view, reason };
+    if (!('query' in view)) return [];
+    const [reason, left] = [view, asSent(view)].map(({ query }) =>
+      renameConflict(query, live.name, lastPart(to)),
+    );
+    return reason === undefined ? [] : { view, reason, isCurable: left === undefined };
   });
 }

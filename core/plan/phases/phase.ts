@@ -4,6 +4,8 @@ import type { Work } from '../dependents/work';
 import { type Phase, PHASES, type Step } from '../plan-types';
 import type { Attacher } from '../steps/attacher';
 import type { Transactions } from '../steps/step';
+import type { MemoNames } from '../dependents/memo';
+import type { PostHooks } from '../steps/hooks';
 
 export type Phases = Readonly<Record<Phase, readonly Step[]>>;
 
@@ -11,6 +13,8 @@ export type Phases = Readonly<Record<Phase, readonly Step[]>>;
 export interface PhaseInput extends Work {
   readonly kept: readonly Kept[];
   readonly attacher: Attacher;
+  readonly postHooks: PostHooks;
+  readonly memoNames: MemoNames;
   readonly transactions: Transactions;
   readonly context: Context;
 }

@@ -7,7 +7,6 @@ import { isRepointing } from '../kinds/sink';
 import {
   createStep,
   exportSteps,
-  hookSteps,
   type Placement,
   sourceKeyOf,
   subsourceBatches,
@@ -18,9 +17,10 @@ import type { Step } from '../plan-types';
 import type { Staging } from '../dependents/staging';
 import { step } from '../steps/step';
 import type { PhaseInput } from './phase';
+import { preHookSteps } from '../steps/hooks';
 
-/** Everything that is created, staged or altered while the old objects still serve. */
-export function stageSteps(input: PhaseInput): Step[] {
+/** Everything that is created, staged or altered while the old objects still serve. `records` come before any item. */
+export function stageSteps(input: PhaseInput, records: readonly Step[]): Step[] {
   const { builds, kept, amendments, attacher } = input;
   const work = inDependencyOrder<Build | Kept | Amendment>(
     [...builds, ...kept, ...amendments],
@@ -33,7 +33,7 @@ export function stageSteps(input: PhaseInput): Step[] {
   );
 
   const stepsFor = (entry: Build | Kept | Amendment): Step[] => {
-    if ('replacement' in entry) return amendmentSteps(entry, attacher);
+    if ('replacement' in entry) return amendmentSteps(entry, input);
     if ('mismatches' in entry) return alterSteps(entry, input);
     const [sourceKey] = sourceKeyOf(entry);
     if (sourceKey === undefined)
@@ -50,35 +50,41 @@ export function stageSteps(input: PhaseInput): Step[] {
     ...attacher.forKinds('membership', 'grant', 'parameter'),
     ...ranked(rankOf('cluster'), rankOf('secret')),
     ...attacher.forKinds('default-privilege'),
+    ...records,
     ...ranked(rankOf('secret'), Infinity),
   ];
 }
 
 /** A sink is repointed only once its new input has its name. */
-function alterSteps({ object, live, mismatches }: Kept, { attacher }: PhaseInput): Step[] {
+function alterSteps({ object, live, mismatches }: Kept, { attacher, postHooks }: PhaseInput): Step[] {
   const inPlace = mismatches.filter((mismatch) => !isRepointing(mismatch));
   const statements = [...new Set(inPlace.flatMap(({ alter }) => alter ?? []))];
   const altered =
     statements.length > 0 ? [step('alter', live, statements, { differences: inPlace.map(shown) })] : [];
-  return [...altered, ...attacher.forKept(object, live)];
+  return [...altered, ...attacher.forKept(object, live), ...postHooks.resume(object, live)];
 }
 
 function objectSteps(build: Build, exports: readonly Build[], input: PhaseInput): Step[] {
-  const { staging, interrupted, attacher, context } = input;
+  const { staging, interrupted, attacher, postHooks, context } = input;
   const { object } = build;
   const placement = place(build, staging);
   const reused = staging.reused(object);
   if (interrupted.has(keyOf(object))) {
     // The copy only proves the definition, before the old object is dropped to make room.
-    return isProvable(object) && !reused
-      ? [...hookSteps(build, 'before'), createStep(placement, [], context)]
-      : [];
+    return isProvable(object) && !reused ? [...preHookSteps(build), createStep(placement, [], context)] : [];
   }
 
   const [subsources = []] = bornWith(build, staging)
     ? subsourceBatches(exports.map((sibling) => place(sibling, staging)))
     : [];
-  const created = reused ? [] : [...hookSteps(build, 'before'), createStep(placement, subsources, context)];
+  const isUnstaged = (each: Build): boolean => !staging.has(each.object);
+  const created = reused
+    ? []
+    : [
+        ...preHookSteps(build),
+        ...[build, ...exports].filter(isUnstaged).flatMap((each) => postHooks.announce(each)),
+        createStep(placement, subsources, context),
+      ];
   const reason = 'its tables are known once it exists; what follows is planned again then';
   return [
     ...created,
@@ -87,7 +93,7 @@ function objectSteps(build: Build, exports: readonly Build[], input: PhaseInput)
     ...(!reused && object.kind === 'source' && object.syntax === 'tables'
       ? lookAtColumns(exports, input)
       : []),
-    ...(staging.has(object) ? [] : hookSteps(build, 'after')),
+    ...(staging.has(object) ? [] : postHooks.run(object)),
   ];
 }
 
@@ -103,19 +109,22 @@ function bornWith(source: Build | undefined, staging: Staging): boolean {
 }
 
 function siblingSteps(siblings: readonly Build[], sourceBuild: Build | undefined, input: PhaseInput): Step[] {
-  const { staging, attacher, transactions, context } = input;
+  const { staging, attacher, postHooks, transactions, context } = input;
   const placements = siblings.map((build) => place(build, staging));
   const missing = placements.filter(({ build }) => !staging.reused(build.object));
+  const unstaged = siblings.filter(({ object }) => !staging.has(object));
   const sourceName = siblings[0]?.object.kind === 'export' ? siblings[0].object.source : [];
   const found = sourceBuild?.object ?? context.catalog.item(sourceName);
   const source: Source | undefined = found?.kind === 'source' ? found : undefined;
   const attach = (some: readonly Placement[]): Step[] =>
     some.flatMap(({ build, placed }) => attacher.forBuild(build, placed, staging.reused(build.object)));
   return [
-    ...missing.flatMap(({ build }) => hookSteps(build, 'before')),
+    ...missing.flatMap(({ build }) => preHookSteps(build)),
+    // Those of a new source were announced with it.
+    ...(sourceBuild ? [] : unstaged.flatMap((build) => postHooks.announce(build))),
     ...exportSteps(missing, source, bornWith(sourceBuild, staging), transactions, context),
     ...attach(placements.filter(({ build }) => !staging.has(build.object))),
-    ...siblings.filter(({ object }) => !staging.has(object)).flatMap((build) => hookSteps(build, 'after')),
+    ...unstaged.flatMap(({ object }) => postHooks.run(object)),
     ...lookAtColumns(
       missing.map(({ build }) => build),
       input,

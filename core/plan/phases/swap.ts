@@ -1,119 +1,88 @@
-import { addressOf, formatName, keyOf } from '../../model';
+import { keyOf, type Sink, type View } from '../../model';
 import { inheritance } from '../steps/attachments';
 import type { PhaseInput } from './phase';
 import type { Build } from '../context';
-import { createStep, hookSteps } from '../steps/create-steps';
 import { retiredName } from '../dependents/interruptions';
-import { createSql } from '../kinds';
-import { memoView } from '../dependents/memo';
+import { dropMemo, memoStep, memoView } from '../dependents/memo';
 import type { Step } from '../plan-types';
 import { asItStands } from '../dependents/readers';
-import { type Removal, removalSteps } from '../steps/removals';
-import { renameSql } from '../kinds/renaming';
-import { sqlTarget } from '../server-kind';
-import { hazard, step } from '../steps/step';
-import { isProvable, isSeed, recreationHazard } from '../kinds/traits';
+import type { Removal } from '../steps/removals';
+import { isSeed } from '../kinds/traits';
+import { moveReadersFirst } from './readers-first';
+import { clearingSteps, restoreSteps } from './recreate';
+import { renameSteps } from './rename';
+import { withInputsMoved } from '../dependents/in-transit';
+import type { LiveObject } from '../../catalog/live';
 
 export interface Swap {
+  /** Memos that are written with the staging. */
+  readonly before: readonly Step[];
   readonly steps: readonly Step[];
-  /** What is left for the last phase to drop: the predecessors, under their retired names, and the memo. */
-  readonly removals: readonly Removal[];
+  /** The predecessors that are still there afterwards, under their retired names. */
+  readonly predecessors: readonly Removal[];
+  /** The old objects that it has dropped already, and the sinks that it has repointed. */
+  readonly settled: ReadonlySet<LiveObject>;
 }
 
-/** Clears away what cannot be renamed, swaps the names in one transaction, and restores what was cleared. */
-export function swapSteps(input: PhaseInput, doomed: readonly Removal[]): Swap {
-  const { builds, staging, interrupted, context } = input;
+/**
+ * Gives the successors their names: all in one transaction, unless the server would refuse a rename.
+ * `doomed` go without a successor, and `sinks` are to be repointed. The swap deals with those that are in its way.
+ */
+export function swapSteps(
+  input: PhaseInput,
+  doomed: readonly Removal[],
+  sinks: readonly (Sink & LiveObject)[],
+): Swap {
+  const { builds, staging, interrupted, blockers, postHooks, context } = input;
+  const { strategy } = context;
   const isInterrupted = ({ object }: Build): boolean => interrupted.has(keyOf(object));
   const swapped = builds.filter((build) => staging.has(build.object) && !isInterrupted(build));
   const recreated = builds.filter(isInterrupted);
-  const clearing = clearingSteps(recreated, doomed, input);
-  const retired = (context.strategy.holdsPredecessors ? [] : swapped).flatMap(({ object, old }): Removal[] =>
-    old ? [{ live: old, why: 'retire', as: retiredName(old, context), isSeed: isSeed(object) }] : [],
-  );
+  const hasGap = ({ old, standing }: Build): boolean =>
+    old !== undefined && standing !== undefined && blockers.get(old)?.mentionsItself === true;
+  const memo = remember([...recreated, ...swapped.filter(hasGap)], input);
+  const early = moveReadersFirst(swapped, doomed, sinks, input);
+  const rest = swapped.filter((build) => !early.moved.has(build));
+  const announcements = swapped.flatMap((build) => postHooks.announce(build, strategy.home));
   return {
+    // Sent with the staging where they can be, so that nothing comes between the last look at the catalog and the swap.
+    before: strategy.home ? [] : announcements,
     steps: [
-      ...clearing.steps,
-      ...renameSteps(swapped, input),
-      ...swapped.flatMap((build) => hookSteps(build, 'after')),
+      ...(memo ? [memoStep(memo, 'it records what must come back, in case this run is killed')] : []),
+      ...(strategy.home ? announcements : []),
+      ...clearingSteps(recreated, doomed, input),
+      ...early.steps,
+      ...renameSteps(rest, input, strategy.withSwap),
+      ...swapped.flatMap(({ object }) => postHooks.run(object)),
       ...recreated.flatMap((build) => restoreSteps(build, input)),
+      ...(memo ? [dropMemo(memo.name)] : []),
     ],
-    removals: [...retired, ...clearing.removals],
+    predecessors: rest.flatMap(({ object, old }): Removal[] =>
+      old ? [{ live: old, why: 'retire', as: retiredName(old, context), isSeed: isSeed(object) }] : [],
+    ),
+    settled: early.settled,
   };
 }
 
-function clearingSteps(recreated: readonly Build[], doomed: readonly Removal[], input: PhaseInput): Swap {
-  const { builds, staging, interrupted, context } = input;
-  const { catalog } = context;
-  const proofs = recreated
-    .filter(({ object }) => staging.reused(object) ?? isProvable(object))
-    .toReversed()
-    .map(({ object }) =>
-      step('drop', staging.place(object), [`DROP ${sqlTarget(staging.place(object))}`], {
-        reason: 'it has proved the definition',
-      }),
-    );
-
-  const olds = recreated.flatMap(({ old }) => (old && old.kind !== 'unreadable' ? old : []));
-  const undeclared = recreated.some(
-    ({ old, standing }) => old && (standing ?? old.comment ?? old.owner !== catalog.session.role),
-  );
-  const entries = olds.map((old) => ({ object: asItStands(old), settings: inheritance(old, catalog) }));
-  const causes = builds.filter(({ standing }) => !standing).map(({ object }) => object.name);
+/** A memo of what only the catalog knows of the objects that are dropped before their successors have their names. */
+function remember(dropped: readonly Build[], { builds, memoNames, context }: PhaseInput): View | undefined {
+  const { catalog, strategy } = context;
+  const olds = dropped.flatMap(({ old }) => (old && old.kind !== 'unreadable' ? old : []));
+  const entries = olds.map((old) => ({
+    object: asItStands(withInputsMoved(old, catalog)),
+    settings: inheritance(old, catalog),
+  }));
+  const isUndeclared = ({ old, standing }: Build): unknown =>
+    old && (standing ?? old.comment ?? old.owner !== catalog.session.role);
   const [first] = olds;
-  // A deploy's marker is its memo.
-  const memo =
-    first && !context.strategy.home && (undeclared || entries.some(({ settings }) => settings.length > 0))
-      ? memoView(first.name, { causes, entries }, catalog)
-      : undefined;
-
-  const cleared = [
-    ...recreated.flatMap(({ object, old }): Removal[] =>
-      old ? [{ live: old, why: 'retire', isSeed: isSeed(object) }] : [],
-    ),
-    ...doomed.filter(({ live }) => interrupted.has(keyOf(live))),
+  if (
+    !first ||
+    !(strategy.home ?? (dropped.some(isUndeclared) || entries.some(({ settings }) => settings.length > 0)))
+  )
+    return undefined;
+  const causes = [
+    ...builds.filter(({ standing }) => !standing).map(({ object }) => object.name),
+    ...(strategy.freesNames ?? []),
   ];
-  const consequences = new Map(olds.map((old) => [formatName(old.name), old]));
-  const drops = removalSteps(cleared).map((drop): Step => {
-    const old = consequences.get(drop.name);
-    if (!old) return drop;
-    const hazards = [...drop.hazards, hazard(recreationHazard(old), old.name)];
-    return { ...drop, hazards, reason: interrupted.get(keyOf(old)) };
-  });
-  const reason = 'it records what must come back, in case this run is killed';
-  return {
-    steps: [...proofs, ...(memo ? [step('create', memo, [createSql(memo)], { reason })] : []), ...drops],
-    removals: memo ? [{ live: { ...memo, id: '', reads: [], shape: [] }, why: 'discard' }] : [],
-  };
-}
-
-/** Every old name is vacated before any is taken, since a view may mention neither. */
-function renameSteps(swapped: readonly Build[], { staging, transactions, context }: PhaseInput): Step[] {
-  const { strategy } = context;
-  // Schemas move last, since the items' renames were checked against the schemas' names as they are.
-  const renamed = swapped
-    .filter(({ object }) => !strategy.movesWithSchema(addressOf(object)))
-    .toSorted((a, b) => b.object.name.length - a.object.name.length);
-  return transactions.together([
-    ...strategy.withSwap,
-    ...renamed.flatMap(({ old }) =>
-      old
-        ? step('swap', old, [renameSql(old, retiredName(old, context))], {
-            hazards: strategy.hazardsOf(old, 'swap').map((type) => hazard(type, old.name)),
-          })
-        : [],
-    ),
-    ...renamed.map(({ object }) => step('swap', object, [renameSql(staging.place(object), object.name)])),
-  ]);
-}
-
-function restoreSteps(build: Build, { attacher, context }: PhaseInput): Step[] {
-  const { object } = build;
-  const unproved = !isProvable(object);
-  const { rebuilds, differences, hazards, ...created } = createStep({ build, placed: object }, [], context);
-  return [
-    ...(unproved ? hookSteps(build, 'before') : []),
-    unproved ? { ...created, differences, hazards } : { ...created, action: 'create', hazards: [] },
-    ...attacher.forBuild(build, object),
-    ...hookSteps(build, 'after'),
-  ];
+  return memoView(memoNames.next(first.name, 'memo', strategy.home), { causes, entries });
 }

@@ -28,7 +28,8 @@ export function planRenames(declarations: readonly Declaration[], context: Conte
       if (!declaredKeys.has(keyOf(live))) abandoned.push(live);
       return;
     }
-    const [blocker] = renameBlockers(live, to, context.catalog);
+    const blockers = renameBlockers(live, to, context.catalog);
+    const blocker = blockers.find(({ isCurable }) => !isCurable);
     if (blocker) {
       const refusal = `The server will not rename ${formatName(live.name)} to ${lastPart(to)}: in ${formatName(blocker.view.name)}, ${blocker.reason}.`;
       context.problem(
@@ -37,6 +38,7 @@ export function planRenames(declarations: readonly Declaration[], context: Conte
       );
       return;
     }
+    for (const { view } of blockers) context.rebuiltFirst.add(view.id);
     const differences = [{ property: 'name', live: formatName(live.name), declared: formatName(to) }];
     steps.push(step('alter', { ...live, name: to }, [renameSql(live, to)], { differences }));
     context.catalog = context.catalog.afterRenames([{ live, to }]);

@@ -1,12 +1,22 @@
 import type { LiveObject } from '../../catalog/live';
 import { groupBy, sortedBy, uniqueBy } from '../../collections';
-import { addressKey, addressOf, isSetting, keyOf, type Setting, settingKey, subjectOf } from '../../model';
+import {
+  addressKey,
+  addressOf,
+  type DefaultPrivilege,
+  isSetting,
+  keyOf,
+  type Setting,
+  settingKey,
+  subjectOf,
+} from '../../model';
 import { type Attachments, attachmentSteps, inheritance } from './attachments';
 import type { Build, Context, Desired } from '../context';
 import type { Remembered } from '../dependents/memo';
 import type { Step } from '../plan-types';
 import { normalizeSetting } from '../resolve/resolve';
 import { liveSettings, sameValue, settingStep, valueOf } from './settings';
+import { revocationSteps } from './revocations';
 
 /** Knows who is to own, read and describe each object: by the project, a predecessor, or a killed run's memo. */
 export class Attacher {
@@ -14,6 +24,7 @@ export class Attacher {
   readonly #free: readonly Setting[];
   readonly #revoked: readonly Setting[];
   readonly #done = new Set<string>();
+  #defaults?: readonly DefaultPrivilege[];
 
   constructor(
     settings: readonly Setting[],
@@ -45,9 +56,24 @@ export class Attacher {
       ? stepsFor({ owner: old.owner, comment: old.comment, settings: [], inherited: carried })
       : [];
     const unchanged = new Set(asBefore.map(({ sql }) => sql.join()));
-    return stepsFor(this.#wanted(object, old, carried)).map((step) =>
-      unchanged.has(step.sql.join()) ? { ...step, carried: true } : step,
-    );
+    const wanted = this.#wanted(object, old, carried);
+    const hasPredecessor = old !== undefined || this.remembered.has(keyOf(object));
+    const revoked = hasPredecessor
+      ? revocationSteps(placed, object.name, wanted, live, this.#defaultPrivileges(), catalog)
+      : [];
+    return [
+      ...stepsFor(wanted).map((step): Step =>
+        unchanged.has(step.sql.join()) ? { ...step, carried: true } : step,
+      ),
+      ...revoked.map((step): Step => ({ ...step, carried: true })),
+    ];
+  }
+
+  /** Those that will be in force when the plan's objects are created. */
+  #defaultPrivileges(): readonly DefaultPrivilege[] {
+    return (this.#defaults ??= [...this.context.catalog.settings, ...this.#free]
+      .filter((setting) => setting.kind === 'default-privilege')
+      .filter((setting) => !this.#revoked.includes(setting)));
   }
 
   forKept(object: Desired | LiveObject, live: LiveObject): Step[] {
@@ -60,7 +86,8 @@ export class Attacher {
     carried: readonly Setting[],
   ): Attachments {
     const key = keyOf(object);
-    const memo = this.remembered.get(key);
+    // While the predecessor is there, it knows better than a memo what has been granted or revoked since.
+    const memo = old ? undefined : this.remembered.get(key);
     this.#done.add(key);
     return {
       owner: object.owner ?? memo?.object.owner ?? old?.owner,

@@ -1,7 +1,7 @@
 import { groupBy } from '../../collections';
 import { RefusedError } from '../../errors';
 import { type Export, formatName, itemKey, keyOf, lastPart, type Name, type Source } from '../../model';
-import { printName, printStatement, redactSql } from '../../sql';
+import { printName, printStatement } from '../../sql';
 import type { Build, Context, Desired } from '../context';
 import { createSql } from '../kinds';
 import { addSubsources, createSource } from '../kinds/ingestion';
@@ -127,12 +127,6 @@ function describe(
     ...(reason !== undefined && { reason }),
     ...(standing === 'declared' && old && { rebuilds: object.name }),
   });
-}
-
-export function hookSteps({ object }: Build, when: 'before' | 'after'): Step[] {
-  return (object.hooks?.[when] ?? []).map((sql) =>
-    step('hook', object, [(reveal) => (reveal ? sql : redactSql(sql))]),
-  );
 }
 
 export function sourceKeyOf({ object }: Build): string[] {

@@ -23,7 +23,7 @@ import { lossesOf } from '../kinds/traits';
 
 export interface Removal {
   readonly live: LiveObject;
-  /** A `discard` never served: it is a staged object or a memo. */
+  /** A `discard` never served: it is a staged object. */
   readonly why: 'drop' | 'stray' | 'retire' | 'discard';
   /** Its name by the time it is dropped, if the swap changes that. */
   readonly as?: Name;
@@ -31,6 +31,7 @@ export interface Removal {
   readonly isSeed?: boolean;
   /** It has a staging name, but it did serve: an interrupted `cutover --abort` was about to put it back. */
   readonly isOriginal?: boolean;
+  readonly reason?: string;
   /** Besides those of its kind. */
   readonly hazards?: readonly HazardType[];
 }
@@ -145,17 +146,21 @@ export function removalSteps(removals: readonly Removal[]): Step[] {
   return inDropOrder(removals)
     .filter(({ live }) => !isProgressSubsource(live) && !(live.kind === 'index' && all.has(itemKey(live.on))))
     .map((removal) => {
-      const { live, why, as = live.name } = removal;
+      const { live, why, reason, as = live.name } = removal;
       // The one DROP that cascades unless it is told not to.
       const sql = `DROP ${sqlTarget({ ...live, name: as })}${live.kind === 'database' ? ' RESTRICT' : ''}`;
       const shown = why === 'retire' ? { ...live, name: baseName(live.name) } : live;
-      return step(why === 'retire' ? 'retire' : 'drop', shown, [sql], { hazards: hazardsOf(removal) });
+      return step(why === 'retire' ? 'retire' : 'drop', shown, [sql], {
+        hazards: hazardsOf(removal),
+        ...(reason !== undefined && { reason }),
+      });
     });
 }
 
 function hazardsOf({ live, why, isSeed, isOriginal, hazards: extra = [] }: Removal): Hazard[] {
   if (why === 'discard' && !isOriginal) return [];
-  const name = baseName(live.name);
+  // A consent to one name never covers an object that merely resembles it.
+  const name = why === 'retire' || isOriginal ? baseName(live.name) : live.name;
   return [
     ...(why === 'stray' && live.kind !== 'progress' ? ['drops-stray' as const] : []),
     ...(isSeed && live.kind === 'table' ? [] : lossesOf(live)),

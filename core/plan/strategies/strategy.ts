@@ -21,6 +21,8 @@ export interface Strategy {
   readonly holdsPredecessors: boolean;
   /** The predecessors that an earlier plan held are dropped. */
   readonly releasesPredecessors: boolean;
+  /** It may use or discard what a cutover has staged. Other plans leave that alone, since it can take hours to build. */
+  readonly continuesCutover: boolean;
   /** Each export is compared with its successor before the swap. */
   readonly verifies: boolean;
   /** The keys of what is staged, whether it differs or not. A schema or cluster among them is swapped whole. */
@@ -33,6 +35,8 @@ export interface Strategy {
   readonly filled: ReadonlySet<string>;
   /** The schema that holds the strategy's own record, if it keeps one. Memos go there too. */
   readonly home?: Name;
+  /** Set where views are rebuilt only so that they stop blocking renames: the names that this is done for. */
+  readonly freesNames?: readonly Name[];
   /** More steps for the swap's transaction. */
   readonly withSwap: readonly Step[];
   /** What it costs, beyond the usual, that a live object gives up its name or is dropped. */
@@ -47,6 +51,7 @@ export const EDIT: Strategy = {
   movesWithSchema: () => false,
   holdsPredecessors: false,
   releasesPredecessors: false,
+  continuesCutover: false,
   verifies: false,
   members: new Set(),
   recreated: new Set(),
@@ -61,10 +66,11 @@ export const CUTOVER: Strategy = {
   ...EDIT,
   retiredName: ({ name }, isTaken) => scratchName(name, 'kept', isTaken),
   holdsPredecessors: true,
+  continuesCutover: true,
   verifies: true,
 };
 
-export const CUTOVER_FINISH: Strategy = { ...EDIT, releasesPredecessors: true };
+export const CUTOVER_FINISH: Strategy = { ...EDIT, releasesPredecessors: true, continuesCutover: true };
 
 /** The strategy that a scope asks for. */
 export function strategyOf({ sides, predecessors }: Scope): Strategy {

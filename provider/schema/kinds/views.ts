@@ -1,6 +1,6 @@
 import type { z } from 'zod';
 import { defaultIndexName, sibling } from '../../../core/model';
-import type { Option, OptionValue } from '../../../core/sql';
+import { asWritten, type Option, type OptionValue } from '../../../core/sql';
 import { resource } from '../define';
 import {
   block,
@@ -18,17 +18,17 @@ import {
 import {
   COMMENTED,
   IN_CLUSTER,
-  ITEM,
-  RENAMED,
   item,
+  ITEM,
   itemAttributes,
   nameAttributes,
   nameOf,
   object,
   qualifiedSqlName,
   reference,
+  RENAMED,
 } from '../names';
-import { RETENTION, STORAGE, attributesOf, optionsOf, textOf } from '../options';
+import { attributesOf, optionsOf, RETENTION, STORAGE, textOf } from '../options';
 import { atLeastOne, atMostOne, exactlyOne, needs } from '../rules';
 import { ifTrue, unlessEmpty } from '../values';
 
@@ -55,8 +55,8 @@ export const view = resource({
   }),
   fromModel: (live) => ({
     ...itemAttributes(live),
-    column_names: unlessEmpty(live.columnNames),
-    statement: live.query,
+    column_names: unlessEmpty(asWritten(live).columnNames),
+    statement: asWritten(live).query,
   }),
 });
 
@@ -113,8 +113,8 @@ export const materializedView = resource({
     ...itemAttributes(live),
     ...attributesOf(STORAGE, live.withOptions),
     cluster_name: live.cluster,
-    column_names: unlessEmpty(live.columnNames),
-    statement: live.query,
+    column_names: unlessEmpty(asWritten(live).columnNames),
+    statement: asWritten(live).query,
     not_null_assertion: unlessEmpty(
       live.withOptions.flatMap(({ name, value }) =>
         name === 'ASSERT NOT NULL' ? (textOf(value) ?? []) : [],

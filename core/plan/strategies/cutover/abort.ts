@@ -44,6 +44,7 @@ export function prepareAbort(members: readonly Readable[], found: Catalog, scope
     {
       ...EDIT,
       stagedName: ({ name }) => scratchName(name, 'kept'),
+      continuesCutover: true,
       staged: held,
       members: keys,
       filled: keys,

@@ -17,6 +17,7 @@ import { asItStands } from '../../dependents/readers';
 import { isScratch } from '../../scratch';
 import { clusterCopy } from './sides';
 import type { Deploy } from './marker';
+import { asWritten } from '../../../sql';
 
 /** The items that a schema or a cluster holds. */
 export function contentsOf(
@@ -62,7 +63,8 @@ export function basisOf(
 
 function hashOf(live: LiveObject, catalog: Catalog): string {
   if (live.kind === 'unreadable') return digest(live.id);
-  const object = asItStands(live);
+  // A promotion may begin by rebuilding a view with other local names, which is no change to production.
+  const object = asItStands('query' in live ? asWritten(live) : live);
   const settings = [
     ...catalog.attachedTo(addressOf(live)),
     ...(live.kind === 'schema' ? defaultPrivilegesIn(live.name, catalog) : []),

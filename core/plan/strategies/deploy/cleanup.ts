@@ -1,11 +1,22 @@
 import type { Catalog } from '../../../catalog/catalog';
 import type { LiveObject } from '../../../catalog/live';
 import { RefusedError } from '../../../errors';
-import { formatName, itemKey, keyOf, type Name } from '../../../model';
+import { formatName, itemKey, keyOf, type Name, parentOf, sameName } from '../../../model';
 import type { Step } from '../../plan-types';
 import { removalSteps } from '../../steps/removals';
 import { contentsOf } from './basis';
-import { dropMarker, moveMarker, onSide, readMarker, type State, wrongState } from './marker';
+import {
+  checkNamesFree,
+  dropMarker,
+  type Member,
+  moveMarker,
+  onSide,
+  readMarker,
+  type State,
+  wrongState,
+} from './marker';
+import { scratchIn } from '../../dependents/in-transit';
+import { dropMemo } from '../../dependents/memo';
 
 /** In these, production is whole, and neither side's spare objects are needed to make it so. */
 const AT_REST: readonly State[] = ['staging', 'staged', 'promoted', 'rolled_back', 'cleaning'];
@@ -20,6 +31,17 @@ export function planCleanup(home: Name, catalog: Catalog): { steps: Step[]; drop
 
   const { members, id } = marker.deploy;
   const own = (['green', 'blue'] as const).flatMap((side) => [...onSide(members, side, catalog).values()]);
+  // From here on the marker no longer says which side is spare, so the names of the other must be free.
+  if (marker.state !== 'cleaning') {
+    const isPromoted = marker.state === 'promoted';
+    const spare = onSide(members, isPromoted ? 'blue' : 'green', catalog);
+    const isCopy = ([member, live]: [Member, LiveObject]): boolean =>
+      isPromoted ? !member.isNew : live.kind === member.kind;
+    checkNamesFree(marker.deploy, new Set([...spare].filter(isCopy).map(([, live]) => live)), catalog);
+  }
+  const memos = scratchIn(catalog)
+    .memos.map(({ view }) => view)
+    .filter(({ name }) => sameName(parentOf(name), home));
   const keys = new Set(own.map(keyOf));
   const goes = (live: LiveObject): boolean =>
     keys.has(keyOf(live)) || (live.kind === 'index' && keys.has(itemKey(live.on)));
@@ -44,8 +66,9 @@ export function planCleanup(home: Name, catalog: Catalog): { steps: Step[]; drop
     steps: [
       ...moveMarker(home, marker.state, 'cleaning'),
       ...removalSteps(own.map((live) => ({ live, why: 'discard' }))),
+      ...memos.map(({ name }) => dropMemo(name)),
       dropMarker(home, true),
     ],
-    dropped: [...own, ...own.flatMap(dependentsOf), marker.view, schema],
+    dropped: [...own, ...own.flatMap(dependentsOf), ...memos, marker.view, schema],
   };
 }

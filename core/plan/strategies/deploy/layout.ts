@@ -5,7 +5,7 @@ import { type Build, Context } from '../../context';
 import { isReproducible, runsInCluster } from '../../kinds/traits';
 import { entail } from '../../dependents/work';
 import { contentsOf } from './basis';
-import { canSwapCluster, canSwapSchema, type Survey } from './swappable';
+import { canSwapCluster, type Survey, whyNoSchemaSwap } from './swappable';
 
 /** One way to stage the changes. */
 export interface Layout {
@@ -13,13 +13,16 @@ export interface Layout {
   readonly leave: readonly Name[];
   readonly builds: readonly Build[];
   readonly interrupted: ReadonlyMap<string, string>;
+  /** The old views that a promotion has to rebuild before it can rename. */
+  readonly blockers: readonly LiveObject[];
 }
 
 const schemaKey = (item: Name): string => keyOf({ kind: 'schema', name: parentOf(item) });
 
 /**
  * Chooses what is swapped whole and what by renaming. An affected schema is copied if that builds nothing outside
- * the affected schemas. More is copied, or new objects take their names at once, only to spare an interruption.
+ * the affected schemas. More is copied, or new objects take their names at once, only to spare an interruption
+ * or the rebuilding of an old view.
  */
 export function chooseLayout(survey: Survey): Layout {
   const { catalog } = survey.context;
@@ -28,7 +31,7 @@ export function chooseLayout(survey: Survey): Layout {
   const swappableOf = (items: readonly Name[]): Name[] =>
     uniqueBy(items.map(parentOf), formatName).filter((schema) => {
       const key = formatName(schema);
-      if (!swappable.has(key)) swappable.set(key, canSwapSchema(schema, survey));
+      if (!swappable.has(key)) swappable.set(key, whyNoSchemaSwap(schema, survey) === undefined);
       return swappable.get(key);
     });
   const affected = plain.builds
@@ -38,8 +41,8 @@ export function chooseLayout(survey: Survey): Layout {
     .map(({ object }) => object.name);
   const contained = selfContained(swappableOf(affected), plain, survey);
 
-  const cost = ({ interrupted }: Layout): number =>
-    [...interrupted.keys()].filter((key) => catalog.withKey(key)).length;
+  const cost = ({ interrupted, blockers }: Layout): number =>
+    [...interrupted.keys()].filter((key) => catalog.withKey(key)).length + blockers.length;
   let best = contained.length > 0 ? attempt(survey, contained, true) : plain;
   for (const stagesNew of [true, false]) {
     for (let schemas = contained; cost(best) > 0;) {
@@ -49,6 +52,15 @@ export function chooseLayout(survey: Survey): Layout {
       if (wider.length === schemas.length) break;
       schemas = wider;
     }
+  }
+  for (const schema of uniqueBy(culprits(best, survey).map(parentOf), formatName)) {
+    const obstacle = whyNoSchemaSwap(schema, survey);
+    if (obstacle)
+      survey.context.note(
+        'schema-not-swapped',
+        schema,
+        `Swapping this schema whole would spare the renames that the server refuses, but ${obstacle}`,
+      );
   }
   return { ...best, members: new Set([...best.members, ...wholeClusters(best, survey)]) };
 }
@@ -79,7 +91,7 @@ function attempt(
       .map(keyOf),
   ]);
   const sides = { staged: 'green', retired: 'blue', members } as const;
-  const { builds, staging, interrupted } = entail(
+  const { builds, staging, interrupted, blockers } = entail(
     { builds: new Map(changes.builds), kept: new Map(changes.kept) },
     project,
     new Context(catalog, { ...context.scope, leave, sides, discardStaged: true }),
@@ -87,7 +99,7 @@ function attempt(
   const undisturbed = leave.filter((name) => !interrupted.has(itemKey(name)));
   if (undisturbed.length < leave.length) return attempt(survey, schemas, stagesNew, undisturbed);
   const staged = builds.map(({ object }) => object).filter((object) => staging.has(object));
-  return { members: new Set(staged.map(keyOf)), leave, builds, interrupted };
+  return { members: new Set(staged.map(keyOf)), leave, builds, interrupted, blockers: [...blockers.keys()] };
 }
 
 /** The schemas whose unchanged objects have no readers but those that are built anyway. */
@@ -105,9 +117,13 @@ function selfContained(schemas: readonly Name[], plain: Layout, survey: Survey):
 }
 
 /** The items whose renames may be what the server refuses. */
-function culprits({ builds, members, interrupted }: Layout, { context }: Survey): Name[] {
+function culprits({ builds, members, interrupted, blockers }: Layout, { context }: Survey): Name[] {
+  const blocking = new Set(blockers.map(keyOf));
   return builds
-    .filter(({ object }) => interrupted.has(keyOf(object)) && object.kind !== 'sink')
+    .filter(
+      ({ object }) =>
+        blocking.has(keyOf(object)) || (interrupted.has(keyOf(object)) && object.kind !== 'sink'),
+    )
     .flatMap(({ object }) => [
       object.name,
       ...inputsOf(object),

@@ -93,7 +93,7 @@ export function checkNoRival(home: Name, { members }: Deploy, catalog: Catalog):
   for (const view of catalog.named()) {
     if (view.kind !== 'view' || scratchRole(view.name) !== 'deploy' || sameName(parentOf(view.name), home))
       continue;
-    const rival = parseMemo(view.query);
+    const rival = STATES.some((state) => state === lastPart(view.name)) ? parseMemo(view.query) : undefined;
     const shared =
       rival?.formatVersion === DEPLOY_FORMAT_VERSION &&
       (rival as Deploy).members.find((member) => keys.has(keyOf(member)));
@@ -103,6 +103,17 @@ export function checkNoRival(home: Name, { members }: Deploy, catalog: Catalog):
       `${formatName(shared.name)} is part of another deploy, which ${formatName(view.name)} records. End that one first, with \`headwater deploy cleanup --name ${name}\`.`,
     );
   }
+}
+
+/** A marker claims the green and blue names of its members, so nothing else may have one. `own` is what it has built. */
+export function checkNamesFree({ members }: Deploy, own: ReadonlySet<LiveObject>, catalog: Catalog): void {
+  const taken = (['green', 'blue'] as const)
+    .flatMap((side) => [...onSide(members, side, catalog).values()])
+    .filter((live) => !own.has(live));
+  if (taken.length === 0) return;
+  throw new RefusedError(
+    `A deploy needs these names for its own copies, but no deploy is known to have made what has them: ${taken.map(({ name }) => formatName(name)).join(', ')}. Rename or drop those objects first.`,
+  );
 }
 
 const UNFINISHED: Partial<Record<State, string>> = {

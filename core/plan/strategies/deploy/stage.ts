@@ -1,6 +1,16 @@
 import type { Catalog } from '../../../catalog/catalog';
 import { RefusedError } from '../../../errors';
-import { formatName, isObject, itemKey, keyOf, type Name, type Project, type Resource } from '../../../model';
+import {
+  formatName,
+  isObject,
+  itemKey,
+  keyOf,
+  type Name,
+  parentOf,
+  type Project,
+  type Resource,
+  sameName,
+} from '../../../model';
 import { type Changes, findChanges } from '../../compare/changes';
 import { isAllowed } from '../../checks/consent';
 import { isRepointing } from '../../kinds/sink';
@@ -15,6 +25,7 @@ import { changedSince } from './basis';
 import { planCleanup } from './cleanup';
 import { chooseLayout } from './layout';
 import {
+  checkNamesFree,
   checkNoRival,
   type Deploy,
   type Marker,
@@ -29,7 +40,7 @@ import { recordOf } from './record';
 import { isReproducible } from '../../kinds/traits';
 import { stepsOf } from '../../phases/phase';
 import { privilegeNotes } from '../../checks/privileges/missing';
-import { revocationSteps, withTwinDefaults } from './twins';
+import { withTwinDefaults } from './twins';
 
 const WAITING =
   'Its SQL or its contract depends on inputs that change, so it is planned once they are staged.';
@@ -155,7 +166,7 @@ function stageBeside(earlier: Marker | undefined, request: StageRequest, catalog
     .map(({ resource }) => resource);
   const deploy = recordOf(layout, changes, settings, catalog);
   checkNoRival(home, deploy, catalog);
-  for (const live of onSide(deploy.members, 'green', catalog).values()) found.add(live);
+  checkNamesFree(deploy, found, catalog);
   const sides = {
     staged: 'green',
     retired: 'blue',
@@ -169,16 +180,17 @@ function stageBeside(earlier: Marker | undefined, request: StageRequest, catalog
   staging.notes.push(...context.notes);
   const schemas = deploy.members.filter(({ kind }) => kind === 'schema').map(({ name }) => name);
   const declarations = withTwinDefaults(aligned.declarations, schemas, catalog);
-  const { plan, work, phases } = draft({ ...aligned, declarations }, staging);
-  const [unfinished] = [...work.retired, ...work.memos];
+  const { plan, work, phases, first } = draft({ ...aligned, declarations }, staging);
+  const memos = work.memos.filter(({ view, memo }) => !memo.hooks && !sameName(parentOf(view.name), home));
+  const [unfinished] = [...work.retired.map(({ live }) => live), ...memos.map(({ view }) => view)];
   if (unfinished) {
     throw new RefusedError(
-      `An apply left ${formatName(unfinished.live.name)} behind. Finish it with \`headwater apply\` before deploying.`,
+      `An apply left ${formatName(unfinished.name)} behind. Finish it with \`headwater apply\` before deploying.`,
     );
   }
 
-  const steps = [...plan.steps, ...revocationSteps(work, declarations, catalog)];
-  const promotion = phasePlan(stepsOf(phases, ['await', 'swap', 'repoint']), [], catalog);
+  const { steps } = plan;
+  const promotion = phasePlan([...first, ...stepsOf(phases, ['await', 'swap', 'repoint'])], [], catalog);
   const waits = waiting.map((name): Note => ({
     code: 'in-progress',
     object: formatName(name),
@@ -198,7 +210,9 @@ function stageBeside(earlier: Marker | undefined, request: StageRequest, catalog
   if (isRecorded && steps.length === 0)
     return { plan: { ...plan, steps: moveMarker(home, earlier.state, state), notes }, promotion, deploy };
   // The marker lists all that is green at every moment: what it no longer lists goes first, and what is new after it.
-  const discards = steps.filter(({ action, kind }) => action === 'drop' && kind !== 'grant');
+  const discards = steps.filter(
+    ({ action, phase, kind }) => action === 'drop' && phase === 'prepare' && kind !== 'grant',
+  );
   const marked = [
     ...moveMarker(home, earlier?.state ?? 'staging', 'staging'),
     ...discards,

@@ -6,6 +6,7 @@ import {
   attachTo,
   clusterOf,
   formatName,
+  isObject,
   itemKey,
   keyOf,
   type Name,
@@ -15,7 +16,7 @@ import {
 import { inheritance } from '../../steps/attachments';
 import { Context, type Declaration, type Desired } from '../../context';
 import { draft, planAligned } from '../../plan';
-import { type Phase, PHASES, type Plan } from '../../plan-types';
+import { type Phase, PHASES, type Plan, type Step } from '../../plan-types';
 import { asItStands } from '../../dependents/readers';
 import { renameSql } from '../../kinds/renaming';
 import { isCarried, type Side, sideName } from './sides';
@@ -24,6 +25,9 @@ import { checkUnchanged, contentsOf } from './basis';
 import { type Deploy, type Marker, type Member, moveMarker, onSide, type State, wrongState } from './marker';
 import { leftBehind, leftBehindNotes, phasePlan } from './phase';
 import { privilegeNotes } from '../../checks/privileges/missing';
+import { scratchIn } from '../../dependents/in-transit';
+import { stepsOf } from '../../phases/phase';
+import { finishFreeingNames, freeingMemos } from '../free-names';
 
 /** A rollback is a promotion of the blue side. */
 interface Direction {
@@ -62,11 +66,24 @@ export function planPromotion(home: Name, marker: Marker, catalog: Catalog): Pla
     state === 'rolled_back' &&
     !deploy.members.some(({ kind, isRecreated }) => isRecreated && kind !== 'sink');
   if (state !== 'staged' && state !== 'promoting' && !isWhole) throw wrongState(marker);
+  const begun = finishFreeingNames(new Set(deploy.members.map(keyOf)), new Context(catalog, {}), planAligned);
+  if (begun) return begun;
   checkPromotable(marker, catalog);
   return swap(FORWARD, home, marker, catalog);
 }
 
+/** Whether a promotion has begun to change production, and has not ended. */
+export function isHalfPromoted({ state, deploy }: Marker, catalog: Catalog): boolean {
+  return state === 'promoting' || state === 'swapped' || isFreeingNames(deploy, catalog);
+}
+
+function isFreeingNames({ members }: Deploy, catalog: Catalog): boolean {
+  return freeingMemos(new Set(members.map(keyOf)), catalog).length > 0;
+}
+
 export function checkPromotable({ state, deploy }: Marker, catalog: Catalog): void {
+  // Half rebuilt, production does not look like itself. It is checked again once that is done.
+  if (isFreeingNames(deploy, catalog)) return;
   const undo =
     state === 'promoting'
       ? 'Run `headwater deploy rollback`, which restores what was dropped, and stage again.'
@@ -137,8 +154,14 @@ function swap(direction: Direction, home: Name, { state, deploy }: Marker, catal
       phases: direction.phases,
     },
   });
-  const resources = [...underOwnNames(copied, standing, staged, catalog), ...lateResources(deploy, staged)];
-  const { plan, work } = draft({ declarations: declare(resources), renames: [], obsolete }, context);
+  const resources = [
+    ...underOwnNames(copied, standing, staged, catalog),
+    ...lateResources(deploy, staged, catalog, (object) => catalog.find(addressOf(object)) !== undefined),
+  ];
+  const { plan, work, phases, first } = draft(
+    { declarations: declare(resources), renames: [], obsolete },
+    context,
+  );
   refuse(
     'the server would now refuse to rename these',
     copied.filter((member) => work.interrupted.has(keyOf(member))),
@@ -149,9 +172,9 @@ function swap(direction: Direction, home: Name, { state, deploy }: Marker, catal
   );
 
   const steps = [
+    ...first,
     ...moveMarker(home, state, before),
-    ...plan.steps,
-    ...moveMarker(home, direction.swapped, direction.done),
+    ...markDone(stepsOf(phases, direction.phases), moveMarker(home, direction.swapped, direction.done)),
   ];
   return {
     ...plan,
@@ -171,11 +194,11 @@ function settle(
   { state, deploy }: Marker,
   catalog: Catalog,
 ): Plan {
-  const late = lateResources(deploy, staged).map((resource) => {
+  const late = lateResources(deploy, staged, catalog, () => false).map((resource) => {
     const live = 'name' in resource && resource.kind !== 'sink' ? catalog.item(resource.name) : undefined;
     // What is back already lacks only its attachments.
     return live && live.kind !== 'unreadable' && 'name' in resource
-      ? { ...asItStands(live), owner: resource.owner, comment: resource.comment }
+      ? { ...asItStands(live), owner: resource.owner, comment: resource.comment, hooks: resource.hooks }
       : resource;
   });
   const known = new Set(deploy.late[staged].map(({ object }) => keyOf(object)));
@@ -188,16 +211,51 @@ function settle(
           live.kind === 'sink' && !known.has(keyOf(live)) ? { ...asItStands(live), from: member.name } : [],
         ),
     );
+  const hooked = deploy.members.flatMap(({ name, afterHooks: after }) => {
+    const live = after && catalog.item(name);
+    return live && live.kind !== 'unreadable'
+      ? { ...asItStands(live), hooks: { before: [], after: staged === 'green' ? after : [] } }
+      : [];
+  });
   const context = new Context(catalog, { select: () => true });
   const plan = planAligned(
-    { declarations: declare([...late, ...sinks]), renames: [], obsolete: [] },
+    { declarations: declare([...late, ...sinks, ...hooked]), renames: [], obsolete: [] },
     context,
   );
   return { ...plan, steps: [...plan.steps, ...moveMarker(home, state, done)] };
 }
 
-function lateResources({ late }: Deploy, side: Side): Resource[] {
-  return late[side].flatMap(({ object, settings }) => [object, ...settings]);
+/** What is waited for last cannot keep a deploy from being done. */
+function markDone(steps: readonly Step[], marking: readonly Step[]): Step[] {
+  const end = steps.findLastIndex(({ action }) => action !== 'wait') + 1;
+  return steps.toSpliced(end, 0, ...marking);
+}
+
+/** A rollback takes owner and grants from the object that serves, or from a memo of it, and not from the marker. */
+function lateResources(
+  { late }: Deploy,
+  side: Side,
+  catalog: Catalog,
+  serves: (object: Desired) => boolean,
+): Resource[] {
+  const remembered = new Set(
+    scratchIn(catalog)
+      .memos.flatMap(({ memo }) => memo.entries)
+      .map(({ object }) => keyOf(object)),
+  );
+  return late[side].flatMap(({ object, settings }) => {
+    const all = [object, ...settings];
+    return side === 'blue' && (serves(object) || remembered.has(keyOf(object)))
+      ? withoutPrivileges(all)
+      : all;
+  });
+}
+
+/** Going back restores definitions. Who may read them is as it was last set. */
+function withoutPrivileges(resources: readonly Resource[]): Resource[] {
+  return resources
+    .filter(({ kind }) => kind !== 'grant')
+    .map((resource) => (isObject(resource) ? { ...resource, owner: undefined } : resource));
 }
 
 function declare(resources: readonly Resource[]): Declaration[] {
@@ -222,7 +280,8 @@ function underOwnNames(
       ...(cluster !== undefined && { cluster }),
       ...(side === 'green' && member.afterHooks && { hooks: { before: [], after: member.afterHooks } }),
     };
-    return [object, ...inheritance(live, catalog).map((setting) => attachTo(setting, member.name))];
+    const all = [object, ...inheritance(live, catalog).map((setting) => attachTo(setting, member.name))];
+    return side === 'blue' ? withoutPrivileges(all) : all;
   });
 }
 

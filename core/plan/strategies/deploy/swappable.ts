@@ -1,7 +1,7 @@
 import type { Catalog } from '../../../catalog/catalog';
 import type { LiveObject } from '../../../catalog/live';
-import { type Address, keyOf, type Name, parentOf, sameName } from '../../../model';
-import { RenameError, renameSchemaInQuery } from '../../../sql';
+import { type Address, formatName, keyOf, type Name, parentOf, sameName } from '../../../model';
+import { printName, RenameError, renameSchemaInQuery } from '../../../sql';
 import type { Changes } from '../../compare/changes';
 import type { Context } from '../../context';
 import { rolesOf } from '../../checks/roles';
@@ -20,35 +20,56 @@ export interface Survey {
   readonly found: ReadonlySet<LiveObject>;
 }
 
-/** A schema can be swapped if it holds only what the project can build again, and our role can make its twin. */
-export function canSwapSchema(name: Name, { changes, project, context, found }: Survey): boolean {
+/**
+ * A schema can be swapped if it holds only what the project can build again, and our role can make its twin.
+ * Otherwise this ends a sentence with the obstacle, and says how to remove it.
+ */
+export function whyNoSchemaSwap(name: Name, survey: Survey): string | undefined {
+  return whyNotCopied(name, survey) ?? whyNoTwin(name, survey);
+}
+
+const OWN_SCHEMA = 'Give the models a schema of their own.';
+
+function whyNotCopied(name: Name, { changes, project, context, found }: Survey): string | undefined {
   const { catalog } = context;
   const objects = [...changes.builds.values(), ...changes.kept.values()].map(({ object }) => object);
   const declared = objects.filter(
     (object) => object.name.length === 3 && sameName(parentOf(object.name), name),
   );
-  if (!declared.every(isReproducible)) return false;
-
-  const schema = catalog.find({ namespace: 'schema', name });
-  const contents = schema ? contentsOf(schema, catalog).filter((live) => !found.has(live)) : [];
+  const contents = contentsOf({ kind: 'schema', name }, catalog).filter((live) => !found.has(live));
   const selected = new Set(declared.map(keyOf));
   const isOurs = (live: LiveObject): boolean =>
     (selected.has(keyOf(live)) && live.kind !== 'unreadable') ||
     (isReproducible(live) && (live.kind === 'index' || project.isDeclared(live.name)));
-  const readers = contents.flatMap((live) => catalog.readersOf(live.name));
-  if (
-    !contents.every(isOurs) ||
-    [...objects, ...contents, ...readers].some((view) => blocksRename(view, name))
-  )
-    return false;
+  const fixed = declared.find((object) => !isReproducible(object)) ?? contents.find((live) => !isOurs(live));
+  if (fixed)
+    return `it holds ${formatName(fixed.name)}, which a deploy of this project cannot copy. ${OWN_SCHEMA}`;
 
-  // A database is born with its schema `public`.
-  if (!schema) return name[1] !== 'public' && changes.builds.has(keyOf({ kind: 'schema', name }));
-  const creators = defaultPrivilegesIn(name, catalog).map(({ creator }) => creator);
+  const readers = contents.flatMap((live) => catalog.readersOf(live.name));
+  const blocker = [...objects, ...contents, ...readers].find((view) => blocksRename(view, name));
   return (
-    [schema.owner, ...creators].every((role) => mayActAs(role, catalog)) &&
-    holds('CREATE', { namespace: 'database', name: parentOf(name) }, catalog)
+    blocker && `${formatName(blocker.name)} names a column as schema.relation.column. Use an alias there.`
   );
+}
+
+function whyNoTwin(name: Name, { changes, context: { catalog } }: Survey): string | undefined {
+  const { role } = catalog.session;
+  const schema = catalog.find({ namespace: 'schema', name });
+  // A database is born with its schema `public`.
+  if (!schema)
+    return name[1] !== 'public' && changes.builds.has(keyOf({ kind: 'schema', name }))
+      ? undefined
+      : `this deploy does not create it. ${OWN_SCHEMA}`;
+  if (schema.owner?.startsWith('mz_')) return `the server's role ${schema.owner} owns it. ${OWN_SCHEMA}`;
+  const run = (sql: string): string => `An administrator can run: ${sql}`;
+  if (!mayActAs(schema.owner, catalog))
+    return `role ${role} does not own it. ${run(`ALTER SCHEMA ${printName(name)} OWNER TO ${printName([role])}`)}`;
+  const other = defaultPrivilegesIn(name, catalog).find(({ creator }) => !mayActAs(creator, catalog));
+  if (other) return `role ${role} may not copy its default privileges for ${other.creator}. ${OWN_SCHEMA}`;
+  const database = parentOf(name);
+  return holds('CREATE', { namespace: 'database', name: database }, catalog)
+    ? undefined
+    : `role ${role} may not create schemas. ${run(`GRANT CREATE ON DATABASE ${printName(database)} TO ${printName([role])}`)}`;
 }
 
 /** An unmanaged cluster's replicas are placed by hand, so it is shared. */

@@ -1,0 +1,48 @@
+// What an open cutover or deploy holds must stay as it is, or there would be no way back.
+import type { LiveObject } from '../../catalog/live';
+import { formatName, sameName } from '../../model';
+import type { Context } from '../context';
+import { scratchName, scratchRole } from '../scratch';
+import { scratchIn } from './in-transit';
+
+const END_THE_CUTOVER = 'End the cutover first, with `headwater migrate cutover --finish` or `--abort`.';
+const END_THE_DEPLOY = 'End that deploy first, with `headwater deploy cleanup`.';
+
+/** Whether a cutover has staged it, and this plan is no part of that cutover. */
+export function isCutovers(live: LiveObject, { catalog, strategy }: Context): boolean {
+  return (
+    !strategy.continuesCutover &&
+    scratchRole(live.name) === 'next' &&
+    scratchIn(catalog).memos.some(
+      ({ memo }) => memo.isCutover && memo.names?.some((name) => sameName(name, live.name)),
+    )
+  );
+}
+
+/** `changing` are replaced or dropped, and of those, `inPlace` keep their readers. */
+export function checkNotHeld(
+  changing: readonly LiveObject[],
+  inPlace: ReadonlySet<LiveObject>,
+  context: Context,
+): void {
+  const { catalog, strategy } = context;
+  const own = new Set(strategy.staged);
+  const adviceFor = (holder: LiveObject): string | undefined => {
+    if (own.has(holder)) return undefined;
+    const role = scratchRole(holder.name);
+    if (role === 'green' || role === 'blue') return END_THE_DEPLOY;
+    const isHeld = role === 'kept' && !strategy.releasesPredecessors;
+    return isHeld || isCutovers(holder, context) ? END_THE_CUTOVER : undefined;
+  };
+  for (const live of changing) {
+    const refuse = (cause: string): void =>
+      context.problem({}, `${formatName(live.name)} cannot be replaced or dropped while ${cause}`);
+    const successor = catalog.item(scratchName(live.name, 'next'));
+    const holder = inPlace.has(live) ? undefined : catalog.readersOf(live.name).find(adviceFor);
+    if (holder) refuse(`${formatName(holder.name)} reads it. ${adviceFor(holder) ?? ''}`);
+    else if (successor && isCutovers(successor, context))
+      refuse(
+        'a cutover is building its successor. Run `headwater migrate cutover` again and finish it, or end it with `--abort`.',
+      );
+  }
+}
