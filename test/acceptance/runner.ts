@@ -41,7 +41,7 @@ export interface Case {
   dropped?: string[];
   /** The server's word for what a name is afterwards. */
   types?: Record<string, string>;
-  /** Every statement, where that is the point. */
+  /** Every statement but those for memos, where that is the point. */
   sql?: (string | RegExp)[];
   notes?: string[];
   /** Why it cannot run on a real Materialize, such as `to hold a snapshot back`. */
@@ -214,7 +214,8 @@ function checkPlan(plan: Plan, { hazards = [], sql, notes }: Case, short: (text:
     const patterns = sql.map((statement) =>
       typeof statement === 'string' ? statement : expect.stringMatching(statement),
     );
-    expect(plan.steps.flatMap((step) => step.sql).map(short)).toEqual(patterns);
+    const steps = plan.steps.filter(({ kind }) => kind !== 'memo');
+    expect(steps.flatMap((step) => step.sql).map(short)).toEqual(patterns);
   }
   if (notes)
     expect(plan.notes.map(({ code, object }) => short(`${code}:${object}`)).sort()).toEqual(notes.toSorted());

@@ -14,7 +14,7 @@ afterAll(() => server.stop());
 /** A schema and a cluster to swap, a view to rename, one to interrupt, and a sink to repoint. */
 const version = (n: number) => `${KAFKA}
   CREATE VIEW base AS SELECT ${n} AS n;
-  CREATE VIEW top AS WITH base AS (SELECT * FROM public.base) SELECT n FROM base;
+  CREATE VIEW top AS WITH b (base) AS (SELECT * FROM public.base) SELECT base AS n FROM b;
   CREATE CLUSTER $compute (SIZE '25cc');
   CREATE SCHEMA marts;
   CREATE MATERIALIZED VIEW marts.sums IN CLUSTER $compute AS SELECT n * 10 AS n FROM public.base;

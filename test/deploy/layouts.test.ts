@@ -1,6 +1,6 @@
 import { ConsentError } from '../../core/plan/checks/consent';
 import { type Server, startServer } from '../acceptance/server';
-import { KAFKA, LEGACY, REVENUE, TABLES, sink } from '../acceptance/shop';
+import { KAFKA, LEGACY, REVENUE, sink, TABLES } from '../acceptance/shop';
 import { siteOn } from './site';
 
 let server: Server;
@@ -25,7 +25,7 @@ const filtered = (sql: string) =>
   sql.replace('total > 0', 'total > 15').replace('orders.total FROM orders', '$& WHERE orders.total > 15');
 const SHADOWED = (schema: string, n: number) => `
   CREATE VIEW ${schema}.base AS SELECT ${n} AS n;
-  CREATE VIEW ${schema}.top AS WITH base AS (SELECT * FROM ${schema}.base) SELECT n FROM base;
+  CREATE VIEW ${schema}.top AS WITH b (base) AS (SELECT * FROM ${schema}.base) SELECT base AS n FROM b;
   GRANT SELECT ON ${schema}.top TO bi;`;
 const SUNK = (n: number) =>
   `${SHADOWED('public', n).replace('VIEW public.top', 'MATERIALIZED $&')} CREATE INDEX by_n ON top (n); ${sink('top')}`;

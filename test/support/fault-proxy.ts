@@ -19,8 +19,12 @@ function message(type: string, body: string) {
   return bytes;
 }
 
-/** A proxy on loopback, without TLS, in which the `nth` statement that writes meets a fault. */
-export async function startFaultProxy(target: { host: string; port: number }, fault: Fault, nth: number) {
+/** A proxy on loopback, without TLS, in which the `nth` statement that writes meets a fault. After `silence`, nothing passes. */
+export async function startFaultProxy(
+  target: { host: string; port: number },
+  fault: Fault | 'silence',
+  nth: number,
+) {
   const delivered: string[] = [];
   let seen = 0;
   const proxy = createServer({ noDelay: true }, (client) => {
@@ -39,9 +43,11 @@ export async function startFaultProxy(target: { host: string; port: number }, fa
       instead();
       instead = undefined;
     });
+    let isSilent = false;
     onMessages(client, false, (bytes) => {
       const sql = bytes.toString('latin1', 0, 1) === 'Q' ? bytes.toString('utf8', 5, bytes.length - 1) : '';
       const strikes = sql !== '' && isDdl(sql) && ++seen === nth;
+      if ((isSilent ||= strikes && fault === 'silence')) return;
       if (strikes && fault === 'cut before') return void client.destroy();
       if (strikes && fault !== 'cut after') {
         const refusal = message('E', `SERROR\0C${fault}\0M${REFUSALS[fault]}\0\0`);
