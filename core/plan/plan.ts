@@ -54,9 +54,10 @@ export function planAligned(aligned: Aligned, context: Context): Plan {
   return unfinished(isOurs, context) ?? draft(aligned, context).plan;
 }
 
-/** A plan that holds its predecessors cannot begin while the views that block it are half rebuilt. */
-export function unfinished(ours: ReadonlySet<string>, context: Context): Plan | undefined {
-  return context.strategy.holdsPredecessors ? finishFreeingNames(ours, context, planAligned) : undefined;
+/** A cutover or a deploy cannot go on while the views that block it are half rebuilt. */
+function unfinished(ours: ReadonlySet<string>, context: Context): Plan | undefined {
+  const { holdsPredecessors, continuesCutover } = context.strategy;
+  return holdsPredecessors || continuesCutover ? finishFreeingNames(ours, context, planAligned) : undefined;
 }
 
 /** A plan with its workings, for a caller that needs to know of the phases that its strategy left out. */

@@ -9,6 +9,7 @@ import {
   PG,
   REVENUE,
   source,
+  table,
   TABLE_COUNTER,
   tableClicks,
   TABLES,
@@ -17,6 +18,8 @@ import {
 const LAG = 'CREATE VIEW lag AS SELECT shop_progress.lsn FROM shop_progress;';
 const DESCRIBED = `${LEGACY} COMMENT ON SOURCE shop IS 'the shop'; GRANT SELECT ON shop TO bi;`;
 const CLICKS_DESCRIBED = `${legacyClicks()} COMMENT ON SOURCE clicks IS 'clicks'; GRANT SELECT ON clicks TO bi;`;
+const RETAINING = source("FOR TABLES (orders, items) WITH (RETAIN HISTORY FOR '1h')");
+const RETAINING_TABLES = source("WITH (RETAIN HISTORY FOR '1h')") + table('orders') + table('items');
 
 acceptance(
   'forms, after the server has migrated',
@@ -28,6 +31,29 @@ acceptance(
       sql: [],
       notes: ['server-migrated:shop'],
       types: { orders: 'table', shop: 'postgres', shop_progress: 'view' },
+    },
+    {
+      title: 'the retention that a subsource had from its source is no difference',
+      before: RETAINING,
+      after: RETAINING,
+      sql: [],
+      notes: ['server-migrated:shop'],
+    },
+    {
+      title: 'nor is it once nothing declares it, which is a note',
+      before: RETAINING,
+      after: TABLES,
+      sql: ['ALTER SOURCE shop RESET (RETAIN HISTORY)'],
+      notes: ['keeps-retention:items', 'keeps-retention:orders'],
+    },
+    {
+      title: 'and a successor has it too',
+      before: RETAINING,
+      after: RETAINING_TABLES,
+      force: ['items'],
+      hazards: ['drops-data:items'],
+      replaced: ['items'],
+      sql: [/^CREATE TABLE items__hw_next .*RETAIN HISTORY/, /RENAME/, /RENAME/, /^DROP/],
     },
     {
       title: 'the rewritten project sends nothing',

@@ -8,7 +8,7 @@ import { ROOT } from '../support/tools';
 
 const FIXTURES = join(ROOT, 'test', 'fixtures', 'acceptance');
 
-const HOSTS = ['db.test', 'db2.test', 'kafka.test', 'mysql.test', 'mssql.test'];
+const HOSTS = ['db.test', 'db2.test', 'kafka.test', 'mysql.test', 'mssql.test', 'registry.test'];
 
 const PARAMETERS = {
   enable_load_generator_counter: true,

@@ -158,7 +158,8 @@ test("a schema that holds someone else's object is not swapped", async () => {
 });
 
 test('an edit to ingestion, or one that needs consent, is refused before any DDL', async () => {
-  const shadowing = 'CREATE VIEW shadow AS WITH top AS (SELECT * FROM public.top) SELECT n FROM top;';
+  const shadowing =
+    'CREATE VIEW shadow AS WITH t (top) AS (SELECT * FROM public.top) SELECT top AS n FROM t;';
   site = await siteOn(server, TABLES + BEFORE + shadowing);
   const session = watched(site.session);
   const narrowed = TABLES.replace(table('orders'), table('orders', 'WITH (EXCLUDE COLUMNS (note))'));

@@ -10,13 +10,13 @@ const END_THE_DEPLOY = 'End that deploy first, with `headwater deploy cleanup`.'
 
 /** Whether a cutover has staged it, and this plan is no part of that cutover. */
 export function isCutovers(live: LiveObject, { catalog, strategy }: Context): boolean {
-  return (
-    !strategy.continuesCutover &&
-    scratchRole(live.name) === 'next' &&
-    scratchIn(catalog).memos.some(
-      ({ memo }) => memo.isCutover && memo.names?.some((name) => sameName(name, live.name)),
-    )
+  if (strategy.continuesCutover || scratchRole(live.name) !== 'next' || ('replaces' in live && live.replaces))
+    return false;
+  // After its swap a cutover's staging names are free again, and an edit may list them too.
+  const listing = scratchIn(catalog).memos.filter(({ memo }) =>
+    memo.names?.some((name) => sameName(name, live.name)),
   );
+  return listing.length > 0 && listing.every(({ memo }) => memo.isCutover);
 }
 
 /** `changing` are replaced or dropped, and of those, `inPlace` keep their readers. */

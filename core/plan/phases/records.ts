@@ -22,7 +22,8 @@ export interface Records {
 
 export function recordNames({ builds, staging, retired, memos, memoNames, context }: PhaseInput): Records {
   const { strategy } = context;
-  const listed = new Set(memos.flatMap(({ memo }) => memo.names ?? []).map(itemKey));
+  const usable = memos.filter(({ memo }) => strategy.continuesCutover || !memo.isCutover);
+  const listed = new Set(usable.flatMap(({ memo }) => memo.names ?? []).map(itemKey));
   const staged = builds.filter(({ object }) => staging.has(object) && !rulesOf(object).whyNoCopy);
   const names = [
     ...staged.flatMap(({ object, old }) => [

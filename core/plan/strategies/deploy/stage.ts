@@ -28,6 +28,7 @@ import {
   checkNamesFree,
   checkNoRival,
   type Deploy,
+  dropMarker,
   type Marker,
   moveMarker,
   onSide,
@@ -67,9 +68,15 @@ export interface StagePlan {
 /** Builds the green side: the replacement routine, up to the point where the successors are staged. */
 export function planStage(request: StageRequest, catalog: Catalog): StagePlan {
   const staged = stageOrResume(request, catalog);
-  const { plan, promotion } = staged;
-  // It would be of no use to stage what our role may not promote.
-  const notes = [...plan.notes, ...privilegeNotes([...plan.steps, ...promotion.steps], catalog)];
+  const { plan, promotion, deploy } = staged;
+  // It would be of no use to stage what our role may not promote, or clean up.
+  const notes = [
+    ...plan.notes,
+    ...privilegeNotes(
+      [...plan.steps, ...promotion.steps, ...(deploy ? [dropMarker(request.home, false)] : [])],
+      catalog,
+    ),
+  ];
   return { ...staged, plan: { ...plan, notes } };
 }
 
