@@ -1,12 +1,23 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync } from 'node:fs';
+import { existsSync, mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
+import type { Target } from '../core';
 import { HeadwaterError } from '../core/errors';
 
 export const CLI = join(__dirname, '..', 'cli', 'main.js');
 
 const TOOLS = join(__dirname, '..', '..', '.tools');
+
+/** The benchmark's own, so that it neither uses nor fills the user's. */
+const CACHE = mkdtempSync(join(tmpdir(), 'headwater-cache-'));
+process.once('exit', () => rmSync(CACHE, { recursive: true, force: true }));
+
+/** Makes the next run a cold one: it finds nothing that an earlier one parsed or rendered. */
+export function forget(): void {
+  rmSync(join(CACHE, 'headwater', 'forms'), { recursive: true, force: true });
+}
 
 export function tool(path: string): string {
   if (existsSync(join(TOOLS, path))) return join(TOOLS, path);
@@ -16,23 +27,27 @@ export function tool(path: string): string {
 export interface Command {
   readonly argv: readonly [string, ...string[]];
   readonly cwd?: string;
-  readonly port?: number;
+  readonly target?: Target;
   readonly env?: Readonly<Record<string, string>>;
 }
 
-export function headwater(cwd: string | undefined, port: number | undefined, ...args: string[]): Command {
-  return { argv: [process.execPath, CLI, ...args], cwd, port };
+export function headwater(cwd: string | undefined, target: Target | undefined, ...args: string[]): Command {
+  return { argv: [process.execPath, CLI, ...args], cwd, target };
 }
 
 /** Runs with none of the user's settings, so that it reaches no server but ours. Gives stdout. */
-export async function run({ argv: [program, ...args], cwd, port = 0, env }: Command): Promise<string> {
+export async function run({ argv: [program, ...args], cwd, target, env }: Command): Promise<string> {
   const child = spawn(program, args, {
     cwd,
     stdio: ['ignore', 'pipe', 'pipe'],
     env: {
-      ...{ HOME: process.env.HOME, PATH: `${dirname(process.execPath)}:/usr/bin:/bin` },
+      ...{
+        HOME: process.env.HOME,
+        XDG_CACHE_HOME: CACHE,
+        PATH: `${dirname(process.execPath)}:/usr/bin:/bin`,
+      },
       ...{ CHECKPOINT_DISABLE: '1', DO_NOT_TRACK: '1', DBT_SEND_ANONYMOUS_USAGE_STATS: 'false' },
-      ...{ MZ_HOST: '127.0.0.1', MZ_PORT: String(port), MZ_USERNAME: 'materialize', MZ_SSLMODE: 'disable' },
+      ...(target && variablesOf(target)),
       ...env,
     },
   });
@@ -46,13 +61,27 @@ export async function run({ argv: [program, ...args], cwd, port = 0, env }: Comm
   );
 }
 
-/** Of a Node program, in megabytes, workers included. */
-export async function peakMemory(command: Command): Promise<number> {
-  const report = "process.on('exit',()=>console.log('\\npeak',process.resourceUsage().maxRSS))";
+/** The providers and the dbt profile read `MZ_*`, and psql reads `PG*`. */
+function variablesOf({ host, port, user, password = '', database, ssl }: Target): Record<string, string> {
+  return {
+    ...{ MZ_HOST: host, MZ_PORT: String(port), MZ_USERNAME: user, MZ_PASSWORD: password },
+    ...{ MZ_DATABASE: database, MZ_SSLMODE: ssl.mode },
+    ...{ PGHOST: host, PGPORT: String(port), PGUSER: user, PGPASSWORD: password },
+    ...{ PGDATABASE: database, PGSSLMODE: ssl.mode },
+  };
+}
+
+/** The peak memory and the CPU time of a Node program, workers included. */
+export async function usageOf(command: Command): Promise<{ megabytes: number; cpuSeconds: number }> {
+  // It is the last to hear of the exit, so that it counts the saving of what is kept.
+  const report =
+    'const emit=process.emit;process.emit=function(name,...rest){const heard=emit.call(this,name,...rest);' +
+    "if(name==='exit')console.log('\\n'+JSON.stringify(process.resourceUsage()));return heard}";
   const [node, ...args] = command.argv;
   const output = await run({
     ...command,
     argv: [node, '--import', `data:text/javascript,${report}`, ...args],
   });
-  return Number(/peak (\d+)\s*$/.exec(output)?.[1]) / 1024;
+  const usage = JSON.parse(output.trimEnd().split('\n').at(-1) ?? '') as NodeJS.ResourceUsage;
+  return { megabytes: usage.maxRSS / 1024, cpuSeconds: (usage.userCPUTime + usage.systemCPUTime) / 1e6 };
 }

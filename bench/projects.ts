@@ -38,8 +38,9 @@ export function writeFiles(dir: string, files: Readonly<Record<string, string>>)
 }
 
 export function dbtProject(dir: string, count: number): string {
-  const output = `{type: materialize, host: 127.0.0.1, port: "{{ env_var('MZ_PORT') | int }}", user: materialize,
-      password: '', dbname: materialize, schema: public, cluster: quickstart, sslmode: disable, threads: 4}`;
+  const from = (name: string, filter = ''): string => `"{{ env_var('MZ_${name}')${filter} }}"`;
+  const output = `{type: materialize, host: ${from('HOST')}, port: ${from('PORT', ' | int')}, user: ${from('USERNAME')},
+      password: ${from('PASSWORD')}, dbname: ${from('DATABASE')}, sslmode: ${from('SSLMODE')}, schema: public, threads: 4}`;
   return writeFiles(dir, {
     'dbt_project.yml': 'name: bench\nprofile: bench\nconfig-version: 2\n',
     'profiles.yml': `bench:\n  target: local\n  outputs:\n    local: ${output}\n`,
@@ -52,11 +53,16 @@ export function dbtProject(dir: string, count: number): string {
   });
 }
 
+/** Changes one model of the first layer, which nine others read. */
+export function editDbtProject(dir: string, mark: string): void {
+  writeFiles(dir, { 'models/m00000.sql': `SELECT 0 AS id, length('${mark}') AS amount` });
+}
+
 /** Synthesized here, once: its app only links to the result, so that a plan is timed without the synth. */
-export function cdktfProject(dir: string, count: number): string {
+export function cdktfProject(dir: string, count: number, database: string): string {
   const app = new App({ outdir: join(dir, 'synth') });
   const stack = new TerraformStack(app, 'bench');
-  new MaterializeProvider(stack, 'materialize', {});
+  new MaterializeProvider(stack, 'materialize', { database });
   for (const { name, query } of models(count)) new View(stack, name, { statement: query((input) => input) });
   app.synth();
   return writeFiles(dir, {
@@ -73,6 +79,15 @@ export function hclProject(dir: string, count: number, source: string): string {
   const resources = models(count).map(({ name, query }) => {
     const statement = query((input) => `\${materialize_view.${input}.name}`);
     return `resource "materialize_view" "${name}" {\n  name = "${name}"\n  statement = "${statement}"\n}\n`;
+  });
+  return hclFolder(dir, 'materialize', source, resources);
+}
+
+/** Each view reads the one before, so Terraform sends them one at a time. */
+export function chainProject(dir: string, count: number, source: string): string {
+  const resources = Array.from({ length: count }, (_, index) => {
+    const statement = index === 0 ? 'SELECT 1 AS n' : `SELECT n FROM \${materialize_view.v${index - 1}.name}`;
+    return `resource "materialize_view" "v${index}" {\n  name = "v${index}"\n  statement = "${statement}"\n}\n`;
   });
   return hclFolder(dir, 'materialize', source, resources);
 }

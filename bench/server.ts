@@ -1,53 +1,71 @@
-import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
-import { type AddressInfo, connect, createServer } from 'node:net';
 import { join } from 'node:path';
-import { parseTargetUrl, type Session, withSession } from '../core';
+import { parseTargetUrl, type Target, withSession } from '../core';
+import { isWholeCatalogRead } from '../core/catalog/rows';
 import type { Scratch } from '../scripts/scratch';
 import { CLI } from './programs';
+import { startProxy } from './proxy';
 
-export const DELAY_MS = 20;
+const DELAY_MS = 20;
 
+/** A way to the server, and what the table calls it. */
+export interface Route {
+  readonly target: Target;
+  readonly label: string;
+}
+
+export interface Traffic {
+  readonly statements: readonly string[];
+  readonly reads: number;
+  readonly leases: number;
+  readonly ddl: number;
+}
+
+/** The benchmark's own database. Nothing outside it is touched. */
 export interface Server {
-  readonly port: number;
-  /** The same server, with `DELAY_MS` added to each round trip. */
-  readonly slowPort: number;
-  session<T>(use: (session: Session) => Promise<T>, port?: number): Promise<T>;
-  /** What the server received while `work` ran. */
-  statementsDuring(work: () => Promise<unknown>): Promise<string[]>;
+  readonly target: Target;
+  /** The direct one first. */
+  readonly routes: readonly Route[];
+  /** What `work` sends to the target that it is given. */
+  trafficOf(work: (target: Target) => Promise<unknown>): Promise<Traffic>;
+  emptySchema(): Promise<void>;
+  dropDatabase(): Promise<void>;
 }
 
-export async function startServer(scratch: Scratch): Promise<Server> {
-  const dir = scratch.folder();
-  const log = join(dir, 'statements.jsonl');
-  const args = [CLI, 'sandbox', 'start', '--dir', join(dir, 'store'), '--port', '0', '--statement-log', log];
+export async function startSandbox(scratch: Scratch, ...flags: string[]): Promise<Target> {
+  const args = [CLI, 'sandbox', 'start', '--dir', join(scratch.folder(), 'store'), '--port', '0', ...flags];
   const target = parseTargetUrl(await scratch.start(process.execPath, args, /listening on (\S+)\n/));
-  await withSession({ ...target, user: 'mz_system' }, (session) =>
-    session.query('ALTER SYSTEM SET max_objects_per_schema = 100000'),
-  );
-  return {
-    port: target.port,
-    slowPort: await startDelayingProxy(target.port),
-    session: (use, port = target.port) => withSession({ ...target, port }, use),
-    async statementsDuring(work) {
-      const start = readFileSync(log).length;
-      await work();
-      const lines = readFileSync(log).subarray(start).toString().split('\n').slice(0, -1);
-      return lines.map((line) => (JSON.parse(line) as { sql: string }).sql);
-    },
-  };
+  await withSession({ ...target, user: 'mz_system' }, async (session) => {
+    for (const limit of ['max_objects_per_schema', 'max_sources', 'max_tables'])
+      await session.query(`ALTER SYSTEM SET ${limit} = 100000`);
+  });
+  return { ...target, ssl: { mode: 'disable' } };
 }
 
-/** Holds back all that a client sends, as distance does: what is sent without waiting for an answer pays once. */
-async function startDelayingProxy(port: number): Promise<number> {
-  const proxy = createServer({ noDelay: true }, (client) => {
-    const server = connect({ host: '127.0.0.1', port, noDelay: true });
-    server.on('error', () => client.destroy()).pipe(client);
-    client
-      .on('data', (bytes) => setTimeout(() => server.write(bytes), DELAY_MS))
-      .on('close', () => setTimeout(() => server.end(), DELAY_MS))
-      .on('error', () => undefined);
-  });
-  await once(proxy.listen(0, '127.0.0.1').unref(), 'listening');
-  return (proxy.address() as AddressInfo).port;
+export async function openServer(base: Target, withDelay: boolean): Promise<Server> {
+  const target = { ...base, database: `headwater_bench_${Date.now().toString(36)}` };
+  const send = (to: Target, ...statements: string[]): Promise<void> =>
+    withSession(to, async (session) => {
+      for (const sql of statements) await session.queryText(sql);
+    });
+  await send(base, `CREATE DATABASE ${target.database}`);
+  const distant = withDelay ? [await startProxy(target, { delayMs: DELAY_MS })] : [];
+  let statements: string[] = [];
+  const counted = await startProxy(target, { onStatement: (sql) => statements.push(sql) });
+  return {
+    target,
+    routes: [{ target, label: '' }, ...distant.map((far) => ({ target: far, label: `, +${DELAY_MS} ms` }))],
+    async trafficOf(work) {
+      statements = [];
+      await work(counted);
+      const count = (pattern: RegExp): number => statements.filter((sql) => pattern.test(sql)).length;
+      return {
+        statements,
+        reads: statements.filter(isWholeCatalogRead).length,
+        leases: count(/^CREATE TEMPORARY VIEW headwater_lease/),
+        ddl: count(/^(CREATE|DROP|ALTER)\b/),
+      };
+    },
+    emptySchema: () => send(target, 'DROP SCHEMA public CASCADE', 'CREATE SCHEMA public'),
+    dropDatabase: () => send(base, `DROP DATABASE ${target.database} CASCADE`),
+  };
 }
