@@ -1,23 +1,22 @@
 #!/usr/bin/env node
 // Starts program.ts from its bundle. Loading its hundreds of modules one by one takes longer than most commands
 // do, and Terraform starts the provider several times in each of its own.
-import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
 import { Script } from 'node:vm';
+import { attempt, cacheFolder, removeOldFiles } from './cache';
 
 const runsNoCommand = process.argv.some((word) => word === '--help' || word === '--get-yargs-completions');
 const servesTerraform = process.argv.slice(2).join(' ') === 'provider serve';
 const BUNDLE = join(__dirname, `${servesTerraform ? 'provider' : runsNoCommand ? 'flags' : 'all'}.bundle.js`);
-const WEEK_MS = 7 * 24 * 60 * 60 * 1000;
 
 /** V8's compiled code for one command. V8 checks its own version, and the bundle starts with its hash. */
 function cacheFile(source: string): string {
   const command = process.argv[2]?.replace(/\W/g, '').slice(0, 20) ?? '';
   const name = `${source.slice('// '.length, source.indexOf('\n'))}-${command}`;
-  return join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'headwater', 'code', name);
+  return join(cacheFolder('code'), name);
 }
 
 function saveCache(file: string, script: Script): void {
@@ -25,17 +24,7 @@ function saveCache(file: string, script: Script): void {
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   writeFileSync(`${file}.${process.pid}`, script.createCachedData());
   renameSync(`${file}.${process.pid}`, file);
-  for (const other of readdirSync(folder).map((name) => join(folder, name)))
-    if (Date.now() - statSync(other).mtimeMs > WEEK_MS) rmSync(other);
-}
-
-/** The cache is only a short cut, so nothing about it may stop a command. */
-function attempt<Result>(work: () => Result): Result | undefined {
-  try {
-    return work();
-  } catch {
-    return undefined;
-  }
+  removeOldFiles(folder);
 }
 
 // Commands end before eager optimizing pays for itself, and by default the heap may grow to four times what

@@ -18,6 +18,7 @@ import { providerCommand } from './commands/provider';
 import { sandboxCommand } from './commands/sandbox';
 import { statusCommand } from './commands/status';
 import { reportFailure } from './failure';
+import { keepFormsOf } from './kept-forms';
 import { catchSignals, stopSignal } from './signals';
 
 // A reader that has seen enough, such as `head`, closes the pipe.
@@ -40,7 +41,8 @@ async function main(): Promise<void> {
   await yargs(commandFirst(process.argv.slice(2)))
     .scriptName('headwater')
     .usage('$0 <command>\n\nDeploys sources and models to Materialize, by planning against its live catalog.')
-    .middleware(({ timeout }) => {
+    .middleware(({ _: [command], timeout, projectDir }) => {
+      if (command !== 'sandbox') keepFormsOf(typeof projectDir === 'string' ? projectDir : '.');
       const timeoutSeconds = typeof timeout === 'number' ? timeout : undefined;
       limitProcess({ signal: stopSignal, timeoutSeconds, catchSignals });
     })

@@ -4,11 +4,13 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { serveProvider } from '../provider/plugin';
 import { reportFailure } from './failure';
+import { keepFormsOf } from './kept-forms';
 
 serveProvider(
   async (settings) => {
     // For main.ts, which keeps the compiled code of such a start.
     Object.assign(globalThis, { headwaterConnected: true });
+    keepFormsOf('.');
     return (await import('../workflows/project/target.js')).providerTarget(settings);
   },
   () => readFileSync(join(__dirname, 'provider-schema.bin')),

@@ -14,6 +14,7 @@ import type { Value } from '../jinja';
 import { atPlace, errorAt } from '../problems';
 import { hookTexts } from '../project/config';
 import { TEST_ARGUMENTS, renderArguments } from '../project/generic-tests';
+import { digestOf, keptRender } from '../project/kept-renders';
 import type { LoadedProject } from '../project/load';
 import { isEphemeral, labelOf } from '../project/nodes';
 import type { Model, Node, RelationName, RelationNode, Seed, TemplatedNode } from '../project/nodes';
@@ -47,6 +48,7 @@ interface Rendered {
 export class Compiler {
   readonly #rendered = new Map<TemplatedNode, Rendered>();
   #graph: Value | undefined;
+  #names: string | undefined;
 
   constructor(
     readonly project: LoadedProject,
@@ -138,6 +140,44 @@ export class Compiler {
     const known = this.#rendered.get(node);
     if (known) return known;
     if (node.refusal !== undefined) throw new HeadwaterError(node.refusal);
+    // Only a view's SQL is kept, which every role can read on the server anyway.
+    const isView = node.resourceType === 'model' && /view$/.test(String(node.config.materialized));
+    const render = (): { outcome: Rendered; mayKeep: boolean } => this.#renderAfresh(node, database);
+    const inputs = (): unknown => [
+      'compile',
+      (this.#names ??= this.#digestNames()),
+      node.id,
+      node.code,
+      node.config,
+    ];
+    const rendered =
+      isView && node.template && !this.settings.locate
+        ? keptRender(this.project, inputs, render)
+        : render().outcome;
+    this.#rendered.set(node, rendered);
+    return rendered;
+  }
+
+  /** All that decides what a `ref` or a `source` gives. */
+  #digestNames(): string {
+    const names = [...this.project.graph.nodes.values()].map((node) => [
+      node.id,
+      this.settings.deferred?.get(node.id),
+      'relation' in node && node.relation,
+      node.resourceType === 'model' && [isEphemeral(node), node.version, node.latestVersion, node.pointer],
+    ]);
+    return digestOf(names);
+  }
+
+  #renderAfresh(node: TemplatedNode, server: Database): { outcome: Rendered; mayKeep: boolean } {
+    let hasAsked = false;
+    const database: Database = {
+      handTo: (owner) => server.handTo?.(owner),
+      query: (sql) => {
+        hasAsked = true;
+        return server.query(sql);
+      },
+    };
     if (!node.template)
       throw errorAt(node.place, `'${labelOf(node)}' cannot be compiled until its errors are fixed`);
     const inlined = new Set<Model>();
@@ -159,8 +199,10 @@ export class Compiler {
       const inner = this.#render(model, database);
       return [...inner.ctes, { name: CTE_PREFIX + model.relation.identifier, sql: inner.sql }];
     });
-    const rendered = { sql, ctes: uniqueBy(ctes, ({ name }) => name) };
-    this.#rendered.set(node, rendered);
-    return rendered;
+    const isRepeatable = context.isRepeatable && this.project.namer.isRepeatable && !hasAsked;
+    return {
+      outcome: { sql, ctes: uniqueBy(ctes, ({ name }) => name) },
+      mayKeep: isRepeatable && inlined.size === 0,
+    };
   }
 }

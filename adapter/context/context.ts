@@ -17,9 +17,21 @@ const ADAPTER_PREFIXES = ['materialize', 'postgres', 'default'];
 const UNSUPPORTED =
   'adapter_macro context_macro_stack function lipsum load_agate_table metric submit_python_job write';
 
+/**
+ * What these give rests on the project's files, vars and target alone, as long as `adapter` sends no query. Any other
+ * name may read the environment, the clock or the server, or may print something.
+ */
+const REPEATABLE = new Set(
+  'adapter config database execute fromjson fromyaml local_md5 project_name ref return schema set source target this tojson toyaml var zip'.split(
+    ' ',
+  ),
+);
+
 /** The names that one node's template sees, and with it every macro that it calls. */
 export class Context implements Globals {
   readonly #known = new Map<string, Value | undefined>();
+  /** Whether all that was rendered here so far would come out the same in another run of the same project. */
+  isRepeatable = true;
 
   constructor(
     readonly environment: Environment,
@@ -34,13 +46,17 @@ export class Context implements Globals {
 
   /** These outrank all else. A macro of a package is named `package.macro`. */
   define(values: Readonly<Record<string, Value>>): void {
+    if (Object.keys(values).length > 0) this.isRepeatable = false;
     for (const [name, value] of Object.entries(values)) this.#known.set(name, value);
   }
 
   /** What a name means where no macro hides it. */
   builtin(name: string): Value | undefined {
-    if (Object.hasOwn(this.members, name)) return this.members[name]?.(this);
-    return settingsContext(this.environment, this.pkg).get(name);
+    const value = Object.hasOwn(this.members, name)
+      ? this.members[name]?.(this)
+      : settingsContext(this.environment, this.pkg).get(name);
+    if (value !== undefined && !REPEATABLE.has(name)) this.isRepeatable = false;
+    return value;
   }
 
   macroIn(packageName: string, name: string): Value | undefined {

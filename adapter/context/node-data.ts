@@ -49,10 +49,11 @@ export function draftData(node: Named & Pick<Configured, 'tags'>): Config {
 
 /** A node in dbt's words: what templates see as `model` and in `graph`, and what manifest.json holds. */
 export function nodeData(node: Node, graph: Graph): Config {
-  const data = { ...commonData(node), created_at: LOADED_AT, ...particularsOf(node, graph), ...node.details };
-  return Object.fromEntries(
-    Object.entries(data).map(([key, value]: [string, unknown]) => [key, value ?? null]),
-  );
+  const data: Record<string, unknown> = {};
+  // A manifest has thousands of these, and spreading so many keys is several times as slow.
+  for (const part of [commonData(node), { created_at: LOADED_AT }, particularsOf(node, graph), node.details])
+    for (const key in part) data[key] = part[key] ?? null;
+  return data;
 }
 
 const LOADED_AT = Date.now() / 1000;

@@ -6,6 +6,7 @@ import { renderingMembers } from '../context/node-members';
 import { fromPlain, isTruthy, toText } from '../jinja';
 import type { Value } from '../jinja';
 import type { Problems } from '../problems';
+import { keptRender } from './kept-renders';
 import type { RelationName } from './nodes';
 import type { Configured, Draft } from './parse-node';
 import type { Package } from './project-file';
@@ -19,8 +20,26 @@ export class Namer {
     private readonly problems: Problems,
   ) {}
 
+  /** See `Context`. */
+  get isRepeatable(): boolean {
+    return [...this.#contexts.values()].every((context) => context.isRepeatable);
+  }
+
   relationOf(pkg: Package, draft: Draft, configured: Configured): RelationName {
-    const { profile, root } = this.environment;
+    const { environment, problems } = this;
+    const parts = keptRender(
+      environment,
+      () => ['name', pkg.name, draftData({ ...draft, ...configured })],
+      () => {
+        const outcome = this.#partsOf(pkg, draft, configured);
+        return { outcome, mayKeep: this.isRepeatable && problems.errors.length === 0 };
+      },
+    );
+    return { ...parts, quoting: environment.root.settings.quoting };
+  }
+
+  #partsOf(pkg: Package, draft: Draft, configured: Configured): Omit<RelationName, 'quoting'> {
+    const { profile } = this.environment;
     const defaults = {
       database: profile.database,
       schema: profile.schema,
@@ -36,7 +55,6 @@ export class Namer {
       database: part('database', profile.database),
       schema: part('schema', profile.schema),
       identifier: part('alias', draft.name),
-      quoting: root.settings.quoting,
     };
   }
 

@@ -19,6 +19,7 @@ import type { Config } from './config';
 import { DEFAULT_CONFIGS, withStoredFailures } from './default-configs';
 import { textOf } from './find-files';
 import type { ProjectFile } from './find-files';
+import { keptRender } from './kept-renders';
 import { macrosNamedIn } from './macro-calls';
 import type { Namer } from './naming';
 import type { Reference, RelationName, Version } from './nodes';
@@ -146,6 +147,35 @@ export function readCode(loader: Loader, file: ProjectFile): Code {
   };
 }
 
+/** What a template said about itself. */
+interface Said extends Omit<Findings, 'vars'> {
+  readonly vars: readonly string[];
+  readonly isRendered: boolean;
+}
+
+/** A hook may hold a secret, and not every value of a template survives JSON. */
+function isKeepable(config: Config): boolean {
+  if (Object.keys(config).some((key) => key.endsWith('hook'))) return false;
+  const isPlain = (value: unknown): boolean =>
+    Array.isArray(value) || (isRecord(value) && Object.getPrototypeOf(value) === Object.prototype)
+      ? Object.values(value).every(isPlain)
+      : value === null || typeof value === 'string' || typeof value === 'boolean' || Number.isFinite(value);
+  return isPlain(config);
+}
+
+/** For a template that an earlier run found sound. Its SQL may be kept too, and then it is never parsed. */
+function compiledOnDemand({ text, start }: Code): Template {
+  let template: Template | undefined;
+  const compiled = (): Template => (template ??= compileSql(text, start));
+  return {
+    get definitions() {
+      return compiled().definitions;
+    },
+    render: (globals, options) => compiled().render(globals, options),
+    evaluate: (globals, options) => compiled().evaluate(globals, options),
+  };
+}
+
 /** Renders a template with `execute` false, as dbt does, to learn its config and what it refers to. */
 export function parseNode(
   loader: Loader,
@@ -157,7 +187,6 @@ export function parseNode(
   const { environment, namer, problems } = loader;
   const findings: Findings = { configs: [], references: [], vars: new Set() };
   const context = new Context(environment, pkg, parsingMembers(loader, pkg, draft, findings));
-  const template = problems.attempt(() => compileSql(code.text, code.start));
   let refusal: string | undefined;
   const attempt = <T>(render: () => T): T | undefined =>
     problems.attempt(() => {
@@ -170,10 +199,27 @@ export function parseNode(
         return undefined;
       }
     });
-  const rendered = attempt(() => {
-    context.define(code.members?.(context) ?? {});
-    return template?.render(context, { forgiving: true });
-  });
+  let template: Template | undefined;
+  const render = (): { outcome: Said; mayKeep: boolean } => {
+    template = problems.attempt(() => compileSql(code.text, code.start));
+    const rendered = attempt(() => {
+      context.define(code.members?.(context) ?? {});
+      return template?.render(context, { forgiving: true });
+    });
+    const { configs, references, vars } = findings;
+    const said = { configs: configs.splice(0), references: references.splice(0), vars: [...vars] };
+    const isSound = rendered !== undefined && context.isRepeatable && namer.isRepeatable;
+    return {
+      outcome: { ...said, isRendered: rendered !== undefined },
+      mayKeep: isSound && said.configs.every(isKeepable),
+    };
+  };
+  const said = code.members
+    ? render().outcome
+    : keptRender(environment, () => ['parse', pkg.name, draft.name, code.start, code.text], render);
+  findings.configs.push(...said.configs);
+  findings.references.push(...said.references);
+  for (const name of said.vars) findings.vars.add(name);
   const configured = configure(loader, pkg, draft, layers, findings.configs);
   const hooks = ['pre-hook', 'post-hook'].flatMap((kind) =>
     hookTexts(configured.config[kind])
@@ -188,7 +234,7 @@ export function parseNode(
     relation: namer.relationOf(pkg, draft, configured),
     references: findings.references,
     code: code.text,
-    template: rendered === undefined || refusal !== undefined ? undefined : template,
+    template: said.isRendered && refusal === undefined ? (template ?? compiledOnDemand(code)) : undefined,
     refusal,
     macros: macrosNamedIn([code.text, ...hooks.map(({ text }) => text)].join('\n'), environment, pkg.name),
     vars: [...findings.vars],

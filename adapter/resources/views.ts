@@ -1,4 +1,5 @@
 import { HeadwaterError } from '../../core/errors';
+import { KeptForms } from '../../core/kept-forms';
 import type { MaterializedView, View } from '../../core/model';
 import {
   SqlSyntaxError,
@@ -21,8 +22,14 @@ export class InvalidQuery extends HeadwaterError {
   override name = 'InvalidQuery';
 }
 
+const keptQueries = new KeptForms<string>('query');
+
 /** The compiled SQL as one query, without a closing semicolon and the comments around it. */
 export function queryOf(node: TemplatedNode, sql: string): string {
+  return keptQueries.remember(sql, () => findQuery(node, sql));
+}
+
+function findQuery(node: TemplatedNode, sql: string): string {
   let start = 0;
   try {
     const tokens = tokenize(sql);

@@ -1,23 +1,24 @@
-import { groupBy, uniqueBy } from '../collections';
+import { groupBy, sortedBy, uniqueBy } from '../collections';
 import {
   type Address,
   addressKey,
+  formatName,
   item,
-  itemKey,
   keyOf,
   lastPart,
   type Name,
   namespaceOf,
+  sameName,
   type Setting,
   settingKey,
   subjectOf,
 } from '../model';
 import { readContainers } from './containers';
 import { Directory } from './directory';
-import { readItems } from './items';
+import { type ItemEntry, ItemIndex } from './item-index';
 import type { LiveExport, LiveObject } from './live';
 import { type CatalogRows, forcesTables } from './rows';
-import { readSettings } from './settings';
+import { readItemSettings, readOuterSettings } from './settings';
 
 /** The connection's own settings, which complete what a project leaves unsaid. */
 export interface SessionFacts {
@@ -29,34 +30,36 @@ export interface SessionFacts {
   readonly unrestricted: boolean;
 }
 
-/** The live catalog at one moment, in the model's terms. Temporary objects are not in it. */
+/**
+ * The live catalog at one moment, in the model's terms. Temporary objects are not in it. An item is parsed when it is
+ * first asked for, so code that every plan runs should look things up, and not go through `named`, `objects` or `settings`.
+ */
 export class Catalog {
-  /** An old Kafka or counter source is here twice under its one name: as a source, then as its primary export. */
-  readonly objects: readonly LiveObject[];
-  readonly settings: readonly Setting[];
   readonly session: SessionFacts;
   readonly server: { readonly version: number; readonly forcesTables: boolean };
+  /** The objects outside schemas. */
+  readonly containers: readonly LiveObject[];
+  /** All settings but those that are attached to items. */
+  readonly outerSettings: readonly Setting[];
 
-  readonly #byAddress: ReadonlyMap<string, LiveObject>;
-  readonly #readers: ReadonlyMap<string, readonly LiveObject[]>;
-  readonly #exports: ReadonlyMap<string, readonly LiveExport[]>;
-  readonly #settings: ReadonlyMap<string, Setting>;
-  readonly #attached: ReadonlyMap<string, readonly Setting[]>;
+  readonly #directory: Directory;
+  readonly #items: ItemIndex;
+  readonly #containers: ReadonlyMap<string, LiveObject>;
+  readonly #unattached: ReadonlyMap<string, Setting>;
+  readonly #attached: Map<string, readonly Setting[]>;
+  #objects?: readonly LiveObject[];
+  #settings?: readonly Setting[];
 
   constructor(readonly rows: CatalogRows) {
-    const directory = new Directory(rows);
-    const items = readItems(rows, directory);
-    this.objects = [...readContainers(rows, directory), ...items];
-    this.#byAddress = new Map(uniqueBy(this.objects, keyOf).map((object) => [keyOf(object), object]));
-    this.#readers = groupBy(this.#byAddress.values(), ({ reads }) => reads.map(itemKey));
-    this.#exports = groupBy(
-      items.filter((live) => live.kind === 'export'),
-      ({ source }) => itemKey(source),
+    const directory = (this.#directory = new Directory(rows));
+    this.#items = new ItemIndex(rows, directory);
+    this.containers = uniqueBy(readContainers(rows, directory), keyOf);
+    this.#containers = new Map(this.containers.map((object) => [keyOf(object), object]));
+    const settings = (this.outerSettings = uniqueBy(readOuterSettings(rows, directory), settingKey));
+    this.#unattached = new Map(
+      settings.filter((each) => !subjectOf(each)).map((each) => [settingKey(each), each]),
     );
-
-    this.settings = uniqueBy(readSettings(rows, directory, items), settingKey);
-    this.#settings = new Map(this.settings.map((setting) => [settingKey(setting), setting]));
-    this.#attached = groupBy(this.settings, (setting) => [subjectOf(setting) ?? []].flat().map(addressKey));
+    this.#attached = groupBy(settings, (setting) => [subjectOf(setting) ?? []].flat().map(addressKey));
 
     const { role = '', database = '', search_path = '', cluster = '', unrestricted } = rows.session[0] ?? {};
     const searchPath = [...search_path.matchAll(/"((?:[^"]|"")*)"|[^\s,]+/g)].map(
@@ -66,14 +69,26 @@ export class Catalog {
     this.server = { version: rows.version, forcesTables: forcesTables(rows) };
   }
 
+  /** An old Kafka or counter source is here twice under its one name: as a source, then as its primary export. */
+  get objects(): readonly LiveObject[] {
+    return (this.#objects ??= [...this.containers, ...this.#items.where(() => true).flat()]);
+  }
+
+  get settings(): readonly Setting[] {
+    return (this.#settings ??= [
+      ...this.outerSettings,
+      ...this.itemsWhere(() => true).flatMap(({ name }) => this.attachedTo(item(name))),
+    ]);
+  }
+
   /** For the name of an old Kafka or counter source this is the source, and its `primary` is the export. */
   find(address: Address): LiveObject | undefined {
-    return this.#byAddress.get(addressKey(address));
+    return this.withKey(addressKey(address));
   }
 
   /** By `keyOf`. */
   withKey(key: string): LiveObject | undefined {
-    return this.#byAddress.get(key);
+    return this.#containers.get(key) ?? this.#items.withKey(key);
   }
 
   item(name: Name): LiveObject | undefined {
@@ -82,7 +97,17 @@ export class Catalog {
 
   /** One object for each name. */
   named(): Iterable<LiveObject> {
-    return this.#byAddress.values();
+    return [...this.containers, ...this.itemsWhere(() => true)];
+  }
+
+  /** Every item, unparsed. */
+  entries(): ItemEntry[] {
+    return this.#items.entries();
+  }
+
+  /** Parses only the items that pass the test, and gives them by name. */
+  itemsWhere(test: (entry: ItemEntry) => boolean): LiveObject[] {
+    return this.#items.where(test).flatMap((objects) => objects.slice(0, 1));
   }
 
   /** The export of that name, whatever its form. */
@@ -92,22 +117,33 @@ export class Catalog {
   }
 
   exportsOf(source: Name): readonly LiveExport[] {
-    return this.#exports.get(itemKey(source)) ?? [];
+    const exports = [this.item(source)?.primary, ...this.readersOf(source)].filter(
+      (live): live is LiveExport => live?.kind === 'export' && sameName(live.source, source),
+    );
+    return sortedBy(exports, ({ name }) => formatName(name));
   }
 
   /** The items that depend directly on one: views, indexes and sinks, and a source's exports and progress. */
   readersOf(name: Name): readonly LiveObject[] {
-    return this.#readers.get(itemKey(name)) ?? [];
+    return this.#items.readersOf(name);
   }
 
   /** The live setting that is about the same thing. Its value may differ. */
   setting(like: Setting): Setting | undefined {
-    return this.#settings.get(settingKey(like));
+    const [key, subject] = [settingKey(like), subjectOf(like)];
+    if (!subject) return this.#unattached.get(key);
+    return this.attachedTo(subject).find(
+      (setting) => setting.kind === like.kind && settingKey(setting) === key,
+    );
   }
 
   /** The grants and column comments of an object. */
   attachedTo(address: Address): readonly Setting[] {
-    return this.#attached.get(addressKey(address)) ?? [];
+    const key = addressKey(address);
+    const [row, live] = this.#attached.has(key) ? [] : [this.#items.rowOf(key), this.withKey(key)];
+    if (row && live)
+      this.#attached.set(key, uniqueBy(readItemSettings(live, row.privileges, this.#directory), settingKey));
+    return this.#attached.get(key) ?? [];
   }
 
   /** The catalog as it would be after dropping items, schemas and clusters that nothing else needs. */

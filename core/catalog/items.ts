@@ -1,9 +1,9 @@
 import { groupBy, sortedBy } from '../collections';
 import { messageOf } from '../errors';
+import { KeptForms } from '../kept-forms';
 import {
   type CatalogObject,
   formatName,
-  itemKey,
   itemName,
   type Name,
   resourcesOf,
@@ -17,26 +17,45 @@ import type { LiveColumn, LiveFacts, LiveObject } from './live';
 import type { CatalogRows, Row } from './rows';
 import { withDocsApart } from './sink-docs';
 
-/** The objects in schemas, parsed back from their stored SQL, with every reference resolved by id. */
-export function readItems(rows: CatalogRows, directory: Directory): LiveObject[] {
-  const shown = rows.shown.filter(({ type }) => type !== 'cluster');
-  const definitions = new Map([...rows.definitions, ...shown].map((row) => [row.id, row.create_sql]));
-  const columns = new Map(rows.columns.map((row) => [row.id, row.list]));
-  const dependencies = groupBy(rows.dependencies, (row) => row.object_id);
-  const upstreamTables = groupBy(rows.upstreamTables, (row) => row.source_id);
+/** Views are the most, and the dearest to parse. The other kinds may name hosts and users, and are not kept. */
+const keptViews = new KeptForms<CreateStatement>('stored');
 
-  const items = rows.items.flatMap((row): LiveObject[] => {
-    const reads = (dependencies.get(row.id) ?? []).map((edge) =>
+/** Parses the objects in schemas back from their stored SQL, with every reference resolved by id. */
+export class ItemReader {
+  readonly #definitions: ReadonlyMap<string, string>;
+  readonly #columns: ReadonlyMap<string, string>;
+  readonly #dependencies: ReadonlyMap<string, readonly Row<'dependencies'>[]>;
+  readonly #upstreamTables: ReadonlyMap<string, readonly Row<'upstreamTables'>[]>;
+
+  constructor(
+    rows: CatalogRows,
+    private readonly directory: Directory,
+  ) {
+    const shown = rows.shown.filter(({ type }) => type !== 'cluster');
+    this.#definitions = new Map([...rows.definitions, ...shown].map((row) => [row.id, row.create_sql]));
+    this.#columns = new Map(rows.columns.map((row) => [row.id, row.list]));
+    this.#dependencies = groupBy(rows.dependencies, (row) => row.object_id);
+    this.#upstreamTables = groupBy(rows.upstreamTables, (row) => row.source_id);
+  }
+
+  definitionOf(id: string): string | undefined {
+    return this.#definitions.get(id);
+  }
+
+  /** An old Kafka or counter source gives its primary export too. */
+  read(row: Row<'items'>): LiveObject[] {
+    const { directory } = this;
+    const reads = (this.#dependencies.get(row.id) ?? []).map((edge) =>
       directory.name('item', edge.referenced_object_id),
     );
-    const upstream = upstreamTables
+    const upstream = this.#upstreamTables
       .get(row.id)
       ?.map(({ namespace, name }) => (namespace ? [namespace, name] : [name]));
     const facts = {
       ...directory.describe('item', row),
       reads: sortedBy(reads, formatName).filter((name) => name.length === 3),
-      shape: parseColumns(columns.get(row.id)),
-      createSql: definitions.get(row.id),
+      shape: parseColumns(this.#columns.get(row.id)),
+      createSql: this.definitionOf(row.id),
       ...(upstream && { upstreamTables: sortedBy(upstream, formatName) }),
     };
     const [cluster] = directory.name('cluster', row.cluster_id);
@@ -46,7 +65,10 @@ export function readItems(rows: CatalogRows, directory: Directory): LiveObject[]
       if (object.kind === 'export') return [withLeftOut({ ...object, ...facts })];
       if (object.kind === 'sink')
         return [
-          { ...withDocsApart(object, repeatsComment(dependencies.get(row.id) ?? [], directory)), ...facts },
+          {
+            ...withDocsApart(object, repeatsComment(this.#dependencies.get(row.id) ?? [], directory)),
+            ...facts,
+          },
         ];
       if (primary?.kind !== 'export') return [{ ...object, ...facts }];
       const livePrimary = { ...primary, ...facts };
@@ -54,8 +76,7 @@ export function readItems(rows: CatalogRows, directory: Directory): LiveObject[]
     } catch (error) {
       return [{ kind: 'unreadable', ...facts, cluster, itemType: row.type, reason: messageOf(error) }];
     }
-  });
-  return linkProgress(sortedBy(items, ({ name }) => formatName(name)));
+  }
 }
 
 function parseItem(
@@ -67,7 +88,8 @@ function parseItem(
   if (row.type === 'secret') return [{ kind: 'secret', name }];
   const current = (parts: Name, id?: string): Name =>
     id?.startsWith('u') ? directory.name('item', id) : parts;
-  const stored = parseStatement(createSql, { unknownOptions: true }) as CreateStatement;
+  const parse = (): CreateStatement => parseStatement(createSql, { unknownOptions: true }) as CreateStatement;
+  const stored = row.type.endsWith('view') ? keptViews.remember(createSql, parse) : parse();
   if (stored.type === 'create-subsource' && !stored.source) {
     return [{ kind: 'progress', name, form: 'subsource', source: [] }];
   }
@@ -99,40 +121,4 @@ function parseColumns(list = '[]'): LiveColumn[] {
   return (JSON.parse(list) as [string, string, string, boolean][])
     .sort(([a], [b]) => Number(a) - Number(b))
     .map(([, name, type, nullable]) => ({ name, type, nullable }));
-}
-
-/** The whole query of the view that the server's migration leaves where a progress collection was. */
-const PROGRESS_VIEW = /^CREATE VIEW (?:"(?:[^"]|"")*"\.?)+ AS TABLE \[\w+ AS (?:"(?:[^"]|"")*"\.?)+\]$/;
-
-/** Makes each progress collection or view belong to its source. */
-function linkProgress(items: readonly LiveObject[]): LiveObject[] {
-  const sources = new Map(
-    items.flatMap((live) => (live.kind === 'source' ? [[itemKey(live.name), live]] : [])),
-  );
-  const sourceByProgress = new Map<string, Name>();
-  const progressBySource = new Map<string, Name>();
-  const link = (source: Name, progress: Name): void => {
-    sourceByProgress.set(itemKey(progress), source);
-    progressBySource.set(itemKey(source), progress);
-  };
-  for (const source of sources.values()) if (source.progress) link(source.name, source.progress);
-  for (const { kind, name, reads, createSql = '' } of items) {
-    const [read = []] = reads;
-    const isUnlinkedSource =
-      kind === 'view' && sources.has(itemKey(read)) && !progressBySource.has(itemKey(read));
-    if (isUnlinkedSource && PROGRESS_VIEW.test(createSql)) link(read, name);
-  }
-
-  return items.map((live): LiveObject => {
-    const source = sourceByProgress.get(itemKey(live.name));
-    if (source && live.kind === 'progress') return { ...live, source, reads: [source] };
-    if (source && live.kind === 'view') {
-      const { query, columnNames, ...rest } = live;
-      return { ...rest, kind: 'progress', form: 'view', source };
-    }
-    const progress = progressBySource.get(itemKey(live.name));
-    if (!progress) return live;
-    const reads = live.reads.filter((name) => itemKey(name) !== itemKey(progress));
-    return live.kind === 'source' ? { ...live, progress, reads } : { ...live, reads };
-  });
 }

@@ -16,11 +16,8 @@ const PRIVILEGES: Readonly<Record<string, string>> = {
   P: 'CREATENETWORKPOLICY',
 };
 
-export function readSettings(
-  rows: CatalogRows,
-  directory: Directory,
-  items: readonly LiveObject[],
-): Setting[] {
+/** All settings but those that are attached to items. */
+export function readOuterSettings(rows: CatalogRows, directory: Directory): Setting[] {
   const grantsIn = (namespace: Namespace, owners: readonly { id: string; privileges: string }[]): Grant[] =>
     owners.flatMap(({ id, privileges }) =>
       grants({ namespace, name: directory.name(namespace, id) }, privileges, directory),
@@ -31,7 +28,6 @@ export function readSettings(
     ...grantsIn('schema', rows.schemas),
     ...grantsIn('cluster', rows.clusters),
     ...grantsIn('network-policy', rows.policies),
-    ...grantsIn('item', rows.items),
     ...rows.members.map((row): Setting => ({
       kind: 'membership',
       role: directory.role(row.role_id),
@@ -62,12 +58,20 @@ export function readSettings(
       parameter,
       value,
     })),
-    ...items.flatMap(({ id, name, shape }) =>
-      directory.comments('item', id).flatMap(({ object_sub_id, comment }): Setting[] => {
-        const column = shape[Number(object_sub_id) - 1];
-        return column ? [{ kind: 'column-comment', on: name, column: column.name, text: comment }] : [];
-      }),
-    ),
+  ];
+}
+
+export function readItemSettings(
+  { id, name, shape }: LiveObject,
+  privileges: string,
+  directory: Directory,
+): Setting[] {
+  return [
+    ...grants({ namespace: 'item', name }, privileges, directory),
+    ...directory.comments('item', id).flatMap(({ object_sub_id, comment }): Setting[] => {
+      const column = shape[Number(object_sub_id) - 1];
+      return column ? [{ kind: 'column-comment', on: name, column: column.name, text: comment }] : [];
+    }),
   ];
 }
 

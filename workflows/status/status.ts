@@ -81,10 +81,12 @@ async function readStatus({
   const project = declared?.project;
   const catalog = await readCatalog(session, project?.resources);
   const health = new Map((await readIngestionHealth(session)).map((row) => [row.id, ingestionHealth(row)]));
-  const sources = [...catalog.named()].flatMap((live) => {
-    if (live.kind === 'source') return sourceStatus(live, catalog, health);
-    return live.kind === 'webhook' ? webhookStatus(live, health) : [];
-  });
+  const sources = catalog
+    .itemsWhere(({ type }) => type === 'source' || type === 'table')
+    .flatMap((live) => {
+      if (live.kind === 'source') return sourceStatus(live, catalog, health);
+      return live.kind === 'webhook' ? webhookStatus(live, health) : [];
+    });
   return {
     formatVersion: STATUS_FORMAT_VERSION,
     sources: sortedBy(sources, ({ name }) => name),

@@ -1,3 +1,4 @@
+import type { ItemEntry } from '../../catalog/item-index';
 import type { LiveObject } from '../../catalog/live';
 import type { Limit } from '../../catalog/rows';
 import { formatName, type Name, parentOf, type Setting } from '../../model';
@@ -32,10 +33,13 @@ function quotasOf(object: Desired | LiveObject): Quota[] {
   if ('id' in object && !object.id.startsWith('u')) return [];
   const kind = object.kind === 'connection' ? object.connectionType : serverKind(object);
   const holdsData = kind === 'source' && (object.kind === 'webhook' || object.primary !== undefined);
-  const own = holdsData ? 'max_sources' : OWN_LIMITS[kind];
+  return quotasFor(holdsData ? 'max_sources' : OWN_LIMITS[kind], object.name);
+}
+
+function quotasFor(own: Limit | undefined, name: Name): Quota[] {
   return [
     ...(own ? [[own, []] as const] : []),
-    ...(object.name.length === 3 ? [['max_objects_per_schema', parentOf(object.name)] as const] : []),
+    ...(name.length === 3 ? [['max_objects_per_schema', parentOf(name)] as const] : []),
   ];
 }
 
@@ -59,14 +63,21 @@ export function noteLimits(
 
   const tallies = new Map<string, { quota: Quota; count: number; firstOver?: Name }>();
   const count = (object: Desired | LiveObject, change: number, isNew = false): void => {
-    for (const quota of quotasOf(object)) {
+    tallyUp(quotasOf(object), change, isNew ? object.name : undefined);
+  };
+  const tallyUp = (quotas: readonly Quota[], change: number, newcomer?: Name): void => {
+    for (const quota of quotas) {
       const tally = tallies.get(JSON.stringify(quota)) ?? { quota, count: 0 };
       tallies.set(JSON.stringify(quota), tally);
       tally.count += change;
-      if (isNew && tally.count > parseInt(allowed.get(quota[0]) ?? '')) tally.firstOver ??= object.name;
+      if (newcomer && tally.count > parseInt(allowed.get(quota[0]) ?? '')) tally.firstOver ??= newcomer;
     }
   };
-  for (const live of catalog.named()) count(live, 1);
+  // The type of most items says what they count against, so they need not be parsed.
+  const needsParsing = ({ type }: ItemEntry): boolean => type === 'source' || type === 'connection';
+  for (const live of [...catalog.containers, ...catalog.itemsWhere(needsParsing)]) count(live, 1);
+  for (const entry of catalog.entries())
+    if (!needsParsing(entry)) tallyUp(quotasFor(OWN_LIMITS[entry.type], entry.name), 1);
   for (const live of discarded) count(live, -1);
   for (const object of created) count(object, 1, true);
 

@@ -3,7 +3,7 @@ import { reachable } from '../../collections';
 
 /** The roles whose privileges ours has. */
 export function rolesOf(catalog: Catalog): Set<string> {
-  const memberships = catalog.settings.filter((setting) => setting.kind === 'membership');
+  const memberships = catalog.outerSettings.filter((setting) => setting.kind === 'membership');
   return reachable([catalog.session.role, 'PUBLIC'], (member) =>
     memberships.filter((edge) => edge.member === member).map((edge) => edge.role),
   );

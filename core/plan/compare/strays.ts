@@ -19,19 +19,20 @@ export function findStrays(declarations: readonly Declaration<Desired>[], contex
     objects.flatMap(inputsOf).flatMap((name) => catalog.item(name) ?? []),
     (live) => (declared.has(keyOf(live)) ? [] : live.reads.flatMap((name) => catalog.item(name) ?? [])),
   );
-  const strays = [...catalog.named()].filter(
-    (live) =>
-      live.name.length === 3 &&
-      live.kind !== 'index' &&
-      live.kind !== 'progress' &&
-      live.owner === catalog.session.role &&
-      schemas.has(formatName(parentOf(live.name))) &&
-      !declared.has(keyOf(live)) &&
-      !inUse.has(live) &&
-      !isScratch(live.name) &&
-      !scope.declared?.(live.name) &&
-      !scope.managedElsewhere?.(live),
-  );
+  const strays = catalog
+    .itemsWhere(
+      ({ name, owner }) => owner === catalog.session.role && schemas.has(formatName(parentOf(name))),
+    )
+    .filter(
+      (live) =>
+        live.kind !== 'index' &&
+        live.kind !== 'progress' &&
+        !declared.has(keyOf(live)) &&
+        !inUse.has(live) &&
+        !isScratch(live.name) &&
+        !scope.declared?.(live.name) &&
+        !scope.managedElsewhere?.(live),
+    );
   // A source would take its exports along, and those may be somebody else's.
   const all = new Set<LiveObject>(strays);
   return strays.filter(

@@ -1,3 +1,4 @@
+import { KeptForms } from '../../kept-forms';
 import type { Phrase, Term } from '../ast/phrase';
 import { builtinFunctionName, canonicalDataType, IMPLICIT_SCHEMAS } from '../builtins';
 import { render } from '../print/render';
@@ -16,7 +17,11 @@ export function canonicalQuery(sql: string): string {
   return knownCanonicalForms.get(sql);
 }
 
-export const knownCanonicalForms = new Memo(MANY_QUERIES, (sql) => canonicalForm(parseQuery(sql).phrase));
+export const knownCanonicalForms = new Memo(
+  MANY_QUERIES,
+  (sql) => canonicalForm(parseQuery(sql).phrase),
+  new KeptForms<string>('canonical'),
+);
 
 /**
  * The canonical form with CTEs and table aliases numbered, so that what a query calls them is no difference.

@@ -1,3 +1,4 @@
+import { KeptForms } from '../../kept-forms';
 import type { ItemName } from '../ast/parts';
 import type { Term } from '../ast/phrase';
 import { builtinTypeName } from '../builtins';
@@ -28,7 +29,11 @@ export function dependenciesOf(terms: readonly Term[]): Dependencies {
   return { relations: distinct(relations), types: distinct(types), functions: distinct(functions) };
 }
 
-export const knownDependencies = new Memo(MANY_QUERIES, (sql) => dependenciesOf(parseQuery(sql).terms));
+export const knownDependencies = new Memo(
+  MANY_QUERIES,
+  (sql) => dependenciesOf(parseQuery(sql).terms),
+  new KeptForms<Dependencies>('dependencies'),
+);
 
 function references({ relations, types }: Dependencies): ItemName[] {
   return [...relations, ...types.filter((name) => !builtinTypeName(name))];

@@ -1,3 +1,4 @@
+import { KeptForms } from '../../kept-forms';
 import type { ItemName } from '../ast/parts';
 import type { ColumnReference, Relation, Term, TypeTerm } from '../ast/phrase';
 import { builtinTypeName } from '../builtins';
@@ -24,11 +25,26 @@ interface Move {
   readonly alias?: string;
 }
 
+const keptQuestions = new KeptForms<readonly ItemName[]>('references');
+const keptResults = new KeptForms<string>('retargeted');
+
 /**
  * Points a query at other relations and types, and keeps the rest as written. Qualifiers follow their relation
  * (`orders.id` becomes `orders_next.id`), so that the server can later rename it back. `[id AS name]` loses its id.
  */
 export function retargetQuery(sql: string, retarget: Retarget): string {
+  if (!keptResults.isOpen) return retargeted(sql, retarget);
+  // The result rests on the text and on the answers, and which references are asked about rests on the text alone.
+  const asked = keptQuestions.remember(sql, () => {
+    const references: ItemName[] = [];
+    editsOf(parseQuery(sql), (reference) => void references.push(reference));
+    return references;
+  });
+  const answers = asked.map((reference) => retarget(reference));
+  return keptResults.remember(JSON.stringify(answers) + sql, () => retargeted(sql, () => answers.shift()));
+}
+
+function retargeted(sql: string, retarget: Retarget): string {
   const parsed = parseQuery(sql);
   const edits = editsOf(parsed, retarget);
   const result = splice(parsed, edits);

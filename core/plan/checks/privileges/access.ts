@@ -10,6 +10,7 @@ import {
   type Name,
   type Namespace,
   parentOf,
+  sameName,
 } from '../../../model';
 import { serverKind } from '../../server-kind';
 
@@ -43,24 +44,53 @@ export class Access {
   readonly system: Securable = securable({ namespace: 'role', name: [] }, 'system');
   memberships: Membership[];
   defaults: DefaultPrivilege[];
+  readonly #fromCatalog = new Map<LiveObject, Securable>();
 
   constructor(readonly catalog: Catalog) {
     this.role = catalog.session.role;
-    this.memberships = catalog.settings.filter((setting) => setting.kind === 'membership');
-    this.defaults = catalog.settings.filter((setting) => setting.kind === 'default-privilege');
-    const outermostFirst = [...catalog.named()].sort((a, b) => a.name.length - b.name.length);
-    const added = outermostFirst.map((live) => this.add(addressOf(live), serverKind(live), live));
-    for (const object of added) {
-      const { live } = object;
-      object.owner = live?.owner;
-      // An Avro sink also depends on where its comments came from, and reads only its input.
-      object.reads = this.items(live && 'from' in live ? [live.from] : (live?.reads ?? []));
-      if (live && 'cluster' in live) object.cluster = this.cluster(live.cluster);
-    }
-    for (const setting of catalog.settings) {
-      if (setting.kind !== 'grant') continue;
-      grant(setting.on === 'system' ? this.system : this.find(setting.on), setting.role, [setting.privilege]);
-    }
+    this.memberships = catalog.outerSettings.filter((setting) => setting.kind === 'membership');
+    this.defaults = catalog.outerSettings.filter((setting) => setting.kind === 'default-privilege');
+    for (const live of catalog.containers.toSorted((a, b) => a.name.length - b.name.length))
+      this.put(addressOf(live), this.#securableOf(live));
+    for (const setting of catalog.outerSettings)
+      if (setting.kind === 'grant' && setting.on === 'system')
+        grant(this.system, setting.role, [setting.privilege]);
+  }
+
+  /** An object as the catalog has it. A schema's items are taken in only once a statement looks into the schema. */
+  #securableOf(live: LiveObject): Securable {
+    const known = this.#fromCatalog.get(live);
+    if (known) return known;
+    const { catalog } = this;
+    const address = addressOf(live);
+    const original = (namespace: Namespace | undefined, name: Name): Securable | undefined => {
+      const found = namespace && catalog.find({ namespace, name });
+      return found && this.#securableOf(found);
+    };
+    const inside = (): [string, Securable][] =>
+      (live.kind === 'schema'
+        ? catalog.itemsWhere(({ name }) => sameName(parentOf(name), live.name))
+        : []
+      ).map((item) => [`item ${lastPart(item.name)}`, this.#securableOf(item)]);
+    let contents: Securable['contents'] | undefined;
+    const object: Securable = {
+      ...securable(address, serverKind(live)),
+      live,
+      owner: live.owner,
+      parent: original(CONTAINERS[address.namespace], parentOf(live.name)) ?? this.system,
+      get contents() {
+        return (contents ??= new Map(inside()));
+      },
+    };
+    this.#fromCatalog.set(live, object);
+    // An Avro sink also depends on where its comments came from, and reads only its input.
+    object.reads = ('from' in live ? [live.from] : live.reads).flatMap(
+      (name) => original('item', name) ?? [],
+    );
+    if ('cluster' in live) object.cluster = original('cluster', [live.cluster ?? catalog.session.cluster]);
+    for (const setting of catalog.attachedTo(address))
+      if (setting.kind === 'grant') grant(object, setting.role, [setting.privilege]);
+    return object;
   }
 
   find({ namespace, name }: Address): Securable | undefined {
@@ -82,8 +112,8 @@ export class Access {
     return this.find({ namespace: 'cluster', name: [name] });
   }
 
-  add(address: Address, kind: string, live?: LiveObject): Securable {
-    const object = { ...securable(address, kind), live, parent: this.containerOf(address) };
+  add(address: Address, kind: string): Securable {
+    const object = { ...securable(address, kind), parent: this.containerOf(address) };
     this.put(address, object);
     return object;
   }

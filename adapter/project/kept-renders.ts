@@ -1,0 +1,55 @@
+import { createHash } from 'node:crypto';
+import { KeptForms } from '../../core/kept-forms';
+import type { Environment } from '../context/environment';
+
+const kept = new KeptForms<unknown>('render');
+const environments = new WeakMap<Environment['macros'], string>();
+
+/**
+ * The outcome of rendering a template, from an earlier run if that had the same macros, settings, vars, target and
+ * `inputs`. `render` says whether its outcome rests on those alone, and holds no secret. Only then is it kept.
+ */
+export function keptRender<Outcome>(
+  environment: Environment,
+  inputs: () => unknown,
+  render: () => { readonly outcome: Outcome; readonly mayKeep: boolean },
+): Outcome {
+  if (!kept.isOpen) return render().outcome;
+  const key = digestOf([environmentDigest(environment), inputs()]);
+  const known = kept.get(key) as Outcome | undefined;
+  if (known !== undefined) return known;
+  const { outcome, mayKeep } = render();
+  if (mayKeep) kept.set(key, outcome);
+  return outcome;
+}
+
+/** A digest, since the inputs may hold what must not be written down. */
+export function digestOf(value: unknown): string {
+  return createHash('sha256').update(serialized(value)).digest('base64').slice(0, 22);
+}
+
+function serialized(value: unknown): string {
+  try {
+    return JSON.stringify(value);
+  } catch {
+    // Only a number too large for JSON gets here. A replacer would slow all the others down.
+    return JSON.stringify(value, (_, each: unknown) =>
+      typeof each === 'bigint' ? { bigint: String(each) } : each,
+    );
+  }
+}
+
+function environmentDigest({ macros, packages, profile, invocation }: Environment): string {
+  // These four reach a template only through names that stop its outcome from being kept.
+  const { id, startedAt, reporter, args, ...flags } = invocation;
+  const digest =
+    environments.get(macros) ??
+    digestOf([
+      [...macros].map(([pkg, defined]) => [pkg, [...defined].map(([name, { source }]) => [name, source])]),
+      [...packages.values()].map(({ name, settings }) => [name, settings]),
+      profile.visible,
+      flags,
+    ]);
+  environments.set(macros, digest);
+  return digest;
+}
