@@ -24,8 +24,12 @@ function describe(resource: Resource): string {
     return `comment on ${formatName([...resource.on, resource.column])}`;
   const role = resource.role === undefined ? 'the system' : formatName([resource.role]);
   switch (resource.kind) {
-    case 'grant':
-      return `${resource.privilege} on ${resource.on === 'system' ? 'the system' : formatName(resource.on.name)} for ${role}`;
+    case 'grant': {
+      const { on, privilege } = resource;
+      if (on === 'system') return `${privilege} on the system for ${role}`;
+      const kind = on.namespace === 'item' ? '' : `${on.namespace.replace('-', ' ')} `;
+      return `${privilege} on ${kind}${formatName(on.name)} for ${role}`;
+    }
     case 'membership':
       return `membership of ${formatName([resource.member])} in ${role}`;
     case 'default-privilege':

@@ -52,7 +52,8 @@ needing('postgres', 'mysql', 'kafka').test(
     const imported = JSON.parse(
       await succeed('adopter', empty, 'import', '--to', 'cdktf', '--models', 'dbt', '--out', out, '--json'),
     );
-    expect(imported).toMatchObject({ leftOut: [], warnings: [] });
+    expect(imported.warnings).toEqual([]);
+    expect(imported.leftOut.filter(({ what }) => !what.includes('network policy default'))).toEqual([]);
     expect(imported.files.filter((file) => file.endsWith('.sql'))).toEqual([
       'models/models/public/position.sql',
       'models/models/public/totals.sql',

@@ -20,6 +20,7 @@ import { canonicalDuration } from '../../core/sql/duration';
 import { FROZEN_TIME } from '../../core/plan/kinds/relations';
 import { isScratch } from '../../core/plan/scratch';
 import { asWritten, type Option } from '../../core/sql';
+import { privilegesOf } from '../../core/plan/server-kind';
 import { didYouMean } from '../../core/suggest';
 
 export interface Inventory {
@@ -110,6 +111,8 @@ function isChoice(setting: Setting, subject: LiveObject | undefined, { session }
   if (setting.kind === 'default-privilege')
     return !(holder === 'PUBLIC' && setting.creator === 'PUBLIC' && setting.objectType === 'TYPE');
   if (holder === session.role) return false;
+  // The server stores what `GRANT ALL` gives on a view, such as INSERT, although it means nothing there.
+  if (setting.kind === 'grant' && subject && !privilegesOf(subject).includes(setting.privilege)) return false;
   if (setting.kind !== 'grant' || holder !== 'PUBLIC' || !subject) return true;
   const isOpen = subject.kind === 'type' || (subject.kind === 'schema' && subject.name[1] === 'public');
   return !(setting.privilege === 'USAGE' && isOpen) && !isSystemRole(subject.owner);
