@@ -5,7 +5,7 @@ import type { Resource } from '../model';
 import { Catalog } from './catalog';
 import { catchUp, readChanges, type Reading } from './changes';
 import { FORCE_TABLES, POSITION, type Position, READS, readVariables, select } from './rows';
-import { readShown, showables } from './shown';
+import { readShown } from './shown';
 
 const lastRead = new WeakMap<Session, Reading & { readonly catalog: Catalog }>();
 
@@ -51,6 +51,6 @@ async function readWhole(session: Session): Promise<Reading> {
     );
   }
   const read = rows as Omit<Reading['rows'], 'shown'>;
-  const shown = await readShown(session, showables(session.version, read));
+  const shown = await readShown(session, read);
   return { rows: { ...read, shown }, position: position[0] as Position };
 }

@@ -1,3 +1,4 @@
+import { isOuterKind } from '../sql';
 import { formatName, type Name } from './name';
 import type { Address, CatalogObject, Kind, Namespace, Resource, Setting } from './resources';
 
@@ -18,17 +19,7 @@ export function isObject(resource: Resource): resource is CatalogObject {
 }
 
 export function namespaceOf(kind: Kind | 'unreadable'): Namespace {
-  switch (kind) {
-    case 'database':
-    case 'schema':
-    case 'cluster':
-    case 'replica':
-    case 'network-policy':
-    case 'role':
-      return kind;
-    default:
-      return 'item';
-  }
+  return isOuterKind(kind) ? kind : 'item';
 }
 
 export function addressOf(object: { readonly kind: Kind | 'unreadable'; readonly name: Name }): Address {

@@ -1,15 +1,16 @@
 import { HeadwaterError } from '../errors';
-import type {
-  ClusterName,
-  CreateSource,
-  CreateStatement,
-  CreateSubsource,
-  CreateTableFromSource,
+import {
+  type ClusterName,
+  type CreateSource,
+  type CreateStatement,
+  type CreateSubsource,
+  type CreateTableFromSource,
+  isOuterKind,
 } from '../sql';
 import { defaultIndexName } from './indexes';
 import { formatName, lastPart, type Name, sibling } from './name';
 import { namesIn, withoutOptions } from './options';
-import type { CatalogObject, Export, Source } from './resources';
+import type { CatalogObject, Export, Source, StatedObject } from './resources';
 import { columnsOfTable, hasSingleOutput, plainExport, sameReference } from './sources';
 
 export interface NameDefaults {
@@ -74,21 +75,22 @@ export function resourcesOf(statement: CreateStatement, defaults: NameDefaults):
       const withOptions = withoutOptions(statement.withOptions, 'VERSION');
       return [{ kind: 'sink', name, from: from.parts, output, withOptions, ...placed(statement) }];
     }
-    case 'create-type':
-      return [
-        {
-          kind: 'type',
-          name,
-          category: statement.category,
-          options: statement.options,
-          fields: statement.fields,
-        },
-      ];
     default:
-      throw new HeadwaterError(
-        `${formatName(statement.name)} is not an item of a schema, so it cannot be declared here.`,
-      );
+      return [asStated(statement, name)];
   }
+}
+
+function asStated(statement: CreateStatement, name: Name): StatedObject {
+  const { type, ifExists, ...fields } = statement;
+  const kind = type.slice('create-'.length);
+  if (isOuterKind(kind)) {
+    throw new HeadwaterError(
+      `${formatName(statement.name)} is not an item of a schema, so it cannot be declared here.`,
+    );
+  }
+  const cluster = 'cluster' in statement && { cluster: placed(statement).cluster };
+  const input = 'from' in statement && { from: statement.from.parts };
+  return { ...fields, kind, name, ...cluster, ...input } as StatedObject;
 }
 
 function qualify(name: Name, { database, schema }: NameDefaults): Name {

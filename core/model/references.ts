@@ -19,10 +19,8 @@ function namesIn(object: CatalogObject): Name[] {
       return [object.on];
     case 'export':
       return [...(object.form === 'primary' ? [] : [object.source]), ...partsIn(object.decoding)];
-    case 'sink':
-      return [object.from, ...partsIn(object.output)];
     default:
-      return partsIn(object);
+      return [...('from' in object ? [object.from] : []), ...partsIn(object)];
   }
 }
 
@@ -42,10 +40,8 @@ export function retarget<T extends CatalogObject>(object: T, rename: (name: Name
       return { ...inside(), source: rename(object.source) };
     case 'index':
       return { ...object, on: rename(object.on) };
-    case 'sink':
-      return { ...inside(), from: rename(object.from) };
     default:
-      return inside();
+      return 'from' in object ? { ...inside(), from: rename(object.from) } : inside();
   }
 }
 

@@ -1,10 +1,11 @@
 import type {
   Column,
   ConnectionType,
-  CreateType,
+  CreateStatement,
   Decoding,
   Ingestion,
   Option,
+  OuterKind,
   Sensitive,
   SinkOutput,
   WebhookRequest,
@@ -170,9 +171,7 @@ export interface Sink extends Described<'sink'> {
   readonly withOptions: readonly Option[];
 }
 
-export type UserType = Described<'type'> & Pick<CreateType, 'category' | 'options' | 'fields'>;
-
-export type CatalogObject =
+type Modelled =
   | Database
   | Schema
   | Cluster
@@ -189,15 +188,31 @@ export type CatalogObject =
   | View
   | MaterializedView
   | Index
-  | Sink
-  | UserType;
+  | Sink;
+
+/** An object whose model is no more than its statement: the same fields, with its cluster and its input by name. */
+type AsStated<Statement> = Statement extends { readonly type: `create-${infer Kind}` }
+  ? Described<Kind> &
+      Omit<Statement, 'type' | 'name' | 'ifExists' | 'cluster' | 'from'> &
+      ('from' extends keyof Statement ? { readonly from: Name } : unknown) &
+      ('cluster' extends keyof Statement ? { readonly cluster?: string } : unknown)
+  : never;
+
+/** Every statement that has no model above is its own, so a new kind of item needs no line in this file. */
+export type StatedObject = AsStated<
+  Exclude<CreateStatement, { type: `create-${Modelled['kind'] | 'subsource' | 'table-from-source'}` }>
+>;
+
+export type CatalogObject = Modelled | StatedObject;
+
+export type UserType = ObjectOf<'type'>;
 
 export type Kind = CatalogObject['kind'];
 
 export type ObjectOf<K extends Kind> = Extract<CatalogObject, { kind: K }>;
 
 /** Kinds that live in a schema share the namespace `item`. */
-export type Namespace = 'item' | 'database' | 'schema' | 'cluster' | 'replica' | 'network-policy' | 'role';
+export type Namespace = 'item' | OuterKind;
 
 /** Names an object without saying what kind of item it is, which the server's migration may change. */
 export interface Address {

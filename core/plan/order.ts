@@ -1,6 +1,7 @@
 import { sortedBy } from '../collections';
 import { ProjectError } from '../errors';
 import { formatName, itemKey, keyOf, type Kind, type Name } from '../model';
+import { KINDS } from './kinds';
 
 interface Node {
   readonly kind: Kind | 'unreadable';
@@ -8,15 +9,11 @@ interface Node {
   readonly origin?: string;
 }
 
-/** Kinds in an order in which none needs a later one. It also breaks ties. */
-const KINDS: readonly Node['kind'][] = [
-  ...(['role', 'network-policy', 'cluster', 'replica', 'database', 'schema'] as const),
-  ...(['secret', 'type', 'connection', 'source', 'progress', 'export', 'webhook', 'table'] as const),
-  ...(['view', 'materialized-view', 'unreadable', 'index', 'sink'] as const),
-];
+const RANKS = new Map(Object.keys(KINDS).map((kind, rank) => [kind, rank]));
 
+/** A kind's place in the order that breaks ties. What cannot be read is most likely a view. */
 export function rankOf(kind: Node['kind']): number {
-  return KINDS.indexOf(kind);
+  return RANKS.get(kind === 'unreadable' ? 'materialized-view' : kind) ?? 0;
 }
 
 /** Puts each object after the items that it reads. The result does not depend on the order given. */

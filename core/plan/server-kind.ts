@@ -1,6 +1,6 @@
 import type { LiveObject } from '../catalog/live';
 import type { CatalogObject } from '../model';
-import { printName } from '../sql';
+import { factsOf, printName } from '../sql';
 
 type Any = CatalogObject | LiveObject;
 
@@ -29,22 +29,9 @@ export function sqlTarget(object: Any): string {
   return `${keyword.toUpperCase().replace('-', ' ')} ${printName(object.name)}`;
 }
 
-const PRIVILEGES: Readonly<Record<string, readonly string[]>> = {
-  table: ['INSERT', 'SELECT', 'UPDATE', 'DELETE'],
-  database: ['USAGE', 'CREATE'],
-  schema: ['USAGE', 'CREATE'],
-  cluster: ['USAGE', 'CREATE'],
-  secret: ['USAGE'],
-  connection: ['USAGE'],
-  type: ['USAGE'],
-  'network-policy': ['USAGE'],
-  index: [],
-  sink: [],
-};
-
 /** The privileges that an object can be granted with. */
 export function privilegesOf(object: Any): readonly string[] {
-  return PRIVILEGES[serverKind(object)] ?? ['SELECT'];
+  return factsOf(object.kind === 'replica' ? object.kind : serverKind(object))?.privileges ?? ['SELECT'];
 }
 
 /** The object as GRANT names it, where every relation is a table. */

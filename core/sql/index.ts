@@ -8,6 +8,7 @@ export type * from './ast/show';
 export * from './ast/statement';
 export { builtinTypeName, canonicalDataType } from './builtins';
 export { itemNames, mapItemNames, unknownOptionNames } from './item-names';
+export * from './kinds';
 export { type Span, splitStatements, type Token, tokenize } from './lexer';
 export type { ParseOptions } from './parse/cursor';
 export { parseDataType } from './parse/data-type';

@@ -11,6 +11,7 @@ import {
   type StackChoices,
   TERRAFORM_IGNORES,
 } from './stack-choices';
+import { factsOf, isOuterKind } from '../../core/sql';
 
 const FILES: Partial<Record<Resource['kind'], string>> = {
   cluster: 'clusters',
@@ -27,10 +28,18 @@ const FILES: Partial<Record<Resource['kind'], string>> = {
   view: 'views',
   'materialized-view': 'views',
   index: 'views',
-  sink: 'sinks',
 };
 
-const READERS: readonly Resource['kind'][] = ['view', 'materialized-view', 'index', 'sink'];
+function fileOf(kind: Resource['kind']): string {
+  // An item of any other kind gets a file of its own, named by its plural.
+  const plural = isOuterKind(kind) ? undefined : factsOf(kind)?.plural;
+  return FILES[kind] ?? plural?.toLowerCase().replaceAll(' ', '_') ?? 'access';
+}
+
+/** What is rebuilt when a relation that it reads is replaced. */
+function isReader(resource: Resource): boolean {
+  return 'query' in resource || 'from' in resource || resource.kind === 'index';
+}
 
 /** A folder of HCL, with a file for each family of resources. */
 export function emitHcl(outline: Outline, { provider }: StackChoices): EmittedStack {
@@ -38,7 +47,7 @@ export function emitHcl(outline: Outline, { provider }: StackChoices): EmittedSt
   const imports = outline.entries.flatMap(({ importId, ...entry }) =>
     importId === undefined ? [] : importBlock(terraformAddress(entry), importId),
   );
-  const families = groupBy(outline.entries, ({ description }) => FILES[description.kind] ?? 'access');
+  const families = groupBy(outline.entries, ({ description }) => fileOf(description.kind));
   const blocks: [string, (HclBlock | string)[]][] = [
     ['main', [terraformBlock(variables.size > 0), providerBlock(outline, provider)]],
     ['variables', [...variables.values()].map(variableBlock)],
@@ -74,7 +83,7 @@ function terraformBlock(hasSecrets: boolean): HclBlock {
 
 function providerBlock({ entries }: Outline, provider: StackChoices['provider']): HclBlock {
   const readers = entries.flatMap(({ declaration: [main] }) =>
-    READERS.includes(main.kind) && 'name' in main ? formatName(main.name) : [],
+    isReader(main) && 'name' in main ? formatName(main.name) : [],
   );
   const declared: HclItem[] = readers.length > 0 ? [['declared_names', readers]] : [];
   return { header: 'provider "materialize"', body: [...Object.entries(provider), ...declared] };

@@ -54,7 +54,7 @@ function load(capture: Capture): Catalog {
   try {
     loadAccess(catalog, capture);
     loadContainers(catalog, capture);
-    loadItems(catalog, capture.relations);
+    loadItems(catalog, capture);
     loadAttachments(catalog, capture);
     loadParameters(catalog, capture.parameters);
   } catch (error) {

@@ -11,12 +11,13 @@ import { itemScope } from '../catalog/tags';
 import { builtinType, findBuiltinType } from '../catalog/types';
 import { materializeType } from '../engine/types';
 import { CaptureError } from './capture';
-import type { Capture, CapturedRelations, CapturedRow } from './capture';
+import type { Capture, CapturedRow } from './capture';
 import { ownedBy, parseTexts, rowsBy } from './values';
 
 /** Items keep their ids and their stored SQL, in which only the ids of builtins become the sandbox's own. */
-export function loadItems(catalog: Catalog, relations: CapturedRelations): void {
-  const definitions = new Map(relations.create_sql.map((row) => [row.id, row.create_sql]));
+export function loadItems(catalog: Catalog, { relations, shown }: Capture): void {
+  const statements = [...relations.create_sql, ...shown.filter(({ type }) => type !== 'cluster')];
+  const definitions = new Map(statements.map((row) => [row.id, row.create_sql]));
   const columnsOf = rowsBy(relations.mz_columns, (row) => row.id);
   const types = new Map<string, ItemEntry>();
   const isType = (row: CapturedRow<'mz_objects'>): number => Number(row.type === 'type');

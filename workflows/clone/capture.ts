@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { LIMITS, readVariables } from '../../core/catalog/rows';
-import { readShown, showables } from '../../core/catalog/shown';
+import { readShown } from '../../core/catalog/shown';
 import { ServerError, type Session } from '../../core/client/session';
 import { describeTarget } from '../../core/client/target';
 import { HeadwaterError, messageOf } from '../../core/errors';
@@ -24,14 +24,14 @@ const BYTES = `SELECT object_id AS id, size_bytes::text AS amount
 export async function captureCatalog(session: Session): Promise<Capture> {
   const capture = await captureRelations(session);
   const { mz_clusters, mz_databases, mz_schemas, mz_objects, create_sql } = capture.relations;
-  const objects = showables(session.version, {
+  const shown = await readShown(session, {
     clusters: mz_clusters,
     databases: mz_databases,
     schemas: mz_schemas,
     items: mz_objects,
     definitions: create_sql,
   });
-  return { ...capture, shown: await readShown(session, objects) };
+  return { ...capture, shown };
 }
 
 async function captureRelations(session: Session): Promise<Capture> {

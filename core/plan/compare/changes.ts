@@ -1,6 +1,6 @@
 import type { Readable, Unreadable } from '../../catalog/live';
 import { addressOf, clusterOf, formatName, itemKey, keyOf, type Name, sameName } from '../../model';
-import { quoteString, unknownOptionNames } from '../../sql';
+import { quoteString, unknownOptionNames, factsOf } from '../../sql';
 import type { Build, Context, Declaration, Desired } from '../context';
 import { runsInCluster } from '../kinds/traits';
 import { compare, needsReplacing } from '../kinds';
@@ -51,6 +51,7 @@ export function findChanges(declarations: readonly Declaration<Desired>[], conte
       continue;
     }
     if (!live) {
+      requireListed(object, context);
       changes.builds.set(keyOf(object), { object, differences: [], listing });
       continue;
     }
@@ -100,6 +101,17 @@ function noteUnknownOptions(object: Desired, live: Readable, context: Context): 
         'The option is left alone, but an edit that replaces the object builds it without.',
     );
   }
+}
+
+/** What the catalog does not show could be created, but every later plan would create it again. */
+function requireListed(object: Desired, context: Context): void {
+  const { keyword = '', listedSince = 0 } = factsOf(object.kind) ?? {};
+  if (context.catalog.server.version >= listedSince) return;
+  const version = `v${Math.floor(listedSince / 100_000)}.${Math.floor(listedSince / 100) % 1000}`;
+  context.problem(
+    object,
+    `${formatName(object.name)} cannot be managed on this server, whose catalog does not show a ${keyword.toLowerCase()}. Upgrade it to ${version}.`,
+  );
 }
 
 function reportResize(cluster: Desired, mismatches: readonly Mismatch[], context: Context): void {

@@ -12,25 +12,26 @@ import { type KindRules, mismatch, type Mismatch, type SameData } from './kind';
 import { index, materializedView, table, userType, view } from './relations';
 import { sink } from './sink';
 
-const KINDS: { readonly [K in Kind]: KindRules<ObjectOf<K>> } = {
-  database,
-  schema,
+/** In an order in which no kind needs a later one. */
+export const KINDS: { readonly [K in Kind]: KindRules<ObjectOf<K>> } = {
+  role,
+  'network-policy': networkPolicy,
   cluster,
   replica,
-  'network-policy': networkPolicy,
-  role,
+  database,
+  schema,
   secret,
+  type: userType,
   connection,
   source,
-  export: sourceExport,
   progress,
+  export: sourceExport,
   webhook,
   table,
   view,
   'materialized-view': materializedView,
   index,
   sink,
-  type: userType,
 };
 
 export function rulesOf(object: CatalogObject): KindRules<CatalogObject> {

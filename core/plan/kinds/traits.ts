@@ -1,8 +1,10 @@
 // What the rest of the planner asks of a kind, so that it never has to name one.
 import type { LiveObject } from '../../catalog/live';
+import type { Kind } from '../../model';
+import { factsOf } from '../../sql';
 import type { Desired } from '../context';
 import type { HazardType } from '../plan-types';
-import { rulesOf } from '.';
+import { KINDS, rulesOf } from '.';
 
 type Any = Desired | LiveObject;
 
@@ -27,7 +29,7 @@ export function awaitedOf(object: Any): 'snapshot' | 'hydration' | undefined {
 }
 
 export function runsInCluster(object: Desired): boolean {
-  return rulesOf(object).runsInCluster?.(object) ?? false;
+  return rulesOf(object).runsInCluster?.(object) ?? factsOf(object.kind)?.hasCluster ?? false;
 }
 
 /** Whether a second copy can stand beside an object and hold the same rows. */
@@ -49,4 +51,9 @@ export function whyNotSwappable(object: Any): string | undefined {
 /** Whether a definition that cannot be swapped in is first tried under its staging name. An index proves nothing. */
 export function isProvable(object: Desired): boolean {
   return rulesOf(object).whyNoCopy === undefined && object.kind !== 'index';
+}
+
+/** Whether it writes outside the server, so that two copies of it must never run at once. */
+export function writesOut({ kind }: { readonly kind: Kind | 'unreadable' }): boolean {
+  return kind !== 'unreadable' && KINDS[kind].whyNoCopy !== undefined;
 }

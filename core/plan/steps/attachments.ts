@@ -11,7 +11,7 @@ import {
   settingKey,
   storedComment,
 } from '../../model';
-import { printName, quoteString } from '../../sql';
+import { printName, quoteString, factsOf } from '../../sql';
 import type { Difference, Step } from '../plan-types';
 import { isProgressSubsource, privilegesOf, sqlTarget } from '../server-kind';
 import { liveSettings, sameValue, settingStep, twinOf, valueOf } from './settings';
@@ -42,7 +42,11 @@ export function attachmentDifferences(
   const twin = live.kind === 'source' ? twinOf(live.name, catalog) : undefined;
   const differences: Difference[] = [];
   // An index and a progress subsource have the owner of what they belong to.
-  const ownable = live.kind !== 'index' && live.kind !== 'role' && !isProgressSubsource(live);
+  const ownable =
+    live.kind !== 'index' &&
+    live.kind !== 'role' &&
+    !isProgressSubsource(live) &&
+    !factsOf(live.kind)?.isImmutable;
   if (ownable && wanted.owner !== undefined && wanted.owner !== live.owner) {
     differences.push({ property: 'owner', live: live.owner, declared: wanted.owner });
   }

@@ -1,4 +1,4 @@
-import type { ObjectKind } from './alter';
+import type { ObjectKind } from '../kinds';
 
 export type Privilege =
   | 'SELECT'

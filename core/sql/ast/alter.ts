@@ -1,10 +1,5 @@
+import type { ObjectKind } from '../kinds';
 import type { ClusterName, Column, ItemName, Option, TableSelection } from './parts';
-
-export type ItemKind =
-  'connection' | 'index' | 'materialized-view' | 'secret' | 'sink' | 'source' | 'table' | 'type' | 'view';
-
-export type ObjectKind =
-  ItemKind | 'cluster' | 'database' | 'function' | 'network-policy' | 'replica' | 'role' | 'schema';
 
 /** What follows `SET variable =`: the values as plain text, or none for `DEFAULT`. */
 export type VariableValue = readonly string[] | 'default';

@@ -1,4 +1,4 @@
-import type { ObjectKind } from './alter';
+import type { ObjectKind } from '../kinds';
 import type { ClusterName, ItemName } from './parts';
 
 /** `where` is a SQL expression over the columns of the listing. */

@@ -6,7 +6,7 @@ import type {
   Privilege,
   ReassignOwned,
 } from '../ast/access';
-import type { ObjectKind } from '../ast/alter';
+import { KIND_FACTS, type ObjectKind } from '../kinds';
 import { compact, type Cursor } from './cursor';
 import { kindKeyword, KINDS, livesInSchema, objectName, PLURAL_KINDS, takeKind } from './kinds';
 import { identifier } from './names';
@@ -52,10 +52,11 @@ function grantees(cursor: Cursor, action: Action): string[] {
 }
 
 function grantable(cursor: Cursor, kind: ObjectKind, action: Action): ObjectKind {
-  if (['view', 'materialized-view', 'source'].includes(kind)) {
+  const { privileges } = KIND_FACTS[kind];
+  if (kind !== 'table' && privileges.includes('SELECT')) {
     cursor.refuse(`For object type ${kindKeyword(kind)}, you must specify 'TABLE' or omit the object type`);
   }
-  if (['sink', 'index', 'replica', 'role', 'function'].includes(kind)) {
+  if (privileges.length === 0) {
     cursor.refuse(`Unsupported ${action.toUpperCase()} on ${kindKeyword(kind)}`);
   }
   return kind;

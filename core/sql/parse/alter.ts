@@ -1,4 +1,5 @@
-import type { AlterAction, AlterSystem, ObjectKind } from '../ast/alter';
+import type { AlterAction, AlterSystem } from '../ast/alter';
+import type { ObjectKind } from '../kinds';
 import type { Statement } from '../ast/statement';
 import { alterDefaultPrivileges } from './access';
 import { CLUSTER_OPTIONS, WAIT_OPTIONS } from './cluster';
@@ -7,7 +8,7 @@ import { NETWORK_POLICY_OPTIONS, roleAttributes, secretValue } from './create';
 import type { Cursor, Reader } from './cursor';
 import { dataType } from './data-type';
 import { behavior } from './drop';
-import { KINDS, objectName } from './kinds';
+import { kindKeyword, KINDS, objectName } from './kinds';
 import { clusterName, dottedName, identifier, ifExists, ifNotExists, itemName } from './names';
 import { option, optionName, options, type OptionTable, RETAIN_HISTORY, withOptions } from './options';
 import { assignment } from './session';
@@ -43,7 +44,7 @@ const RELATION: Actions = {
   }),
 };
 
-const ACTIONS: Readonly<Record<Exclude<ObjectKind, 'role' | 'function'>, Actions>> = {
+const ACTIONS: Readonly<Partial<Record<ObjectKind, Actions>>> = {
   database: OWNER,
   type: OWNER,
   schema: { ...OWNER, ...RENAME, ...SWAP },
@@ -84,7 +85,8 @@ export function alter(cursor: Cursor): Statement {
   if (cursor.take('SYSTEM')) return alterSystem(cursor);
   if (cursor.take('DEFAULT PRIVILEGES')) return alterDefaultPrivileges(cursor);
   const kind = cursor.choose(KINDS);
-  if (kind === 'function') return cursor.refuse('Unsupported ALTER on FUNCTION');
+  const actions =
+    kind === 'role' ? {} : (ACTIONS[kind] ?? cursor.refuse(`Unsupported ALTER on ${kindKeyword(kind)}`));
   const head = {
     type: 'alter',
     kind,
@@ -95,7 +97,7 @@ export function alter(cursor: Cursor): Statement {
   if (kind === 'connection' && cursor.atOneOf('ROTATE', 'SET', 'RESET', 'DROP')) {
     return { ...head, action: changeConnection(cursor) };
   }
-  return { ...head, action: cursor.choose(ACTIONS[kind])(cursor) };
+  return { ...head, action: cursor.choose<Reader<AlterAction>>(actions)(cursor) };
 }
 
 function alterSystem(cursor: Cursor): AlterSystem {

@@ -1,10 +1,11 @@
-import type { Comment, ObjectKind } from '../ast/alter';
+import type { Comment } from '../ast/alter';
+import type { ObjectKind } from '../kinds';
 import { compact, type Cursor } from './cursor';
-import { KINDS, livesInSchema, objectName } from './kinds';
+import { kindsBy, livesInSchema, objectName } from './kinds';
 import { columnName, itemName } from './names';
 import { typeName } from './show';
 
-const { USER: _, ...COMMENTED } = KINDS;
+const COMMENTED = kindsBy(({ keyword, isImmutable }) => (isImmutable ? undefined : keyword));
 
 /** After the word `COMMENT`. */
 export function comment(cursor: Cursor): Comment {

@@ -1,47 +1,21 @@
-import type { ObjectKind } from '../ast/alter';
+import { isOuterKind, KIND_FACTS, type KindFacts, type ObjectKind } from '../kinds';
 import type { Cursor } from './cursor';
 import { dottedName, identifier, replicaName } from './names';
 
 export type KindWords = Readonly<Record<string, ObjectKind>>;
 
-export const KINDS: KindWords = {
-  TABLE: 'table',
-  VIEW: 'view',
-  'MATERIALIZED VIEW': 'materialized-view',
-  SOURCE: 'source',
-  SINK: 'sink',
-  INDEX: 'index',
-  TYPE: 'type',
-  ROLE: 'role',
-  USER: 'role',
-  'CLUSTER REPLICA': 'replica',
-  CLUSTER: 'cluster',
-  SECRET: 'secret',
-  CONNECTION: 'connection',
-  DATABASE: 'database',
-  SCHEMA: 'schema',
-  FUNCTION: 'function',
-  'NETWORK POLICY': 'network-policy',
-};
+/** The kinds by the words that `wordsOf` gives them. A kind that gets none is left out, and a role may have an alias. */
+export function kindsBy(wordsOf: (facts: KindFacts) => string | undefined, roleAlias?: string): KindWords {
+  const entries = Object.entries(KIND_FACTS).flatMap(([kind, facts]) => {
+    const spellings = [wordsOf(facts), kind === 'role' ? roleAlias : undefined];
+    return spellings.flatMap((words) => (words === undefined ? [] : [[words, kind as ObjectKind] as const]));
+  });
+  return Object.fromEntries(entries);
+}
 
-/** Network policies are left out: each statement has its own word for them. */
-export const PLURAL_KINDS: KindWords = {
-  TABLES: 'table',
-  VIEWS: 'view',
-  'MATERIALIZED VIEWS': 'materialized-view',
-  SOURCES: 'source',
-  SINKS: 'sink',
-  INDEXES: 'index',
-  TYPES: 'type',
-  ROLES: 'role',
-  USERS: 'role',
-  'CLUSTER REPLICAS': 'replica',
-  CLUSTERS: 'cluster',
-  SECRETS: 'secret',
-  CONNECTIONS: 'connection',
-  DATABASES: 'database',
-  SCHEMAS: 'schema',
-};
+export const KINDS = kindsBy(({ keyword }) => keyword, 'USER');
+
+export const PLURAL_KINDS = kindsBy(({ plural }) => plural, 'USERS');
 
 export function takeKind<Kind>(cursor: Cursor, table: Readonly<Record<string, Kind>>): Kind | undefined {
   return Object.entries(table).find(([syntax]) => cursor.take(syntax))?.[1];
@@ -49,11 +23,11 @@ export function takeKind<Kind>(cursor: Cursor, table: Readonly<Record<string, Ki
 
 /** A kind as SQL spells it, such as `MATERIALIZED VIEW`. */
 export function kindKeyword(kind: ObjectKind): string {
-  return kind === 'replica' ? 'CLUSTER REPLICA' : kind.toUpperCase().replace('-', ' ');
+  return KIND_FACTS[kind].keyword;
 }
 
 export function livesInSchema(kind: ObjectKind): boolean {
-  return !['cluster', 'database', 'network-policy', 'replica', 'role', 'schema'].includes(kind);
+  return !isOuterKind(kind);
 }
 
 export function objectName(cursor: Cursor, kind: ObjectKind): string[] {

@@ -1,9 +1,9 @@
-import type { ObjectKind } from '../ast/alter';
+import { factsOf, type ObjectKind } from '../kinds';
 import type { ShowCreate, ShowFilter, ShowObjects, ShowStatement } from '../ast/show';
 import { compact, type Cursor } from './cursor';
 import { dataType } from './data-type';
 import { expressionText } from './expression';
-import { livesInSchema, PLURAL_KINDS, takeKind } from './kinds';
+import { kindsBy, livesInSchema, PLURAL_KINDS, takeKind } from './kinds';
 import { string } from './literals';
 import { dottedName, identifier, inCluster, itemName } from './names';
 
@@ -16,17 +16,7 @@ const LISTED: Readonly<Record<string, ListedKind>> = {
   'NETWORK POLICIES': 'network-policy',
 };
 
-const DEFINED = {
-  'CREATE VIEW': 'view',
-  'CREATE MATERIALIZED VIEW': 'materialized-view',
-  'CREATE SOURCE': 'source',
-  'CREATE TABLE': 'table',
-  'CREATE SINK': 'sink',
-  'CREATE INDEX': 'index',
-  'CREATE CONNECTION': 'connection',
-  'CREATE CLUSTER': 'cluster',
-  'CREATE TYPE': 'type',
-} as const;
+const DEFINED = kindsBy(({ keyword, hasShowCreate }) => hasShowCreate && `CREATE ${keyword}`);
 
 const PRIVILEGED = {
   TABLES: 'table',
@@ -78,9 +68,7 @@ function objects(cursor: Cursor, kind: ListedKind): ShowObjects {
       : undefined;
   const on = ['table', 'subsource', 'index'].includes(kind) ? cursor.after('ON', itemName) : undefined;
   if (from && on && kind !== 'table') cursor.refuse('Cannot specify both FROM and ON');
-  const cluster = ['source', 'sink', 'materialized-view', 'index'].includes(kind)
-    ? inCluster(cursor)
-    : undefined;
+  const cluster = factsOf(kind)?.hasCluster ? inCluster(cursor) : undefined;
   return { type: 'show-objects', kind, from, on, cluster };
 }
 

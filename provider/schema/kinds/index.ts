@@ -6,6 +6,7 @@ export * from './database-sources';
 export * from './generator-source';
 export * from './grants';
 export * from './kafka-connection';
+export * from './kafka-sink';
 export * from './kafka-source';
 export { database, schema } from './namespaces';
 export * from './sinks';

@@ -1,6 +1,6 @@
 import type { LiveObject } from '../../../catalog/live';
 import { type Address, type CatalogObject, clusterOf, inputsOf, item } from '../../../model';
-import { type Alter, type CreateStatement, isCreate, itemNames, type Statement } from '../../../sql';
+import { type Alter, type CreateStatement, factsOf, isCreate, itemNames, type Statement } from '../../../sql';
 import type { Access, Securable } from './access';
 import { addressIn, beside, containerCreatedBy, itemsCreatedBy, progressOf, roleIn } from './statements';
 
@@ -220,5 +220,5 @@ function isUsed({ kind }: Securable): boolean {
 
 function runsOnCluster(object: CatalogObject): boolean {
   if (object.kind === 'webhook') return object.form === 'source';
-  return 'from' in object || ['source', 'materialized-view', 'index'].includes(object.kind);
+  return factsOf(object.kind)?.hasCluster === true;
 }

@@ -2,7 +2,7 @@ import type { LiveObject } from '../../../catalog/live';
 import { groupBy, uniqueBy } from '../../../collections';
 import { clusterOf, formatName, inputsOf, itemKey, keyOf, type Name, parentOf } from '../../../model';
 import { type Build, Context } from '../../context';
-import { isReproducible, runsInCluster } from '../../kinds/traits';
+import { isReproducible, runsInCluster, writesOut } from '../../kinds/traits';
 import { entail } from '../../dependents/work';
 import { contentsOf } from './basis';
 import { canSwapCluster, type Survey, whyNoSchemaSwap } from './swappable';
@@ -85,7 +85,7 @@ function attempt(
       .map(({ object }) => object)
       .filter(
         (object) =>
-          object.kind === 'sink' ||
+          writesOut(object) ||
           (isReproducible(object) && (stagesNew || containers.has(schemaKey(object.name)))),
       )
       .map(keyOf),
@@ -121,8 +121,7 @@ function culprits({ builds, members, interrupted, blockers }: Layout, { context 
   const blocking = new Set(blockers.map(keyOf));
   return builds
     .filter(
-      ({ object }) =>
-        blocking.has(keyOf(object)) || (interrupted.has(keyOf(object)) && object.kind !== 'sink'),
+      ({ object }) => blocking.has(keyOf(object)) || (interrupted.has(keyOf(object)) && !writesOut(object)),
     )
     .flatMap(({ object }) => [
       object.name,

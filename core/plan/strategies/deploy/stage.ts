@@ -38,7 +38,7 @@ import {
 } from './marker';
 import { leftBehind, leftBehindNotes, phasePlan } from './phase';
 import { recordOf } from './record';
-import { isReproducible } from '../../kinds/traits';
+import { isReproducible, writesOut } from '../../kinds/traits';
 import { stepsOf } from '../../phases/phase';
 import { privilegeNotes } from '../../checks/privileges/missing';
 import { withTwinDefaults } from './twins';
@@ -105,7 +105,7 @@ function stageOrResume(request: StageRequest, catalog: Catalog): StagePlan {
 
 function changesSides({ builds, kept }: Changes): boolean {
   return (
-    [...builds.values()].some(({ object }) => isReproducible(object) || object.kind === 'sink') ||
+    [...builds.values()].some(({ object }) => isReproducible(object) || writesOut(object)) ||
     [...kept.values()].some(({ mismatches }) => mismatches.some(isRepointing))
   );
 }
@@ -134,12 +134,11 @@ function withoutRename(resource: Resource): Resource {
 /** Ingestion is shared by both sides, so there is no second copy in which to change it. */
 function refuseShared({ renames, obsolete }: Aligned, { builds }: Changes): void {
   const shared = [...builds.values()].filter(({ object, old, listing }) => {
-    const canStand =
-      object.kind === 'sink'
-        ? old?.kind === 'sink'
-        : isReproducible(object) &&
-          old &&
-          (isReproducible(old) || (old.kind === 'table' && object.kind === 'table'));
+    const canStand = writesOut(object)
+      ? old?.kind === object.kind
+      : isReproducible(object) &&
+        old &&
+        (isReproducible(old) || (old.kind === 'table' && object.kind === 'table'));
     return listing ?? (old && !canStand);
   });
   const names = [

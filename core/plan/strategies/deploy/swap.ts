@@ -26,6 +26,7 @@ import { type Deploy, type Marker, type Member, moveMarker, onSide, type State, 
 import { leftBehind, leftBehindNotes, phasePlan } from './phase';
 import { privilegeNotes } from '../../checks/privileges/missing';
 import { scratchIn } from '../../dependents/in-transit';
+import { writesOut } from '../../kinds/traits';
 import { stepsOf } from '../../phases/phase';
 import { finishFreeingNames, freeingMemos } from '../free-names';
 
@@ -63,8 +64,7 @@ export function planPromotion(home: Name, marker: Marker, catalog: Catalog): Pla
   if (state === 'swapped') return settle(FORWARD, home, marker, catalog);
   // A promotion uses up the proofs of what it recreates, and the tests need them.
   const isWhole =
-    state === 'rolled_back' &&
-    !deploy.members.some(({ kind, isRecreated }) => isRecreated && kind !== 'sink');
+    state === 'rolled_back' && !deploy.members.some((member) => member.isRecreated && !writesOut(member));
   if (state !== 'staged' && state !== 'promoting' && !isWhole) throw wrongState(marker);
   const begun = finishFreeingNames(new Set(deploy.members.map(keyOf)), new Context(catalog, {}), planAligned);
   if (begun) return begun;
@@ -195,7 +195,7 @@ function settle(
   catalog: Catalog,
 ): Plan {
   const late = lateResources(deploy, staged, catalog, () => false).map((resource) => {
-    const live = 'name' in resource && resource.kind !== 'sink' ? catalog.item(resource.name) : undefined;
+    const live = 'name' in resource && !writesOut(resource) ? catalog.item(resource.name) : undefined;
     // What is back already lacks only its attachments.
     return live && live.kind !== 'unreadable' && 'name' in resource
       ? { ...asItStands(live), owner: resource.owner, comment: resource.comment, hooks: resource.hooks }
