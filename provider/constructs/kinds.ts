@@ -15,6 +15,7 @@ export class Type extends constructFor(kinds.userType) {}
 export class ColumnComment extends constructFor(kinds.columnComment) {}
 export class KafkaSink extends constructFor(kinds.kafkaSink) {}
 export class IcebergSink extends constructFor(kinds.icebergSink) {}
+export class MetricSink extends constructFor(kinds.metricSink) {}
 
 export class AwsConnection extends constructFor(kinds.awsAccountConnection) {}
 export class GcpConnection extends constructFor(kinds.gcpConnection) {}

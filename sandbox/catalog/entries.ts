@@ -43,6 +43,7 @@ export type ItemType =
   | 'view'
   | 'materialized-view'
   | 'sink'
+  | 'metric-sink'
   | 'index'
   | 'connection'
   | 'type'

@@ -60,6 +60,7 @@ export const FEATURES = {
   enable_load_generator_key_value: ['Create a LOAD GENERATOR KEY VALUE', false],
   enable_logical_compaction_window: ['RETAIN HISTORY', false],
   enable_managed_cluster_availability_zones: ['MANAGED, AVAILABILITY ZONES syntax', false],
+  enable_metric_sink: ['CREATE METRIC SINK', false],
   enable_network_policies: ['ENABLE NETWORK POLICIES', true],
   enable_primary_key_not_enforced: ['PRIMARY KEY NOT ENFORCED', false],
   enable_refresh_every_mvs: ['REFRESH EVERY and REFRESH AT materialized views', false],

@@ -70,7 +70,8 @@ export function occupant({ catalog, scope }: Draft, place: Place, type: ItemType
   const [item, userType] = [undefined, 'type' as const].map((kind) =>
     catalog.named('item', place.name, itemScope(place.schemaId, kind, scope.connectionId)),
   );
-  const clashes = (other: ItemType): boolean => !['sink', 'secret', 'connection'].includes(other);
+  const clashes = (other: ItemType): boolean =>
+    !['sink', 'metric-sink', 'secret', 'connection'].includes(other);
   if (type === 'type') return userType ?? (item && clashes(item.type) ? item : undefined);
   return item ?? (clashes(type) ? userType : undefined);
 }

@@ -21,6 +21,7 @@ import { drop } from './drop';
 import { alterDefaultPrivileges, changePrivileges } from './grants';
 import { createIndex } from './indexes';
 import { checkLimits } from './limits';
+import { createMetricSink } from './metric-sinks';
 import { createDatabase, createSchema } from './namespaces';
 import { createNetworkPolicy } from './network-policies';
 import { dropOwned, reassignOwned } from './owners';
@@ -57,6 +58,7 @@ const PLANNERS: { readonly [T in Type]: Planner<DdlStatement & { type: T }> } = 
   'create-materialized-view': createMaterializedView,
   'create-index': createIndex,
   'create-sink': createSink,
+  'create-metric-sink': createMetricSink,
   'create-type': createType,
   alter,
   'alter-system': alterSystem,

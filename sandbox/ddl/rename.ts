@@ -101,6 +101,7 @@ function withItemRenamed(
     case 'create-index':
       return { ...statement, on: renamed(statement.on) };
     case 'create-sink':
+    case 'create-metric-sink':
       return { ...statement, from: renamed(statement.from) };
     case 'create-table-from-source':
       return version >= SINCE.sourceRenameReachesTables

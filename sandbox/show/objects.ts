@@ -95,7 +95,7 @@ export function listObjects(statement: ShowObjects, context: ShowContext): Listi
       return list(itemsFor(statement, context), {
         name,
         ...itemCells(statement, context),
-        ...(statement.kind !== 'subsource' && { comment }),
+        ...(!['subsource', 'metric-sink'].includes(statement.kind) && { comment }),
       });
   }
 }
@@ -156,6 +156,8 @@ function itemCells({ kind }: ShowObjects, { catalog }: ShowContext): Cells<ItemE
         },
         cluster,
       };
+    case 'metric-sink':
+      return { relation: (item) => catalog.get('item', referencesOf(item)[0] ?? '').name, cluster };
     case 'index':
       return {
         on: (item) => catalog.get('item', indexedId(item)).name,

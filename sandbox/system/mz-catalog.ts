@@ -47,7 +47,9 @@ export const MZ_CATALOG = defineRelations('mz_catalog', 200, {
     OBJECT,
     each('item', (item, catalog) => ({
       ...head(item),
-      ...(['index', 'sink', 'function'].includes(item.type) ? { owner_id: item.owner } : acl(item)),
+      ...(['index', 'sink', 'metric-sink', 'function'].includes(item.type)
+        ? { owner_id: item.owner }
+        : acl(item)),
       type: item.type,
       cluster_id: listedClusterId(catalog, item),
     })),

@@ -1,7 +1,7 @@
 /** One resource, at the address `materialize_TYPE.it`. */
 export interface ResourceCase {
   type: string;
-  /** `v(a, b)` is `a` at creation and `b` after the edit. No edit may replace the object. */
+  /** `v(a, b)` is `a` at creation and `b` after the edit. No edit may replace an object that the server can alter. */
   body: (v: (first: string, second: string) => string) => string;
   /** What someone does by hand after the edit. */
   drift: string[];
@@ -177,6 +177,13 @@ const OBJECTS: ResourceCase[] = [
       'envelope { debezium = true }',
     ),
   ),
+  {
+    type: 'sink_metric',
+    body: (v) =>
+      lines(`name = "gauges_out"`, 'from { name = "gauges" }', `prefix = "mz_metric_sink_${v('a', 'b')}_"`),
+    drift: ['DROP METRIC SINK gauges_out'],
+    importAs: 'gauges_out',
+  },
   object('sink_iceberg', 'SINK', (v) =>
     lines(
       `from ${ref('materialized_view')}`,
@@ -190,6 +197,9 @@ const OBJECTS: ResourceCase[] = [
 /** Made before the run, and left by it. */
 export const PREPARATION = [
   'ALTER SYSTEM SET max_aws_privatelink_connections = 5',
+  'ALTER SYSTEM SET enable_metric_sink = true',
+  `CREATE VIEW gauges AS SELECT 'n' AS metric_name, 'gauge' AS metric_type, '{}'::map[text => text] AS labels,
+     1::float8 AS value, 'h' AS help`,
   'CREATE ROLE ann',
   'CREATE ROLE bob',
   'CREATE SCHEMA aside',

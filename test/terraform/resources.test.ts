@@ -75,12 +75,17 @@ for (const binary of ['terraform', 'tofu'] satisfies Binary[]) {
     });
 
     test('is changed in place', async () => {
-      const ids = await catalogIds(sandbox);
+      // The server has no ALTER for a metric sink.
+      const alterable = async () =>
+        Object.entries(await catalogIds(sandbox))
+          .filter(([, name]) => name !== 'gauges_out')
+          .sort();
+      const ids = await alterable();
       const before = project.attributes();
       project.write(configuration(true));
       const { text } = await project.apply();
       expect(text).toContain(`0 added, ${RESOURCE_CASES.length} changed, 0 destroyed`);
-      expect(await catalogIds(sandbox)).toEqual(ids);
+      expect(await alterable()).toEqual(ids);
       expect(project.attributes()).toMatchObject(each((one) => ({ id: before[addressOf(one)].id })));
       await project.expectEmptyPlan();
     });
@@ -88,7 +93,7 @@ for (const binary of ['terraform', 'tofu'] satisfies Binary[]) {
     test('shows what is changed by hand, and puts it back', async () => {
       for (const statement of RESOURCE_CASES.flatMap(({ drift }) => drift)) await sandbox.asSystem(statement);
       const { changes } = await project.plan(['-out=repair']);
-      expect(changes).toEqual(each(({ drift }) => (drift[0].includes('REVOKE') ? 'create' : 'update')));
+      expect(changes).toEqual(each(({ drift }) => (/REVOKE|^DROP/.test(drift[0]) ? 'create' : 'update')));
       succeeded(await project.run(['apply', 'repair']));
       await project.expectEmptyPlan();
     });

@@ -9,6 +9,7 @@ import { connection, secret } from './connections';
 import { cluster, database, networkPolicy, replica, role, schema } from './containers';
 import { progress, progressQuery, source, sourceExport, webhook } from './ingestion';
 import { type KindRules, mismatch, type Mismatch, type SameData } from './kind';
+import { metricSink } from './metric-sink';
 import { index, materializedView, table, userType, view } from './relations';
 import { sink } from './sink';
 
@@ -32,6 +33,7 @@ export const KINDS: { readonly [K in Kind]: KindRules<ObjectOf<K>> } = {
   'materialized-view': materializedView,
   index,
   sink,
+  'metric-sink': metricSink,
 };
 
 export function rulesOf(object: CatalogObject): KindRules<CatalogObject> {

@@ -132,6 +132,12 @@ export interface CreateSink extends Creates<'create-sink'> {
   readonly withOptions: readonly Option[];
 }
 
+export interface CreateMetricSink extends Creates<'create-metric-sink'> {
+  readonly cluster?: ClusterName;
+  readonly from: ItemName;
+  readonly withOptions: readonly Option[];
+}
+
 /** A list or map type has options (`ELEMENT TYPE`, `KEY TYPE`, `VALUE TYPE`); a row type has fields. */
 export interface CreateType extends Creates<'create-type'> {
   readonly category: 'list' | 'map' | 'row';
@@ -157,4 +163,5 @@ export type CreateStatement =
   | CreateMaterializedView
   | CreateIndex
   | CreateSink
+  | CreateMetricSink
   | CreateType;

@@ -7,8 +7,8 @@ import { dataType } from './data-type';
 import { expressionText } from './expression';
 import { takeKind } from './kinds';
 import { string } from './literals';
-import { dottedName, identifier, ifNotExists } from './names';
-import { assigned, definitions, options, type OptionTable, plain } from './options';
+import { dottedName, identifier, ifNotExists, inCluster, itemName } from './names';
+import { assigned, definitions, options, type OptionTable, plain, withOptions } from './options';
 import { createSink } from './sink';
 import { createSource } from './source';
 import { createSubsource, createTable } from './table';
@@ -38,6 +38,7 @@ const CREATES: Readonly<Record<string, Reader<CreateStatement>>> = {
   SOURCE: createSource,
   SUBSOURCE: createSubsource,
   SINK: createSink,
+  'METRIC SINK': createMetricSink,
   TYPE: createType,
   INDEX: (cursor) => createIndex(cursor, false),
   'DEFAULT INDEX': (cursor) => createIndex(cursor, true),
@@ -105,6 +106,18 @@ export function secretValue(cursor: Cursor): OptionValue {
   return first?.kind === 'string' && cursor.peek(-1) === first
     ? { type: 'string', value: first.value }
     : { type: 'expression', sql };
+}
+
+function createMetricSink(cursor: Cursor): CreateStatement {
+  const head = { ifExists: ifNotExists(cursor), name: dottedName(cursor), cluster: inCluster(cursor) };
+  cursor.expect('FROM');
+  const from = itemName(cursor);
+  return compact({
+    type: 'create-metric-sink',
+    ...head,
+    from,
+    withOptions: withOptions(cursor, plain('PREFIX')),
+  });
 }
 
 function createType(cursor: Cursor): CreateType {

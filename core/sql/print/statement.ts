@@ -1,10 +1,10 @@
 import type { CreateStatement, CreateType } from '../ast/create';
 import type { Option } from '../ast/parts';
 import type { Phrase, Term } from '../ast/phrase';
-import { head } from './head';
+import { head, inCluster } from './head';
 import { sinkPhrase, sourcePhrase, webhookPhrase } from './ingestion';
 import { optionList, optionPhrase, type PrintOptions, valuePhrase } from './options';
-import { hang, ident, oneLine, stack, tuple, words } from './phrases';
+import { hang, ident, item, oneLine, stack, tuple, words } from './phrases';
 import {
   indexPhrase,
   materializedViewPhrase,
@@ -95,6 +95,13 @@ function statementPhrase(statement: CreateStatement, how: PrintOptions): Phrase 
       return indexPhrase(statement, how);
     case 'create-sink':
       return sinkPhrase(statement, how);
+    case 'create-metric-sink':
+      return stack(
+        head('METRIC SINK', statement),
+        inCluster(statement.cluster),
+        hang('FROM', item(statement.from)),
+        optionList(statement.withOptions, how, 'WITH '),
+      );
   }
 }
 

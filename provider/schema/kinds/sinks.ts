@@ -1,6 +1,15 @@
 import { resource } from '../define';
 import { extra, flag, option, text } from '../fields';
-import { itemName, reference, referenceTo } from '../names';
+import {
+  IN_CLUSTER,
+  ITEM,
+  itemAttributes,
+  itemName,
+  nameAttributes,
+  nameOf,
+  reference,
+  referenceTo,
+} from '../names';
 import { attributesOf, optionsOf } from '../options';
 import { exactlyOne } from '../rules';
 import { given } from '../values';
@@ -51,5 +60,43 @@ export const icebergSink = resource({
     iceberg_catalog_connection: referenceTo(live.output.connection),
     aws_connection: given(live.output.awsConnection, referenceTo),
     append: live.output.mode === 'append' || undefined,
+  }),
+});
+
+const PREFIX = {
+  prefix: option(
+    'PREFIX',
+    text('What the name of each metric starts with. It starts with `mz_metric_sink_`.'),
+  ),
+};
+
+export const metricSink = resource({
+  type: 'sink_metric',
+  kind: 'metric-sink',
+  summary:
+    "Publishes a relation's rows as Prometheus metrics of a cluster, from v26.41. The official provider has no such resource.",
+  attributes: {
+    name: ITEM.name,
+    schema_name: ITEM.schema_name,
+    database_name: ITEM.database_name,
+    qualified_sql_name: ITEM.qualified_sql_name,
+    cluster_name: IN_CLUSTER.cluster_name,
+    from: reference(
+      'A relation with the columns `metric_name`, `metric_type`, `labels`, `value` and `help`.',
+    ),
+    ...PREFIX,
+  },
+  toModel: (attributes) => ({
+    kind: 'metric-sink',
+    name: nameOf(attributes),
+    cluster: attributes.cluster_name,
+    from: nameOf(attributes.from),
+    withOptions: optionsOf(PREFIX, attributes),
+  }),
+  fromModel: (live) => ({
+    ...itemAttributes(live),
+    ...attributesOf(PREFIX, live.withOptions),
+    cluster_name: live.cluster,
+    from: nameAttributes(live.from),
   }),
 });

@@ -394,6 +394,11 @@ export const SQL_CASES: [type: string, attributes: object, sql: string][] = [
        NULL DEFAULTS false, KEY COMPATIBILITY LEVEL 'FULL', DOC ON TYPE v = 'd', KEY DOC ON COLUMN v.a = '') ENVELOPE DEBEZIUM WITH (SNAPSHOT = true)`,
   ],
   [
+    'sink_metric',
+    { from: named('v'), cluster_name: 'c', prefix: 'p' },
+    `CREATE METRIC SINK x IN CLUSTER c FROM v WITH (PREFIX 'p')`,
+  ],
+  [
     'sink_iceberg',
     {
       from: named('v'),
