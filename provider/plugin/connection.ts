@@ -16,7 +16,7 @@ import type { Query } from '../schema';
 /** How long the lease is kept after a change, for the resources that Terraform starts once that one is done. */
 const KEEP_LEASE_MS = 3000;
 
-/** How long statements may run on after Terraform's stop, before they are cancelled. */
+/** How long the server may be silent after Terraform's stop, before all is cancelled. */
 const STOP_GRACE_MS = 3000;
 
 /**
@@ -31,6 +31,7 @@ export class Connection {
   readonly #cancel = new AbortController();
   #lease?: { readonly session: Session; readonly release: () => Promise<void> };
   #idle?: NodeJS.Timeout;
+  #silence?: NodeJS.Timeout;
 
   constructor(
     private readonly resolveTarget: () => Promise<Target>,
@@ -72,9 +73,13 @@ export class Connection {
     });
   }
 
-  /** Ends whatever is still running after a short while, such as a query to a server that has gone silent. */
+  /** Lets statements run on for as long as the server keeps answering them. */
   stop(): void {
-    setTimeout(() => this.#cancel.abort(), STOP_GRACE_MS).unref();
+    this.#silence ??= setTimeout(() => this.#cancel.abort(), STOP_GRACE_MS).unref();
+  }
+
+  noteProgress(): void {
+    this.#silence?.refresh();
   }
 
   #releaseLease(): void {
@@ -100,6 +105,8 @@ export class Connection {
         void session.close();
       }
       throw error;
+    } finally {
+      this.noteProgress();
     }
   }
 }

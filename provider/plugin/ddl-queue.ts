@@ -59,6 +59,9 @@ export class DdlQueue {
   async #drain(): Promise<void> {
     this.#draining = true;
     while (this.#waiting.length > 0) {
+      // Exports that arrived during the last batch are still waiting for the catalog, and belong in this one.
+      if (this.#waiting.some(({ change }) => change.addsExport))
+        await this.connection.snapshot().catch(() => undefined);
       do await sleep(Math.max(0, this.#gatherUntil - Date.now()));
       while (Date.now() < this.#gatherUntil);
       const jobs = this.#waiting.splice(0);
@@ -110,6 +113,7 @@ export class DdlQueue {
 
   /** Terraform shows nothing of a provider's while a resource is applied, but it does log its standard error. */
   #follow(event: ApplyEvent, abort: AbortController): void {
+    this.connection.noteProgress();
     const what = waitedFor(event);
     if (what !== undefined && what !== this.#wait?.what) process.stderr.write(`[INFO] Waiting for ${what}\n`);
     this.#wait = what === undefined ? undefined : { what, abort };
