@@ -1,5 +1,6 @@
 import { cpSync, existsSync, mkdirSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { isWholeCatalogRead } from '../../core/catalog/rows';
 import { installProvider } from '../../provider/install';
 import { stopSharedSandbox } from '../../workflows/project/shared-sandbox';
 import { eventually } from '../support/eventually';
@@ -91,6 +92,18 @@ describeWith(['terraform', 'postgres'], 'running Terraform in earnest', () => {
     const before = (await sandbox.statements()).length;
     await project.expectEmptyPlan();
     expect((await sandbox.statements()).length - before).toBeLessThanOrEqual(3);
+  });
+
+  test('a chain of 20 views takes at most 4 whole reads of the catalog and 2 leases', async () => {
+    const input = (n: number) =>
+      n === 0 ? '(SELECT 1 AS n)' : `\${materialize_view.v${n - 1}.qualified_sql_name}`;
+    const chain = Array.from({ length: 20 }, (_, n) => view(`v${n}`, `SELECT n FROM ${input(n)} AS input`));
+    const project = await projectIn(sandbox, 'chain', chain.join(''));
+    const before = (await sandbox.statements()).length;
+    await project.apply();
+    const sent = (await sandbox.statements()).slice(before);
+    expect([1, 2, 3, 4]).toContain(sent.filter(isWholeCatalogRead).length);
+    expect([1, 2]).toContain(sent.filter((sql) => sql.startsWith('CREATE TEMPORARY VIEW')).length);
   });
 
   test('Ctrl-C leaves the state and the catalog in agreement', async () => {
