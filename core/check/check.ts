@@ -7,6 +7,7 @@ import { findAffected } from './affected';
 import { CheckError, type CheckFailure } from './check-error';
 import { describeAll } from './describe-all';
 import { explainAll } from './explain-all';
+import { describeNarrowedExports } from './narrowed-exports';
 import { Outlook } from './outlook';
 import { columnChangesOf, failuresOf, notesOf } from './report';
 import { findOversized } from './size';
@@ -51,6 +52,7 @@ export async function checkQueries(
   const report = (done: number, total: number, stage: 'columns' | 'plans'): void => {
     options.onEvent?.({ type: 'checking', stage, done, total });
   };
+  if (!scope.newColumns) await describeNarrowedExports(session, outlook);
   await describeAll(session, outlook, plan.steps, (done) => report(done, affected.length, 'columns'));
   const fits = await explainAll(session, outlook, (done, total) => report(done, total, 'plans'));
 

@@ -217,8 +217,10 @@ function checkPlan(plan: Plan, { hazards = [], sql, notes }: Case, short: (text:
     const steps = plan.steps.filter(({ kind }) => kind !== 'memo');
     expect(steps.flatMap((step) => step.sql).map(short)).toEqual(patterns);
   }
+  // Every view over a new source is unchecked, which is not what these cases are about.
+  const noted = plan.notes.filter(({ code }) => code !== 'unchecked');
   if (notes)
-    expect(plan.notes.map(({ code, object }) => short(`${code}:${object}`)).sort()).toEqual(notes.toSorted());
+    expect(noted.map(({ code, object }) => short(`${code}:${object}`)).sort()).toEqual(notes.toSorted());
 }
 
 async function checkResult(

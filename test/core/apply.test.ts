@@ -108,9 +108,15 @@ describe('failures', () => {
     const reader = 'CREATE VIEW notes AS SELECT note FROM orders';
     await apply(session, project(TABLES + reader));
     const ids = await idsIn(session);
-    await expect(apply(session, project(NARROW + reader), { allow: ['drops-data:*'] })).rejects.toThrow(
-      StepError,
+    const allow = ['drops-data:*'];
+    await expect(apply(session, project(NARROW + reader), { allow })).rejects.toThrow(
+      /notes would break on the new .*orders: column "note" does not exist/,
     );
+    expect(await idsIn(session)).toEqual(ids);
+    // With the upstream's new columns, the check cannot know what the successor will have.
+    await expect(
+      apply(session, project(NARROW + reader), { allow, scope: { newColumns: true } }),
+    ).rejects.toThrow(StepError);
     expect(await session.query('SELECT * FROM notes')).toHaveLength(3);
     const { steps } = await apply(session, project(TABLES + reader));
     expect(steps.flatMap(({ sql }) => sql)).toEqual([`DROP TABLE ${database}.public.orders__hw_next`]);
