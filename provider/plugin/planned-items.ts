@@ -20,6 +20,8 @@ import { type Preview, preview } from './preview';
 
 const DEPENDS_ON =
   'If another resource changes what this reads in the same run, name that one in depends_on.';
+const DECLARE =
+  "If another resource edits that reader in the same run, list the reader in the provider's declared_names.";
 
 /**
  * The resources that this run has planned so far. Terraform plans one after those that it depends on, so a query can be
@@ -70,8 +72,10 @@ export class PlannedItems {
       });
     } catch (error) {
       if (!(error instanceof ProjectError)) throw error;
-      if (error instanceof CheckError && this.#isComplete)
-        throw new ProjectError([...error.problems, DEPENDS_ON]);
+      if (error instanceof CheckError && this.#isComplete) {
+        const advice = error.failures.map(({ name }) => (own.has(formatName(name)) ? DEPENDS_ON : DECLARE));
+        throw new ProjectError([...error.problems, ...new Set(advice)]);
+      }
       const message = `This is checked at apply, once the resources before it are in place. For now: ${error.message}`;
       const notes = [...own].slice(0, 1).map((object) => ({ code: 'unchecked' as const, object, message }));
       return withChecked(first, { columnChanges: [], notes });

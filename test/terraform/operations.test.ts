@@ -121,6 +121,28 @@ describeWith(['terraform', 'postgres'], 'running Terraform in earnest', () => {
     expect(await itemIds(sandbox, 'interrupted')).toEqual({});
   });
 
+  test('a query is checked at plan, against its input as this run will leave it', async () => {
+    const stack = (input: string, reader: string) =>
+      'provider "materialize" { declared_names = ["checked.public.input", "checked.public.reader"] }' +
+      view('input', `SELECT ${input}`) +
+      view('reader', `SELECT ${reader} FROM \${materialize_view.input.qualified_sql_name}`);
+    const project = await projectIn(sandbox, 'checked', stack('1 AS a', 'a'));
+    await project.apply();
+
+    project.write(stack('1 AS b', 'a'));
+    const sent = await ddlDuring(sandbox, async () => {
+      expect((await project.refused()).text).toMatch(
+        /reader would break on the new .*column "a" does not exist/,
+      );
+    });
+    expect(sent).toEqual([]);
+
+    project.write(stack('1 AS b', 'b'));
+    expect((await project.apply()).text).toMatch(
+      /Columns change with checked.public.input .*\+ b integer - a integer/,
+    );
+  });
+
   test('the next apply finishes a replacement that was killed', async () => {
     const stack = (more: string) =>
       source() + table('orders', more) + view('notes', `SELECT note FROM ${nameOf('orders')}`);
