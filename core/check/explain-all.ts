@@ -130,7 +130,7 @@ export function explainable(
 ): MaterializedView | undefined {
   const existing = (kind: 'schema' | 'cluster', ...wanted: Name[]): Name | undefined =>
     wanted.find((name) => catalog.find({ namespace: kind, name })) ??
-    catalog.objects.find((live) => live.kind === kind && live.id.startsWith('u'))?.name;
+    catalog.containers.find((live) => live.kind === kind && live.id.startsWith('u'))?.name;
   const schema = existing('schema', parentOf(view.name));
   const cluster = existing('cluster', [view.cluster ?? ''], [catalog.session.cluster])?.[0];
   if (!schema || cluster === undefined) return undefined;

@@ -200,7 +200,11 @@ acceptance('replacement', [
   {
     title: 'a materialized view that gains a filter keeps its id, its index and its sink',
     before: KAFKA + TABLES + REVENUE + sink('totals'),
-    after: KAFKA + TABLES + REVENUE.replace('FROM spend', 'FROM spend WHERE total > 10') + sink('totals'),
+    after:
+      KAFKA +
+      TABLES +
+      REVENUE.replace('FROM spend', 'FROM spend WHERE total > 10 OR total IS NULL') +
+      sink('totals'),
     sql: [
       /^CREATE REPLACEMENT MATERIALIZED VIEW totals__hw_next FOR totals /,
       'ALTER MATERIALIZED VIEW totals APPLY REPLACEMENT totals__hw_next',

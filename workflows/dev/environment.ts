@@ -48,7 +48,7 @@ export class DevEnvironment {
     const comment = this.#comment;
     const isOurs = (live: LiveObject | undefined): boolean => live?.comment === comment;
     const within = (name: Name): LiveObject[] =>
-      [...catalog.named()].filter((live) => live.name.length === 3 && sameName(parentOf(live.name), name));
+      catalog.itemsWhere((entry) => sameName(parentOf(entry.name), name));
 
     const schemas = uniqueBy(
       objects.map(({ name }) => parentOf(name)),
@@ -72,14 +72,13 @@ export class DevEnvironment {
     ];
 
     const wanted = new Set(resources.map(keyOf));
-    const ours = [...catalog.named()].filter(isOurs);
+    const ours = catalog.containers.filter(isOurs);
     const bornWithDatabase = ours
       .filter((live) => live.kind === 'database' && !wanted.has(keyOf(live)))
       .flatMap(({ name }) => catalog.find({ namespace: 'schema', name: [...name, 'public'] }) ?? []);
-    const containers = ours.filter(({ kind }) => kind === 'schema' || kind === 'database');
-    const items = containers.flatMap(({ name }) => within(name));
+    const items = ours.flatMap(({ name }) => within(name));
     // What a killed run left beside an object that is still wanted is for the planner to finish.
-    const drop = [...items, ...bornWithDatabase, ...containers]
+    const drop = [...items, ...bornWithDatabase, ...ours]
       .filter((live) => live.kind !== 'unreadable')
       .filter(
         (live) =>
