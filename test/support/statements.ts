@@ -1,1 +1,1 @@
-export const isDdl = (sql: string) => !/^\s*(SELECT|SHOW)\b/.test(sql);
+export const isDdl = (sql: string) => !/^\s*(SELECT|SHOW|WITH|EXPLAIN)\b/.test(sql);
