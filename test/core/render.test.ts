@@ -1,5 +1,5 @@
 import MarkdownIt from 'markdown-it';
-import { apply, parseTargetUrl, type Plan, planLive, renderPlan, withSession } from '../../core';
+import { apply, parseTargetUrl, type Plan, planLive, renderPlan, renderSql, withSession } from '../../core';
 import { renderMarkdown } from '../../core/plan/render/markdown';
 import { startSandbox } from '../support/sandbox';
 import { sqlProject } from '../support/sql-project';
@@ -17,7 +17,7 @@ const SHOP = `
     )
     select customer, region, period, amount, sales, cast(amount / sales as numeric(10, 2)) as average from months;
   CREATE INDEX facts_by_customer ON facts (customer);
-  CREATE MATERIALIZED VIEW totals AS with f as (select * from facts) select sum(amount) as total from f;
+  CREATE MATERIALIZED VIEW totals AS with facts as (select * from public.facts) select sum(amount) as total from facts;
   CREATE VIEW best AS SELECT customer FROM facts ORDER BY amount DESC LIMIT 3;
   GRANT SELECT ON facts TO bi; GRANT SELECT ON totals TO bi; COMMENT ON MATERIALIZED VIEW totals IS 'all sales';`;
 
@@ -42,14 +42,20 @@ test('an edit of one token fits on a screen, and its diff has that line alone', 
   expect(short(text)).toMatch(
     /^Edited: +facts\nRebuilt as readers: +best, totals, \w+\nGoes offline: +nothing\n/,
   );
-  const [before, after, ...others] = changed(text);
-  expect([after, others]).toEqual([before.replace('-', '+').replace('average', 'typical'), []]);
+  const [before, after, ...columns] = changed(text);
+  expect(after).toBe(before.replace('-', '+').replace('average', 'typical'));
+  expect(columns).toEqual(['    + typical numeric(39, 2)', '    - average numeric(39, 2)']);
   expect(text).not.toMatch(/__hw_|pg_catalog|GRANT/);
 });
 
 test('every statement is a flag away', () => {
   const lines = renderPlan(edit, { verbose: true }).replace(/\s+/g, ' ');
-  for (const sql of edit.steps.flatMap((step) => step.sql)) expect(lines).toContain(sql.replace(/\s+/g, ' '));
+  for (const { kind, sql } of edit.steps) {
+    for (const statement of sql) {
+      expect(renderSql(edit)).toContain(statement);
+      if (kind !== 'memo') expect(lines).toContain(statement.replace(/\s+/g, ' '));
+    }
+  }
 });
 
 test('a new grant on a rebuilt reader is not folded away with those that it has', () => {

@@ -6,7 +6,9 @@ import { tempFolder } from '../support/folders';
 import { ROOT } from '../support/tools';
 import { preview, short } from './environments';
 
-const [before, after] = ['before', 'after'].map((side) => join(ROOT, `test/fixtures/estate/${side}.json`));
+const [before, after] = ['before', 'after'].map((side) =>
+  join(ROOT, `test/fixtures/estate/estate-${side}.json`),
+);
 const RESTORES = ["COMMENT ON SOURCE shop IS 'the shop'", 'GRANT SELECT ON TABLE shop TO bi'];
 
 test("the preview is silent on the system's roles, and on a retention that the table keeps", async () => {

@@ -1,15 +1,31 @@
+import { groupBy } from '../../collections';
 import type { ColumnChange, Plan } from '../plan-types';
 import type { Line } from './differences';
 import type { Entry } from './entries';
+import { someNames } from './notes';
 
-/** What the edits do to columns, for each relation and sink that they reach. */
+/** What the edits do to columns. A change that passes through many readers is shown once, with their names. */
 export function columnEntries({ columnChanges = [] }: Plan): Entry[] {
-  return columnChanges.map((change) => ({
-    symbol: '~',
-    subject: `${change.kind.replace('-', ' ')} ${change.object}`,
-    outcome: change.kind === 'sink' ? 'will write other columns' : 'will have other columns',
-    lines: columnLines(change),
-  }));
+  const groups = groupBy(columnChanges, (change) =>
+    JSON.stringify([change.kind === 'sink', columnLines(change)]),
+  );
+  return [...groups.values()].flatMap(([first, ...others]): Entry[] => {
+    if (!first) return [];
+    const names = someNames(
+      others.map(({ object }) => object),
+      String,
+    );
+    const likewise: Line[] =
+      others.length > 0 ? [{ mark: ' ', text: `and so will ${names.join(', ')}` }] : [];
+    return [
+      {
+        symbol: '~',
+        subject: `${first.kind.replace('-', ' ')} ${first.object}`,
+        outcome: first.kind === 'sink' ? 'will write other columns' : 'will have other columns',
+        lines: [...columnLines(first), ...likewise],
+      },
+    ];
+  });
 }
 
 function columnLines({ added, removed, retyped, reordered, nullability = [], keys }: ColumnChange): Line[] {

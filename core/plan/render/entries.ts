@@ -43,13 +43,14 @@ function interrupts({ hazards }: Step): boolean {
 /** The steps that say what changes. The others are the mechanics of a replacement, which are the same each time. */
 export function ownSteps(steps: readonly Step[]): Step[] {
   const replaced = new Set(steps.filter(({ action }) => action === 'replace').map(({ name }) => name));
+  const deferral = steps.find(({ action }) => action === 'deferred');
   return steps.filter((step) => {
     const { action, name, differences = [], hazards } = step;
     if (isBookkeeping(step) || step.carried) return false;
     if (differences.length > 0 || interrupts(step) || isSetting(step)) return true;
     if (action === 'create' || action === 'alter')
       return !replaced.has(name) && !hazards.some(({ type }) => type === 'sink-diverges');
-    return action === 'drop' || action === 'hook';
+    return action === 'drop' || action === 'hook' || step === deferral;
   });
 }
 
