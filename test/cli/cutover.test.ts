@@ -115,6 +115,7 @@ describe('on fixtures', () => {
     }));
 
   test.each([
+    ['a retention', source("FOR TABLES (orders) WITH (RETAIN HISTORY FOR '1h')"), 'shop'],
     ['a reader of progress', `${LEGACY} CREATE VIEW position AS SELECT lsn FROM shop_progress;`, 'shop'],
     ['a generator', LEGACY_AUCTION, 'auction'],
     ['a topic', legacyClicks().replace(/;$/, " WITH (RETAIN HISTORY FOR '1h');"), 'clicks'],
@@ -130,6 +131,8 @@ describe('on fixtures', () => {
       expect(plan.steps).toEqual([]);
       const here = catalog.objects.filter((live) => live.name[0] === session.target.database);
       expect(here.filter((live) => live.kind === 'source').map(({ syntax }) => syntax)).toEqual(['tables']);
+      for (const { kind, createSql } of here)
+        if (kind === 'export') expect(createSql.includes('RETAIN')).toBe(sql.includes('RETAIN'));
     }),
   );
 

@@ -51,6 +51,8 @@ export function prepareAbort(members: readonly Readable[], found: Catalog, scope
     },
   );
   context.catalog = catalog;
+  for (const { name } of successors.filter(({ kind }) => kind === 'export'))
+    context.note('cutover', name, 'What it goes back to has gone on ingesting, so no rows are lost.');
   return { successors, renames, context };
 }
 

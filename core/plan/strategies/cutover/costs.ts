@@ -29,8 +29,8 @@ export function secondSourceMessage({ ingestion: { connector } }: LiveSource): s
       'Postgres needs room for a second replication slot and WAL sender, and for a temporary slot during the snapshot',
     mysql: 'MySQL serves its binary log twice',
     'sql-server': 'SQL Server has its change tables read twice',
-    kafka: 'the topic has a second consumer group',
-    'load-generator': 'there is a second generator',
+    kafka: 'The topic has a second consumer group',
+    'load-generator': 'The generator runs twice',
   }[connector];
-  return `Until --finish, a new source runs beside this one: ${upstream}, and the cluster ingests and stores each table twice.`;
+  return `Until --finish, a new source runs beside this one, so each table is ingested and stored twice.\n${upstream}.`;
 }

@@ -1,7 +1,8 @@
 import type { LiveSource, Readable } from '../../../catalog/live';
-import type { Name } from '../../../model';
+import { type Name, optionNamed } from '../../../model';
 import type { Context, Desired } from '../../context';
 import { asItStands } from '../../dependents/readers';
+import { RETENTION } from '../../kinds/ingestion';
 import { lossMessage, losesRows, MYSQL_TABLES, secondSourceMessage } from './costs';
 import { needsCutover, partsOf } from './members';
 
@@ -51,5 +52,11 @@ function onNewSource(live: LiveSource, context: Context): Desired[] {
       : [];
     return [{ ...source, syntax: 'tables', progress }, ...view, ...tables];
   }
-  return [{ ...source, name, syntax: 'tables' }, { ...primary, form: 'table', source: name }, ...tables];
+  // The option was the rows' as long as the source held them.
+  const withOptions = [optionNamed(source.withOptions, RETENTION) ?? []].flat();
+  return [
+    { ...source, name, syntax: 'tables' },
+    { ...primary, form: 'table', source: name, withOptions },
+    ...tables,
+  ];
 }
