@@ -1,7 +1,7 @@
+import { applicablePrivileges, changeAcl } from '../catalog/acl';
 import type { Catalog } from '../catalog/catalog';
 import { PUBLIC_ROLE } from '../catalog/entries';
 import type { Acl, Kind } from '../catalog/entries';
-import { applicablePrivileges, changeAcl } from '../catalog/privileges';
 import { fail } from '../catalog/sql-error';
 
 export const FIRST_USER_OID = 20_000;

@@ -1,8 +1,8 @@
+import { applicablePrivileges, changeAcl } from '../catalog/acl';
 import type { Catalog } from '../catalog/catalog';
 import { PUBLIC_ROLE, SYSTEM_ROLE, TEMPORARY_SCHEMA } from '../catalog/entries';
 import type { OwnedEntry, Update } from '../catalog/entries';
 import { flag } from '../catalog/parameters';
-import { applicablePrivileges, changeAcl } from '../catalog/privileges';
 import type { CatalogStore } from '../log/store';
 import { auditAs } from './audit';
 import { addCluster, DEFAULT_CONFIG } from './clusters';

@@ -22,7 +22,7 @@ import { nextId, ownership, requireUnreserved } from './allocate';
 import { SINCE } from './context';
 import type { Draft } from './context';
 import { requireControl } from './lookup';
-import { skipExisting } from './new-item';
+import { skipExisting } from './places';
 import { removeWithDependents } from './remove';
 import { headFor, requireNoResize, resizeInProgress, settled } from './resizes';
 import { COMPRESSION, SCALING, withScalingAndCompression } from './scaling';

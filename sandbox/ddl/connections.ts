@@ -20,7 +20,8 @@ import { endpointOf } from '../upstream';
 import type { Endpoint } from '../upstream';
 import { checkConnectionOptions, PUBLIC_KEYS, requireAllowedOptions } from './connection-rules';
 import type { Draft } from './context';
-import { addItem, bindNames, claim, placeOf, putItem } from './new-item';
+import { addItem, bindNames, putItem } from './new-item';
+import { claim, placeOf } from './places';
 
 const FIXED_OPTIONS = ['PROGRESS TOPIC', 'PROGRESS TOPIC REPLICATION FACTOR', ...PUBLIC_KEYS];
 const ROUTES = ['BROKER', 'BROKERS'];

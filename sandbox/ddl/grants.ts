@@ -5,23 +5,25 @@ import type {
   GrantTarget,
   Privilege,
 } from '../../core/sql';
-import type { Catalog } from '../catalog/catalog';
-import { isBuiltin, PUBLIC_ROLE, TEMPORARY_SCHEMA } from '../catalog/entries';
-import type { DefaultPrivilegeEntry, NamedEntry, OwnedEntry } from '../catalog/entries';
-import { fullName, kindInWords, objectType, resolveGrantee, typeInWords } from '../catalog/names';
 import {
   applicablePrivileges,
   changeAcl,
   changeLetters,
   defaultPrivilegeId,
-  describeObject,
   LETTERS,
   privilegeNames,
+  selectLetters,
+} from '../catalog/acl';
+import type { Catalog } from '../catalog/catalog';
+import { isBuiltin, PUBLIC_ROLE, TEMPORARY_SCHEMA } from '../catalog/entries';
+import type { DefaultPrivilegeEntry, NamedEntry, OwnedEntry } from '../catalog/entries';
+import { fullName, kindInWords, objectType, resolveGrantee, typeInWords } from '../catalog/names';
+import {
+  describeObject,
   requireMembership,
   requirePrivilege,
   requireSchemaUsage,
   requireSuperuser,
-  selectLetters,
 } from '../catalog/privileges';
 import { fail } from '../catalog/sql-error';
 import { grantedAs } from './allocate';

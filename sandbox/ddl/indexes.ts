@@ -13,7 +13,8 @@ import { columnOf, mentionsOf } from '../catalog/stored-sql';
 import { checkCollectionOptions } from './collection-options';
 import type { Draft } from './context';
 import { refuseCall, requireMaterializable } from './materializable';
-import { addItem, beside, bindCluster, claim, freePlace, placeOf } from './new-item';
+import { addItem, bindCluster } from './new-item';
+import { beside, claim, freePlace, placeOf } from './places';
 
 export async function createIndex(draft: Draft, statement: CreateIndex): Promise<void> {
   const { catalog, scope, engine } = draft;

@@ -7,7 +7,8 @@ import { requireRead } from '../catalog/privileges';
 import { fail } from '../catalog/sql-error';
 import { asBuiltinType } from '../catalog/types';
 import type { Draft } from './context';
-import { addItem, bindCluster, bindNames, claim, placeOf } from './new-item';
+import { addItem, bindCluster, bindNames } from './new-item';
+import { claim, placeOf } from './places';
 
 const RESERVED_PREFIX = 'mz_metric_sink_';
 

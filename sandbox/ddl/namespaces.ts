@@ -1,12 +1,13 @@
 import type { CreateDatabase, CreateSchema } from '../../core/sql';
+import { changeAcl } from '../catalog/acl';
 import type { Catalog } from '../catalog/catalog';
 import { PUBLIC_ROLE } from '../catalog/entries';
 import type { DatabaseEntry, SchemaEntry } from '../catalog/entries';
-import { changeAcl, requirePrivilege } from '../catalog/privileges';
+import { requirePrivilege } from '../catalog/privileges';
 import { fail } from '../catalog/sql-error';
 import { nextId, nextOid, ownership, requireUnreserved } from './allocate';
 import type { Draft } from './context';
-import { skipExisting } from './new-item';
+import { skipExisting } from './places';
 
 export function createDatabase(draft: Draft, { name: [name = ''], ifExists }: CreateDatabase): void {
   const { catalog, scope } = draft;

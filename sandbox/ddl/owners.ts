@@ -1,10 +1,11 @@
 import { quoteIdentifier } from '../../core/sql';
 import type { DropOwned, ReassignOwned } from '../../core/sql';
+import { changeAcl } from '../catalog/acl';
 import type { Catalog } from '../catalog/catalog';
 import { isBuiltin } from '../catalog/entries';
 import type { Acl, OwnedEntry } from '../catalog/entries';
 import { fullName, parentOf, resolveRole } from '../catalog/names';
-import { changeAcl, requireMembership, requirePrivilege } from '../catalog/privileges';
+import { requireMembership, requirePrivilege } from '../catalog/privileges';
 import { sourceOf } from '../catalog/sources';
 import { fail } from '../catalog/sql-error';
 import type { Draft } from './context';

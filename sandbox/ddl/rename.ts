@@ -13,7 +13,7 @@ import { requireFreeReplicaName, requireUnmanaged } from './clusters';
 import { SINCE } from './context';
 import type { Draft } from './context';
 import { requireControl } from './lookup';
-import { occupant } from './new-item';
+import { occupant } from './places';
 
 export function rename(draft: Draft, entry: OwnedEntry, name: string): void {
   const { catalog, scope } = draft;

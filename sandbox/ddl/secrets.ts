@@ -1,7 +1,8 @@
 import type { CreateSecret, OptionValue } from '../../core/sql';
 import { fail, SqlError } from '../catalog/sql-error';
 import type { Draft } from './context';
-import { addItem, claim, placeOf } from './new-item';
+import { addItem } from './new-item';
+import { claim, placeOf } from './places';
 
 const MAX_BYTES = 512 * 1024;
 

@@ -20,7 +20,8 @@ import { withAvroDocs } from './avro-docs';
 import { connectionOf } from './connections';
 import { SINCE } from './context';
 import type { Draft } from './context';
-import { addItem, bindCluster, bindNames, claim, placeOf, putItem } from './new-item';
+import { addItem, bindCluster, bindNames, putItem } from './new-item';
+import { claim, placeOf } from './places';
 
 const UNSUPPORTED = { code: '0A000' };
 

@@ -19,7 +19,8 @@ import type { Draft } from './context';
 import { planDecoding, requireNoDecoding } from './decoding';
 import { checkTables, COLUMN_OPTIONS, resolveChoices, shapeOf } from './export-columns';
 import { withDecodedKeys } from './inferred-keys';
-import { addItem, bindNames, occupant, placeOf, skipExisting } from './new-item';
+import { addItem, bindNames } from './new-item';
+import { occupant, placeOf, skipExisting } from './places';
 import { discover, invalidSource, resolveReference } from './references';
 
 const CONNECTOR_NAMES = {

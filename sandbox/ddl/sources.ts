@@ -1,4 +1,5 @@
 import type { Column, CreateSource, CreateWebhook, Ingestion, ItemName, Option } from '../../core/sql';
+import { changeAcl } from '../catalog/acl';
 import { SUPPORT_ROLE } from '../catalog/entries';
 import { resolveCluster, storedName } from '../catalog/names';
 import {
@@ -14,7 +15,6 @@ import {
   withoutOptions,
 } from '../catalog/options';
 import { flag, requireFeature } from '../catalog/parameters';
-import { changeAcl } from '../catalog/privileges';
 import { resolveExpression } from '../catalog/queries';
 import { soleReference } from '../catalog/sources';
 import { fail } from '../catalog/sql-error';
@@ -25,8 +25,9 @@ import { hasDecoding, planDecoding, requireNoDecoding } from './decoding';
 import { COLUMN_OPTIONS, resolveChoices } from './export-columns';
 import { planGenerator } from './generators';
 import { withDecodedKeys } from './inferred-keys';
-import { addItem, beside, bindCluster, bindNames, claim, freePlace, nameColumns, placeOf } from './new-item';
-import type { Place } from './new-item';
+import { addItem, bindCluster, bindNames, nameColumns } from './new-item';
+import { beside, claim, freePlace, placeOf } from './places';
+import type { Place } from './places';
 import {
   discover,
   endpointOfSource,

@@ -18,7 +18,8 @@ import {
   shapeOf,
 } from './export-columns';
 import type { Choice } from './export-columns';
-import { addItem, placeOf, resolvePlace } from './new-item';
+import { addItem } from './new-item';
+import { placeOf, resolvePlace } from './places';
 import { discover, recordReferences, requestsOf } from './references';
 import type { Request } from './references';
 

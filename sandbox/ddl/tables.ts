@@ -9,7 +9,8 @@ import { fail } from '../catalog/sql-error';
 import { asBuiltinType } from '../catalog/types';
 import { checkCollectionOptions } from './collection-options';
 import type { Draft } from './context';
-import { addItem, claim, nameColumns, placeOf, putItem, skipExisting } from './new-item';
+import { addItem, nameColumns, putItem } from './new-item';
+import { claim, placeOf, skipExisting } from './places';
 
 export async function createTable(draft: Draft, statement: CreateTable): Promise<void> {
   const { catalog, engine } = draft;

@@ -6,7 +6,7 @@ import { requireSchemaUsage } from '../catalog/privileges';
 import { fail } from '../catalog/sql-error';
 import type { DdlContext, Draft } from '../ddl/context';
 import { createIndex } from '../ddl/indexes';
-import { resolvePlace } from '../ddl/new-item';
+import { resolvePlace } from '../ddl/places';
 import { planBody, planMaterialization, planQuery, type Body } from '../ddl/views';
 import { textField, type Field } from '../engine/types';
 import { notInSandbox } from '../session/errors';

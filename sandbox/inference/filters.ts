@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Context } from './context';
 import { valueOf } from './expressions';
 import { is, outline, split, unwrapped, type Node } from './outline';
@@ -32,7 +33,9 @@ function passing(rows: Rows, predicate: readonly Node[], context: Context): Rows
 
   const [first, ...words] = predicate;
   const tested =
-    first !== undefined && words.join(' ') === 'IS NOT NULL' ? [valueOf([first], context)] : operands;
+    first !== undefined && isDeepStrictEqual(words, ['IS', 'NOT', 'NULL'])
+      ? [valueOf([first], context)]
+      : operands;
   const known = withNotNull(
     rows,
     [value, ...tested].flatMap(({ nullWith }) => nullWith),

@@ -1,9 +1,9 @@
 import type { Column } from '../../core/sql';
+import { applicablePrivileges, defaultPrivilegeId } from '../catalog/acl';
 import { Catalog } from '../catalog/catalog';
 import { PUBLIC_ROLE, SUPPORT_ROLE, SYSTEM_ROLE } from '../catalog/entries';
 import type { Acl, Entry, ItemEntry, ItemType } from '../catalog/entries';
 import { BUILTIN_FUNCTIONS } from '../catalog/functions';
-import { applicablePrivileges, defaultPrivilegeId } from '../catalog/privileges';
 import { BUILTIN_TYPES } from '../catalog/types';
 import { SYSTEM_RELATIONS } from './relations';
 

@@ -1,7 +1,7 @@
+import { formatAcl } from '../catalog/acl';
 import { SYSTEM_ROLE } from '../catalog/entries';
 import { kindInWords } from '../catalog/names';
 import { formatInterval } from '../catalog/options';
-import { formatAcl } from '../catalog/privileges';
 import { REPLICA_SIZES } from '../catalog/sizes';
 import { ACL, acl } from './item-facts';
 import { each } from './relation';

@@ -1,8 +1,8 @@
 import type { Column, DataType, Decoding, Format, Formats, Option } from '../../core/sql';
+import { formatAcls } from '../catalog/acl';
 import type { Catalog } from '../catalog/catalog';
 import { clusterIdOf, definitionOf } from '../catalog/definition';
 import type { ItemEntry, OwnedEntry } from '../catalog/entries';
-import { formatAcls } from '../catalog/privileges';
 import { exportOf } from '../catalog/sources';
 import { asBuiltinType, typeOid } from '../catalog/types';
 import type { SystemRow } from '../engine/engine';

@@ -1,8 +1,9 @@
+import { privilegeNames } from '../catalog/acl';
 import type { Catalog } from '../catalog/catalog';
 import { isBuiltin } from '../catalog/entries';
 import type { Acl, OwnedEntry } from '../catalog/entries';
 import { kindInWords, objectType, qualifiedName, roleName } from '../catalog/names';
-import { privilegeNames, systemAcls } from '../catalog/privileges';
+import { systemAcls } from '../catalog/privileges';
 
 export type TextRecord = Readonly<Record<string, string | undefined>>;
 
