@@ -2,12 +2,14 @@ import { groupBy, sortedBy, uniqueBy } from '../collections';
 import {
   type Address,
   addressKey,
+  clusterOf,
   formatName,
   item,
   keyOf,
   lastPart,
   type Name,
   namespaceOf,
+  parentOf,
   sameName,
   type Setting,
   settingKey,
@@ -108,6 +110,17 @@ export class Catalog {
   /** Parses only the items that pass the test, and gives them by name. */
   itemsWhere(test: (entry: ItemEntry) => boolean): LiveObject[] {
     return this.#items.where(test).flatMap((objects) => objects.slice(0, 1));
+  }
+
+  itemsInSchema(schema: Name): LiveObject[] {
+    return this.itemsWhere(({ name }) => sameName(parentOf(name), schema));
+  }
+
+  /** The catalog lists no cluster for some items that have one, such as a webhook that is a table. */
+  itemsInCluster(wanted: string): LiveObject[] {
+    return this.itemsWhere(({ type, cluster = wanted }) => type !== 'view' && cluster === wanted).filter(
+      (live) => (live.kind === 'unreadable' ? live.cluster : clusterOf(live)) === wanted,
+    );
   }
 
   /** The export of that name, whatever its form. */

@@ -52,7 +52,7 @@ function before(pattern: RegExp, act: () => Promise<unknown>): Session {
 }
 
 describe('reading', () => {
-  test.each([10, 1000])('a plan with no changes takes two queries at %i objects', async (count) => {
+  test.each([10, 1000])('a plan with no changes takes three queries at %i objects', async (count) => {
     const views = Array.from(
       { length: count - 5 },
       (_, n) => `CREATE VIEW v${n} AS SELECT id + ${n} AS id FROM orders;`,
@@ -61,7 +61,7 @@ describe('reading', () => {
     await apply(session, large);
     const client = watched(session);
     expect((await planLive(client, large)).plan.steps).toEqual([]);
-    expect(client.sent).toHaveLength(2);
+    expect(client.sent).toHaveLength(3);
   });
 
   test('a connection that breaks during the read fails the plan', async () => {

@@ -1,5 +1,8 @@
+import { apply, parseTargetUrl, withSession } from '../../core';
+import { ItemReader } from '../../core/catalog/items';
 import { isWholeCatalogRead } from '../../core/catalog/rows';
 import { type Materialize, startMaterialize } from '../support/materialize';
+import { sqlProject } from '../support/sql-project';
 import { dbtProject } from './project';
 
 let server: Materialize;
@@ -28,3 +31,16 @@ test('commands read the whole catalog no more often than they must', async () =>
   expect(await readsOf('deploy')).toBeLessThanOrEqual(4);
   expect(await server.query(`SELECT n FROM ${project.schema}.total`)).toEqual([{ n: 3 }]);
 }, 600_000);
+
+test("other teams' objects are not parsed", async () => {
+  await server.query('CREATE SCHEMA theirs');
+  await server.query('CREATE TABLE theirs.their_table (n int)');
+  await server.query('CREATE VIEW theirs.their_view AS SELECT n FROM theirs.their_table');
+  const ours = (n: number) => sqlProject(`CREATE SCHEMA ours; CREATE VIEW ours.our_view AS SELECT ${n} AS n`);
+  const read = jest.spyOn(ItemReader.prototype, 'read');
+  await withSession(parseTargetUrl(server.url), async (session) => {
+    for (const n of [1, 2, 2]) await apply(session, ours(n));
+  });
+  const parsed = new Set(read.mock.calls.map(([{ name }]) => name.split('_')[0]));
+  expect([...parsed]).toEqual(['our']);
+});

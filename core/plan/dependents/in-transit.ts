@@ -20,7 +20,10 @@ const cache = new WeakMap<Catalog, Scratch>();
 export function scratchIn(catalog: Catalog): Scratch {
   const known = cache.get(catalog);
   if (known) return known;
-  const named = [...catalog.named()].filter(({ name }) => isScratch(name));
+  const named = [
+    ...catalog.containers.filter(({ name }) => isScratch(name)),
+    ...catalog.itemsWhere(({ name }) => isScratch(name)),
+  ];
   const memos = readMemos(named, catalog.session.role);
   const listed = new Set(memos.flatMap(({ memo }) => memo.names ?? []).map(itemKey));
   const moving = new Set(

@@ -71,7 +71,7 @@ export class Attacher {
 
   /** Those that will be in force when the plan's objects are created. */
   #defaultPrivileges(): readonly DefaultPrivilege[] {
-    return (this.#defaults ??= [...this.context.catalog.settings, ...this.#free]
+    return (this.#defaults ??= [...this.context.catalog.outerSettings, ...this.#free]
       .filter((setting) => setting.kind === 'default-privilege')
       .filter((setting) => !this.#revoked.includes(setting)));
   }

@@ -2,12 +2,12 @@ import type { LiveObject } from '../../catalog/live';
 import { uniqueBy } from '../../collections';
 import {
   addressOf,
-  clusterOf,
   defaultProgressName,
   formatName,
   isSetting,
   itemKey,
   keyOf,
+  lastPart,
   type Name,
   parentOf,
   sameName,
@@ -116,17 +116,15 @@ export function withoutBlocked(
 }
 
 function dependentsOf(live: LiveObject, { catalog }: Context): readonly LiveObject[] {
-  const where = (test: (other: LiveObject) => boolean): LiveObject[] => [...catalog.named()].filter(test);
   switch (live.kind) {
     case 'database':
-    case 'schema':
-      return where(({ kind, name }) => kind !== 'replica' && sameName(parentOf(name), live.name));
-    case 'cluster':
-      return where(
-        (other) =>
-          other.name.length === 3 &&
-          (other.kind === 'unreadable' ? other.cluster : clusterOf(other)) === live.name[0],
+      return catalog.containers.filter(
+        ({ kind, name }) => kind === 'schema' && sameName(parentOf(name), live.name),
       );
+    case 'schema':
+      return catalog.itemsInSchema(live.name);
+    case 'cluster':
+      return catalog.itemsInCluster(lastPart(live.name));
     default:
       return catalog.readersOf(live.name);
   }

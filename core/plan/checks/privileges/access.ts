@@ -10,7 +10,6 @@ import {
   type Name,
   type Namespace,
   parentOf,
-  sameName,
 } from '../../../model';
 import { serverKind } from '../../server-kind';
 
@@ -68,10 +67,10 @@ export class Access {
       return found && this.#securableOf(found);
     };
     const inside = (): [string, Securable][] =>
-      (live.kind === 'schema'
-        ? catalog.itemsWhere(({ name }) => sameName(parentOf(name), live.name))
-        : []
-      ).map((item) => [`item ${lastPart(item.name)}`, this.#securableOf(item)]);
+      (live.kind === 'schema' ? catalog.itemsInSchema(live.name) : []).map((item) => [
+        `item ${lastPart(item.name)}`,
+        this.#securableOf(item),
+      ]);
     let contents: Securable['contents'] | undefined;
     const object: Securable = {
       ...securable(address, serverKind(live)),

@@ -4,11 +4,10 @@ import { sortedBy } from '../../../collections';
 import { RefusedError } from '../../../errors';
 import {
   addressOf,
-  clusterOf,
   type DefaultPrivilege,
   keyOf,
+  lastPart,
   type Name,
-  parentOf,
   sameName,
   settingKey,
 } from '../../../model';
@@ -25,17 +24,11 @@ export function contentsOf(
   catalog: Catalog,
 ): LiveObject[] {
   if (kind !== 'schema' && kind !== 'cluster') return [];
-  return [...catalog.named()].filter(
-    (live) =>
-      live.name.length === 3 &&
-      (kind === 'schema'
-        ? sameName(parentOf(live.name), name)
-        : (live.kind === 'unreadable' ? live.cluster : clusterOf(live)) === name[0]),
-  );
+  return kind === 'schema' ? catalog.itemsInSchema(name) : catalog.itemsInCluster(lastPart(name));
 }
 
 export function defaultPrivilegesIn(schema: Name, catalog: Catalog): DefaultPrivilege[] {
-  return catalog.settings
+  return catalog.outerSettings
     .filter((setting) => setting.kind === 'default-privilege')
     .filter(({ within }) => sameName(within, schema));
 }

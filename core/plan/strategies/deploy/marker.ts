@@ -90,9 +90,8 @@ export function readMarker(home: Name, catalog: Catalog): Marker | undefined {
 /** Deploys of two names would give a shared member the same green name, and one could promote the other's work. */
 export function checkNoRival(home: Name, { members }: Deploy, catalog: Catalog): void {
   const keys = new Set(members.map(keyOf));
-  for (const view of catalog.named()) {
-    if (view.kind !== 'view' || scratchRole(view.name) !== 'deploy' || sameName(parentOf(view.name), home))
-      continue;
+  for (const view of catalog.itemsWhere(({ name }) => scratchRole(name) === 'deploy')) {
+    if (view.kind !== 'view' || sameName(parentOf(view.name), home)) continue;
     const rival = STATES.some((state) => state === lastPart(view.name)) ? parseMemo(view.query) : undefined;
     const shared =
       rival?.formatVersion === DEPLOY_FORMAT_VERSION &&

@@ -158,8 +158,9 @@ function stageBeside(earlier: Marker | undefined, request: StageRequest, catalog
   const keys = new Set(aligned.declarations.filter(declaresObject).map(({ resource }) => keyOf(resource)));
   const isDeclared = (name: Name): boolean =>
     keys.has(itemKey(name)) || context.scope.declared?.(name) === true;
-  const outsiders = [...catalog.named()]
-    .filter((live) => 'query' in live && !isScratch(live.name) && !isDeclared(live.name))
+  const outsiders = catalog
+    .entries()
+    .filter(({ type, name }) => type.endsWith('view') && !isScratch(name) && !isDeclared(name))
     .map(({ name }) => name)
     .filter((name) => !isAllowed(allow, hazard('rebuilds-undeclared', name)));
   const found = new Set(onSide(earlier?.deploy.members ?? [], 'green', catalog).values());
