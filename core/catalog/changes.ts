@@ -2,16 +2,9 @@
 // catalog, so the events since a read say which items to read again, and most often that there are none.
 import type { Session } from '../client/session';
 import { quoteString } from '../sql';
-import {
-  type CatalogRows,
-  DEFINING_RELATIONS,
-  definitionsIn,
-  POSITION,
-  type Position,
-  type Read,
-  READS,
-  select,
-} from './rows';
+import { POSITION, type Position } from './position';
+import { type CatalogRows, DEFINING_RELATIONS, definitionsIn, READS } from './rows';
+import { type Read, select } from './select';
 
 /** With more, a whole read is no dearer. */
 const MAX_EVENTS = 500;

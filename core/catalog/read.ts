@@ -4,7 +4,9 @@ import { HeadwaterError } from '../errors';
 import type { Resource } from '../model';
 import { Catalog } from './catalog';
 import { catchUp, readChanges, type Reading } from './changes';
-import { FORCE_TABLES, POSITION, type Position, READS, readVariables, select } from './rows';
+import { POSITION, type Position } from './position';
+import { FORCE_TABLES, READS, readVariables } from './rows';
+import { select } from './select';
 import { readShown } from './shown';
 
 const lastRead = new WeakMap<Session, Reading & { readonly catalog: Catalog }>();

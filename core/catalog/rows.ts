@@ -1,5 +1,6 @@
 import { ServerError, type Session } from '../client/session';
 import { quoteIdentifier } from '../sql';
+import type { ColumnName } from './select';
 import type { Shown } from './shown';
 
 const userItems = (relation: string): string =>
@@ -45,30 +46,6 @@ export function definitionsIn(relations: readonly string[]): string {
 
 /** The `id` and `create_sql` of every user's item that has one. */
 export const DEFINITIONS = definitionsIn(Object.values(DEFINING_RELATIONS));
-
-/** What is read of a relation. A column is named by the last word of its expression. */
-export interface Read {
-  readonly columns: readonly string[];
-  readonly from: string;
-  /** The first version that has the relation. */
-  readonly since?: number;
-}
-
-/** The audit log has no index and is never trimmed, so only its recent part is looked at. */
-const HORIZON = "(now() - INTERVAL '1 hour')";
-
-/** How far the catalog's history has come. Refreshing a source's references is the one change with no audit event. */
-export const POSITION = {
-  columns: [
-    'pg_postmaster_start_time() AS started',
-    `${HORIZON} AS horizon`,
-    'last',
-    '(SELECT max(updated_at) FROM mz_internal.mz_source_references) AS refreshed',
-  ],
-  from: `(SELECT max(id) AS last FROM mz_catalog.mz_audit_events WHERE occurred_at > ${HORIZON}) AS a`,
-} as const;
-
-export type Position = Readonly<Record<ColumnName<(typeof POSITION.columns)[number]>, string>>;
 
 /** The whole catalog. A read that has rows for each item must also be listed in `changes.ts`. */
 export const READS = {
@@ -156,7 +133,6 @@ export const READS = {
 } as const;
 
 type Reads = typeof READS;
-type ColumnName<Expression> = Expression extends `${string} AS ${infer Alias}` ? Alias : Expression;
 
 /** Every value is text, with NULL as the empty string. */
 export type Row<Relation extends keyof Reads> = Readonly<
@@ -175,37 +151,6 @@ export const FORCE_TABLES = 'force_source_table_syntax';
 
 export function forcesTables({ variables }: CatalogRows): boolean {
   return variables[FORCE_TABLES] === 'on' || variables[FORCE_TABLES] === 'true';
-}
-
-/** Reads in one query, so that all of it is from one moment. */
-export async function select<Name extends string>(
-  session: Session,
-  reads: Readonly<Record<Name, Read>>,
-): Promise<Record<Name, Readonly<Record<string, string>>[]>> {
-  const entries = Object.entries<Read>(reads);
-  const selects = entries
-    .filter(([, { since = 0 }]) => session.version >= since)
-    .map(([relation, { columns, from }]) => {
-      const fields = columns.map((column) => `${column.replace(/ AS \w+$/, '')}::text`).join(', ');
-      return `SELECT '${relation}' AS relation, jsonb_build_array(${fields})::text AS fields FROM ${from}`;
-    });
-  const found = await session.query<{ relation: string; fields: string }>(selects.join('\nUNION ALL '));
-
-  const relations = new Map(
-    entries.map(([relation, { columns }]) => [
-      relation,
-      { names: columns.map((column) => column.replace(/^.* AS /, '')), rows: [] as Record<string, string>[] },
-    ]),
-  );
-  for (const { relation, fields } of found) {
-    const values = JSON.parse(fields) as (string | null)[];
-    const { names = [], rows } = relations.get(relation) ?? {};
-    const row: Record<string, string> = {};
-    names.forEach((name, index) => (row[name] = values[index] ?? ''));
-    rows?.push(row);
-  }
-  const byName = [...relations].map(([relation, { rows }]) => [relation, rows]);
-  return Object.fromEntries(byName) as Record<Name, Record<string, string>[]>;
 }
 
 /** Tells the dear query from the others, for those who count them. */
