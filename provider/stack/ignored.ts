@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { z } from 'zod';
 import type { Catalog } from '../../core';
+import { decodeText } from '../../core/text';
 import { twinOf } from '../plugin/declarations';
 import type { Declaration, ResourceDescription, Values } from '../schema';
 import { itemsOf, labelsOf, parseHcl, valueOf } from './hcl-tree';
@@ -38,7 +39,7 @@ export async function readIgnored(folder: string): Promise<Map<string, Ignored>>
   for (const { Key, Dir } of modules) {
     const prefix = Key === '' ? '' : Key.replace(/[^.]+/g, 'module.$&') + '.';
     for (const file of configurationFiles(resolve(folder, Dir))) {
-      const text = readFileSync(resolve(folder, Dir, file), 'utf8');
+      const text = decodeText(readFileSync(resolve(folder, Dir, file)), file);
       if (!text.includes('ignore_changes')) continue;
       const entries = file.endsWith('.json') ? inJson(text) : await inHcl(text);
       for (const [address, ignored] of entries) if (ignored.length > 0) found.set(prefix + address, ignored);

@@ -5,6 +5,7 @@ import type { LiveObject } from '../../core/catalog/live';
 import { HeadwaterError, messageOf } from '../../core/errors';
 import { formatName } from '../../core/model';
 import { serverKind } from '../../core/plan/server-kind';
+import { decodeText } from '../../core/text';
 
 export const SETTINGS_FILE = 'headwater.yml';
 
@@ -28,7 +29,7 @@ export async function readManagedElsewhere(
   const file = join(dir, SETTINGS_FILE);
   if (!existsSync(file)) return undefined;
   const { parse } = await import('yaml');
-  const text = readFileSync(file, 'utf8');
+  const text = decodeText(readFileSync(file), file);
   try {
     const { kinds = [], names = [] } = settings.parse(parse(text) ?? {}).managed_elsewhere ?? {};
     return (live) => kinds.some((kind) => kind === serverKind(live)) || names.includes(formatName(live.name));
