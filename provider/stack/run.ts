@@ -3,6 +3,7 @@ import { mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
+import { currentLimits, stoppable } from '../../core/client/limits';
 import { HeadwaterError, messageOf } from '../../core/errors';
 import { decodeText } from '../../core/text';
 
@@ -25,6 +26,7 @@ export async function run(
 ): Promise<Finished> {
   const child = spawn(command, args, {
     ...options,
+    signal: currentLimits().signal,
     env: { ...process.env, ...env },
     stdio: ['ignore', 'pipe', 'pipe'],
   });
@@ -37,13 +39,15 @@ export async function run(
 }
 
 /** A folder that only this user can read, since what is synthesized or planned may hold secrets. */
-export async function withScratch<Result>(use: (folder: string) => Promise<Result>): Promise<Result> {
-  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'headwater-stack-')));
-  try {
-    return await use(folder);
-  } finally {
-    rmSync(folder, { recursive: true, force: true });
-  }
+export function withScratch<Result>(use: (folder: string) => Promise<Result>): Promise<Result> {
+  return stoppable(async () => {
+    const folder = realpathSync(mkdtempSync(join(tmpdir(), 'headwater-stack-')));
+    try {
+      return await use(folder);
+    } finally {
+      rmSync(folder, { recursive: true, force: true });
+    }
+  });
 }
 
 export function readJson(path: string): unknown {

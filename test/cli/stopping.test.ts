@@ -64,6 +64,16 @@ test('a signal ends `deps`, and the clone with it', async () => {
   await eventually(() => expect(state()).toBe('ended'));
 });
 
+test('a signal during a synth removes its folder, which may hold secrets', async () => {
+  const dir = tempFolder({
+    'cdktf.json': JSON.stringify({ app: 'echo "$CDKTF_OUTDIR" > began; exec sleep 100' }),
+  });
+  const outdir = () =>
+    existsSync(join(dir, 'began')) ? readFileSync(join(dir, 'began'), 'utf8').trim() : '';
+  expect(await terminated(dir, 'plan', () => outdir() !== '')).toMatchObject({ code: 1 });
+  expect(existsSync(outdir())).toBe(false);
+});
+
 sandboxOnly('to hold hydration back').test(
   '`run --timeout` gives up a wait, and says what it was for',
   async () => {
