@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
-import { graphData, nodeData } from '../context/node-data';
+import { graphData } from '../context/graph-data';
+import { nodeData } from '../context/node-data';
 import { isRecord } from '../project/config';
 import type { Config } from '../project/config';
 import type { LoadedProject } from '../project/load';
@@ -19,14 +20,7 @@ export function manifestOf(project: LoadedProject, compiledOf: (node: Node) => C
           .sort(),
       ]),
     );
-  const dataOf = (node: Node): Config => {
-    // Templates see these, but dbt's schema has no place for them.
-    const { config_call_dict, unrendered_config_call_dict, defer_relation, batch, ...data } = nodeData(
-      node,
-      graph,
-    );
-    return { ...data, ...compiledOf(node) };
-  };
+  const dataOf = (node: Node): Config => Object.assign(nodeData(node, graph), compiledOf(node));
   const disabled: Record<string, Config[]> = {};
   for (const node of graph.disabled) (disabled[node.id] ??= []).push(dataOf(node));
   const members = (group: string): string[] =>

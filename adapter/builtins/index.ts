@@ -4,3 +4,4 @@ export { compileSql, renderYamlValue } from './dialects';
 export { builtinDefinitions } from './macros/definitions';
 export { isUnsupportedMacro } from './macros/unsupported';
 export { dateTimeOf } from './modules/datetime';
+export { fromJson } from './serializers';

@@ -17,7 +17,7 @@ import type { Value } from '../jinja';
 const JSON_SCALAR = /"(?:[^"\\]|\\.)*"|-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][-+]?\d+)?/g;
 
 /** JSON.parse alone would turn 1.0 into 1, round large integers and reorder keys. So scalars pass through it as marked text. */
-function fromJson(text: string): Value {
+export function fromJson(text: string): Value {
   const marked = text.replace(JSON_SCALAR, (scalar) =>
     scalar.startsWith('"') ? `"s${scalar.slice(1)}` : `"n${scalar}"`,
   );

@@ -4,7 +4,7 @@ import { splitStatements } from '../../core/sql';
 import { databaseMembers } from '../context/adapter';
 import { Context } from '../context/context';
 import type { Members } from '../context/context';
-import { graphData, modelValue, nodeData } from '../context/node-data';
+import { graphData, modelValue, templateData } from '../context/graph-data';
 import { codeMembers, configObject, referenceFunctions, renderingMembers } from '../context/node-members';
 import { CTE_PREFIX, Relation } from '../context/relation';
 import { divertingWrites } from '../database/database';
@@ -123,7 +123,7 @@ export class Compiler {
         this: () => (node.resourceType === 'operation' ? null : Relation.of(node.relation)),
         model: () =>
           modelValue({
-            ...nodeData(node, graph),
+            ...templateData(node, graph),
             ...(sql !== undefined && { compiled: true, compiled_code: sql, compiled_sql: sql }),
           }),
       }),

@@ -2,8 +2,10 @@ import { didYouMean } from '../../core/suggest';
 import { isUnsupportedMacro } from '../builtins';
 import { callValue, fail, lists, unsupported } from '../jinja';
 import type { Globals, Keywords, Value } from '../jinja';
+import { OPERATION_NAMES } from '../operations';
 import { BUILTIN_PACKAGE } from '../project/macros';
 import type { Package } from '../project/project-file';
+import { Adapter } from './adapter';
 import type { Environment } from './environment';
 import { Lookup } from './lookup';
 import { settingsContext } from './settings';
@@ -54,7 +56,7 @@ export class Context implements Globals {
   builtin(name: string): Value | undefined {
     const value = Object.hasOwn(this.members, name)
       ? this.members[name]?.(this)
-      : settingsContext(this.environment, this.pkg).get(name);
+      : (this.#operation(name) ?? settingsContext(this.environment, this.pkg).get(name));
     if (value !== undefined && !REPEATABLE.has(name)) this.isRepeatable = false;
     return value;
   }
@@ -108,6 +110,11 @@ export class Context implements Globals {
     if (name === 'builtins') return new Lookup(name, (key) => this.#fromDbt(key));
     if (name === 'context') return new Lookup(name, (key) => this.get(key));
     return this.#fromDbt(name);
+  }
+
+  #operation(name: string): Value | undefined {
+    const adapter = OPERATION_NAMES.includes(name) ? this.builtin('adapter') : undefined;
+    return adapter instanceof Adapter ? adapter.operation(name) : undefined;
   }
 
   #fromDbt(name: string): Value | undefined {

@@ -1,13 +1,11 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
-import { fromPlain } from '../jinja';
-import type { Value } from '../jinja';
-import { hookMappings, isRecord, layersAlong, mergeConfigs } from '../project/config';
+import { fromPlain, repr } from '../jinja';
+import { hookMappings, isRecord } from '../project/config';
 import type { Config } from '../project/config';
 import type { Graph } from '../project/graph';
-import type { LoadedProject } from '../project/load';
 import { isEphemeral, isPython } from '../project/nodes';
-import type { Node, Seed, TemplatedNode } from '../project/nodes';
+import type { Node, Seed, SourceTable, TemplatedNode, UnitTest } from '../project/nodes';
 import type { Configured, Draft } from '../project/parse-node';
 import type { Fixture } from '../project/property-schemas';
 import { columnsData, constraintData, primaryKeyOf } from './column-data';
@@ -15,12 +13,11 @@ import { Relation } from './relation';
 
 type Named = Draft & Pick<Configured, 'packageName' | 'config'>;
 
-function commonData(node: Named): Config {
+// A large project has thousands of nodes, and Object.assign joins their fields several times as fast as spreading.
+
+function commonData(node: Named): Record<string, unknown> {
   const { config } = node;
-  const hooks = 'pre-hook' in config && {
-    'pre-hook': hookMappings(config['pre-hook']),
-    'post-hook': hookMappings(config['post-hook']),
-  };
+  const hasHooks = ['pre-hook', 'post-hook'].some((kind) => hookMappings(config[kind]).length > 0);
   return {
     resource_type: node.resourceType,
     unique_id: node.id,
@@ -29,84 +26,112 @@ function commonData(node: Named): Config {
     fqn: node.fqn,
     path: node.path,
     original_file_path: node.file,
-    config: { ...config, ...hooks },
+    config: hasHooks
+      ? {
+          ...config,
+          'pre-hook': hookMappings(config['pre-hook']),
+          'post-hook': hookMappings(config['post-hook']),
+        }
+      : config,
   };
 }
 
 /** A node in dbt's words, as far as it is known before it has a name: what the naming macros see. */
-export function draftData(node: Named & Pick<Configured, 'tags'>): Config {
+export function draftData(node: Named & Pick<Configured, 'tags'>): Record<string, unknown> {
   const { meta, group = null, access, docs = { show: true, node_color: null } } = node.config;
-  return {
-    ...commonData(node),
-    ...{ tags: node.tags, meta, group, docs, description: '', columns: {} },
-    ...(node.resourceType === 'model' && {
+  return Object.assign(
+    commonData(node),
+    { tags: node.tags, meta, group, docs, description: '', columns: {} },
+    node.resourceType === 'model' && {
       access,
       version: node.version ?? null,
       latest_version: node.latestVersion ?? null,
-    }),
-  };
-}
-
-/** A node in dbt's words: what templates see as `model` and in `graph`, and what manifest.json holds. */
-export function nodeData(node: Node, graph: Graph): Config {
-  const data: Record<string, unknown> = {};
-  // A manifest has thousands of these, and spreading so many keys is several times as slow.
-  for (const part of [commonData(node), { created_at: LOADED_AT }, particularsOf(node, graph), node.details])
-    for (const key in part) data[key] = part[key] ?? null;
-  return data;
+    },
+  );
 }
 
 const LOADED_AT = Date.now() / 1000;
 
+/** A node in dbt's words: what manifest.json holds of it. */
+export function nodeData(node: Node, graph: Graph): Record<string, unknown> {
+  const base = 'configCalls' in node ? parsedData(node) : commonData(node);
+  const data = Object.assign(
+    base,
+    'code' in node && codeData(node, graph),
+    particularsOf(node, graph),
+    node.details,
+    { created_at: LOADED_AT },
+  );
+  for (const key in data) data[key] ??= null;
+  return data;
+}
+
+/** What every node of the section `nodes` has. */
+function parsedData(node: TemplatedNode | Seed): Record<string, unknown> {
+  const { database, schema, identifier } = node.relation;
+  return Object.assign(draftData(node), {
+    database,
+    schema,
+    alias: identifier,
+    description: node.description,
+    relation_name: hasRelation(node) ? Relation.of(node.relation).toString() : null,
+    columns: 'columns' in node ? columnsData(node.columns) : {},
+    doc_blocks: node.docBlocks ?? [],
+    patch_path: 'patchFile' in node && node.patchFile ? `${node.packageName}://${node.patchFile}` : null,
+    build_path: null,
+    unrendered_config: node.unrenderedConfig,
+  });
+}
+
+function codeData(node: TemplatedNode, graph: Graph): Config {
+  const { contract } = node.config;
+  return Object.assign(parentsData(node, graph), {
+    metrics: [],
+    functions: [],
+    compiled_path: null,
+    language: isPython(node) ? 'python' : 'sql',
+    raw_code: node.code,
+    checksum:
+      node.resourceType === 'test' && node.generic ? { name: 'none', checksum: '' } : checksumOf(node.code),
+    contract: { enforced: false, alias_types: true, ...(isRecord(contract) && contract), checksum: null },
+  });
+}
+
+function parentsData(node: Node, graph: Graph): Record<'depends_on' | 'refs' | 'sources', unknown> {
+  return {
+    depends_on: {
+      macros: 'macros' in node ? node.macros : [],
+      nodes: graph.parentsOf(node).map(({ id }) => id),
+    },
+    refs: node.references.flatMap((to) =>
+      to.type === 'ref' ? { name: to.name, package: to.package ?? null, version: to.version ?? null } : [],
+    ),
+    sources: node.references.flatMap((to) => (to.type === 'source' ? [[to.source, to.name]] : [])),
+  };
+}
+
 function particularsOf(node: Node, graph: Graph): Config {
   const { config, tags, description, unrenderedConfig: unrendered_config } = node;
   const { meta, group } = config;
-  const depends_on = {
-    macros: 'macros' in node ? node.macros : [],
-    nodes: graph.parentsOf(node).map(({ id }) => id),
-  };
-  const refs = node.references.flatMap((to) =>
-    to.type === 'ref' ? { name: to.name, package: to.package ?? null, version: to.version ?? null } : [],
-  );
-  const sources = node.references.flatMap((to) => (to.type === 'source' ? [[to.source, to.name]] : []));
-  const compilable = (templated: TemplatedNode): Config => ({
-    ...parsedData(templated),
-    ...{ depends_on, refs, sources, metrics: [], functions: [], compiled_path: null },
-    language: isPython(node) ? 'python' : 'sql',
-    raw_code: templated.code,
-    checksum: checksumOf(templated.code),
-    contract: {
-      enforced: false,
-      alias_types: true,
-      ...(isRecord(config.contract) && config.contract),
-      checksum: null,
-    },
-  });
   switch (node.resourceType) {
     case 'model':
       return {
-        ...compilable(node),
         constraints: node.constraints.map((constraint) => ({
           ...constraintData(constraint),
           columns: constraint.columns,
         })),
         deprecation_date: node.deprecationDate?.toISOString().replace(/(\.000)?Z$/, '+00:00'),
-        batch: null,
         primary_key: primaryKeyOf(node, graph),
-        defer_relation: null,
       };
     case 'snapshot':
-      return { ...compilable(node), defer_relation: null };
     case 'analysis':
-      return compilable(node);
+      return {};
     case 'operation':
-      return { ...compilable(node), index: node.index };
+      return { index: node.index };
     case 'test': {
-      if (!node.generic) return compilable(node);
+      if (!node.generic) return {};
       const { name, namespace = null, arguments: kwargs, column, subject } = node.generic;
       return {
-        ...compilable(node),
-        checksum: { name: 'none', checksum: '' },
         test_metadata: { name, namespace, kwargs },
         column_name: column,
         attached_node: subject.startsWith('source.') ? null : subject,
@@ -114,79 +139,61 @@ function particularsOf(node: Node, graph: Graph): Config {
     }
     case 'seed':
       return {
-        ...parsedData(node),
         raw_code: '',
         checksum: checksumOf(stripped(readFileSync(node.absolutePath, 'utf8'))),
         depends_on: { macros: node.macros },
-        defer_relation: null,
       };
-    case 'source': {
-      const { database, schema, identifier, quoting } = node.relation;
-      const { loaded_at_field, loaded_at_query, freshness } = config;
-      return {
-        ...{
-          database,
-          schema,
-          identifier,
-          description,
-          tags,
-          meta,
-          unrendered_config,
-          loaded_at_field,
-          loaded_at_query,
-          freshness,
-        },
-        source_name: node.sourceName,
-        quoting: { database: null, schema: null, identifier: null, column: null, ...quoting },
-        relation_name: Relation.of(node.relation).toString(),
-        columns: columnsData(node.columns),
-        doc_blocks: node.docBlocks,
-        patch_path: null,
-      };
-    }
-    case 'unit_test': {
-      const given = node.given.map(({ written, fixture }) => ({ input: written, ...fixtureData(fixture) }));
-      const expect = fixtureData(node.expect);
-      const overrides = Object.values(node.overrides).some((set) => Object.keys(set).length > 0)
-        ? node.overrides
-        : null;
-      const { checksum } = checksumOf(
-        JSON.stringify([given, expect, overrides], (_key, value: unknown) =>
-          typeof value === 'bigint' ? String(value) : value,
-        ),
-      );
-      return { model: node.references[0]?.name, description, depends_on, given, expect, overrides, checksum };
-    }
+    case 'source':
+      return sourceData(node);
+    case 'unit_test':
+      return { ...unitTestData(node), depends_on: parentsData(node, graph).depends_on };
     case 'exposure':
-      return { description, meta, tags, unrendered_config, depends_on, refs, sources };
+      return { ...parentsData(node, graph), description, meta, tags, unrendered_config };
     case 'metric':
-      return { meta, tags, group, unrendered_config, depends_on, refs, sources, metrics: [] };
-    default:
+      return { ...parentsData(node, graph), meta, tags, group, unrendered_config, metrics: [] };
+    default: {
+      const { depends_on, refs } = parentsData(node, graph);
       return { group, unrendered_config, depends_on, refs };
+    }
   }
 }
 
-/** What every node of the section `nodes` has. */
-function parsedData(node: TemplatedNode | Seed): Config {
-  const { database, schema, identifier } = node.relation;
+function sourceData(node: SourceTable): Config {
+  const { database, schema, identifier, quoting } = node.relation;
+  const { meta, loaded_at_field, loaded_at_query, freshness } = node.config;
   return {
-    ...draftData(node),
-    ...{ database, schema, alias: identifier, description: node.description, build_path: null },
-    relation_name: hasRelation(node) ? Relation.of(node.relation).toString() : null,
-    columns: 'columns' in node ? columnsData(node.columns) : {},
-    doc_blocks: node.docBlocks ?? [],
-    patch_path: 'patchFile' in node && node.patchFile ? `${node.packageName}://${node.patchFile}` : null,
+    ...{ database, schema, identifier, meta, loaded_at_field, loaded_at_query, freshness },
+    source_name: node.sourceName,
+    description: node.description,
+    tags: node.tags,
     unrendered_config: node.unrenderedConfig,
-    config_call_dict: node.configCalls,
-    unrendered_config_call_dict: {},
+    quoting: { database: null, schema: null, identifier: null, column: null, ...quoting },
+    relation_name: Relation.of(node.relation).toString(),
+    columns: columnsData(node.columns),
+    doc_blocks: node.docBlocks,
+    patch_path: null,
   };
 }
 
-function fixtureData(fixture: Fixture): Config {
-  return {
+function unitTestData(node: UnitTest): Config {
+  const fixtureData = (fixture: Fixture): Config => ({
     format: fixture.format,
     rows: 'sql' in fixture ? fixture.sql : fixture.rows,
     fixture: fixture.file ?? null,
+  });
+  const given = node.given.map(({ written, fixture }) => ({ input: written, ...fixtureData(fixture) }));
+  const expect = fixtureData(node.expect);
+  const overrides = Object.values(node.overrides).some((set) => Object.keys(set).length > 0)
+    ? node.overrides
+    : null;
+  const { checksum } = checksumOf(repr(fromPlain([given, expect, overrides])));
+  return {
+    model: node.references[0]?.name,
+    description: node.description,
+    given,
+    expect,
+    overrides,
+    checksum,
   };
 }
 
@@ -202,63 +209,4 @@ function stripped(text: string): string {
 
 function checksumOf(text: string): { name: string; checksum: string } {
   return { name: 'sha256', checksum: createHash('sha256').update(text).digest('hex') };
-}
-
-/** `model`. Unlike in `graph`, dbt leaves out the fields that are None, so they print as nothing. */
-export function modelValue(data: Config): Value {
-  const pruned = (fields: Config): Config =>
-    Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== null));
-  const columns = Object.entries(data.columns ?? {}).map(
-    ([name, column]) => [name, pruned(column as Config)] as const,
-  );
-  return fromPlain({
-    ...pruned(data),
-    config: pruned(data.config as Config),
-    columns: Object.fromEntries(columns),
-  });
-}
-
-const SECTIONS: Partial<Record<Node['resourceType'], string>> = {
-  source: 'sources',
-  exposure: 'exposures',
-  unit_test: 'unit_tests',
-  metric: 'metrics',
-  semantic_model: 'semantic_models',
-  saved_query: 'saved_queries',
-};
-
-export const SECTION_NAMES = ['nodes', 'groups', 'functions', ...Object.values(SECTIONS)];
-
-/** Every node by id, in the sections that dbt sorts them into. */
-export function graphData(
-  { graph, groups }: LoadedProject,
-  dataOf = (node: Node) => nodeData(node, graph),
-): Record<string, Record<string, Config>> {
-  const sections = Object.fromEntries(
-    SECTION_NAMES.map((name): [string, Record<string, Config>] => [name, {}]),
-  );
-  for (const node of graph.declared)
-    (sections[SECTIONS[node.resourceType] ?? 'nodes'] ??= {})[node.id] = dataOf(node);
-  for (const { file, value } of groups) {
-    const unique_id = `group.${file.package.name}.${value.name}`;
-    (sections.groups ??= {})[unique_id] = {
-      ...value,
-      ...{
-        resource_type: 'group',
-        unique_id,
-        package_name: file.package.name,
-        path: file.path,
-        original_file_path: file.file,
-      },
-      description: value.description ?? null,
-      config: {
-        meta: mergeConfigs([
-          { meta: {} },
-          ...layersAlong(file.package.settings.models, [file.package.name]),
-          value.config,
-        ]).meta,
-      },
-    };
-  }
-  return sections;
 }

@@ -9,7 +9,8 @@ import type { Draft, Loader } from '../project/parse-node';
 import type { Package } from '../project/project-file';
 import { databaseMembers } from './adapter';
 import type { Members } from './context';
-import { SECTION_NAMES, draftData, modelValue } from './node-data';
+import { SECTION_NAMES, modelValue } from './graph-data';
+import { draftData } from './node-data';
 import { codeMembers, configObject, referenceFunctions, renderingMembers } from './node-members';
 import { Relation } from './relation';
 

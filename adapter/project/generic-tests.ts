@@ -56,13 +56,11 @@ export function genericTests(
     ...columns.flatMap((column) => testsOf(column).map((test) => ({ test, column: column.value }))),
     ...tests.map((test) => ({ test, column: undefined })),
   ];
-  const file_key_name = `${section}.${subject.resourceType === 'source' ? subject.sourceName : subject.name}`;
-  return written
-    .flatMap(
-      ({ test, column }) =>
-        loader.problems.attempt(() => genericTest(loader, subject, file, test, column)) ?? [],
-    )
-    .map((test) => ({ ...test, details: { ...test.details, file_key_name } }));
+  const key = `${section}.${subject.resourceType === 'source' ? subject.sourceName : subject.name}`;
+  return written.flatMap(
+    ({ test, column }) =>
+      loader.problems.attempt(() => genericTest(loader, subject, file, test, column, key)) ?? [],
+  );
 }
 
 function genericTest(
@@ -71,6 +69,7 @@ function genericTest(
   file: ProjectFile,
   written: Located<TestProperties>,
   column: ColumnProperties | undefined,
+  file_key_name: string,
 ): DataTest {
   const place = written.placeOf([]);
   const { macro, settings, given, name: givenName, description } = takeApart(written.value, place);
@@ -121,7 +120,11 @@ function genericTest(
     ...parsed,
     ...(lack && { template: undefined, refusal: errorAt(place, lack).message }),
     macros: [...parsed.macros, ...macrosNamedIn(kwargs.model, loader.environment, file.package.name)],
-    details: { group: subject.config.group ?? null, raw_code: code.text + configCall(overrides) },
+    details: {
+      file_key_name,
+      group: subject.config.group ?? null,
+      raw_code: code.text + configCall(overrides),
+    },
     references: parsed.references.map((reference) => ({ ...reference, place })),
     tags: tagsOf(
       parsed.tags,

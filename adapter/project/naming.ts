@@ -46,7 +46,7 @@ export class Namer {
       alias: draft.name,
       identifier: draft.name,
     };
-    const node = fromPlain({ ...draftData({ ...draft, ...configured }), ...defaults });
+    const node = fromPlain(Object.assign(draftData({ ...draft, ...configured }), defaults));
     const part = (key: 'database' | 'schema' | 'alias', fallback: string): string => {
       const args = [fromPlain(configured.config[key]), node];
       return this.problems.attempt(() => this.#generate(pkg, `generate_${key}_name`, args)) ?? fallback;

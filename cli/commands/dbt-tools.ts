@@ -25,7 +25,7 @@ export async function compileNodes(
   const { compiled, targetDir } = await compileDbt(flags, reporter);
   const named = flags.select?.flatMap((text) => text.split(/\s+/)) ?? [];
   for (const [{ name, id }, sql] of compiled) {
-    if (!named.includes(name)) continue;
+    if (flags.inline === undefined && !named.includes(name)) continue;
     const asText = flags.quiet ? sql : `Compiled node '${name}' is:\n${sql}`;
     const msg = flags.output === 'json' ? JSON.stringify({ node: name, compiled: sql }, null, 2) : asText;
     dbtReporter(flags).emit({
@@ -45,6 +45,13 @@ const compile = dbtCommand(
     ...SELECTING,
     ...TARGET_OPTIONS,
     ...FULL_REFRESH_OPTION,
+    inline: {
+      type: 'string',
+      requiresArg: true,
+      conflicts: 'select',
+      describe: 'Compile this SQL, and no node',
+    },
+    empty: { type: 'boolean', describe: 'Read no rows of each ref() and source()' },
     introspect: {
       type: 'boolean',
       describe: 'Let templates query the server; --no-introspect fails those that do',

@@ -204,6 +204,11 @@ test('a query that does not parse is compiled all the same, with a warning at it
   ]);
 });
 
+test('--inline compiles a text in place of the nodes', async () => {
+  const { sql } = await compile({ 'models/a.sql': 'select 1' }, { inline: "table {{ ref('a') }}" });
+  expect(sql).toEqual({ inline_query: 'table "materialize"."app"."a"' });
+});
+
 test('outdated forms that are still valid SQL compile', async () => {
   const { sql, warnings } = await compile({
     ...model('source', 'CREATE SOURCE {{ this }} FROM LOAD GENERATOR AUCTION FOR TABLES ();'),

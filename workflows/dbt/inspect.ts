@@ -3,6 +3,7 @@ import {
   UNREACHABLE,
   compileAll,
   compileHooks,
+  inlineNode,
   labelOf,
   nodeData,
   toJsonText,
@@ -25,6 +26,8 @@ export function parseDbt(options: DbtOptions, reporter: Reporter): { nodes: Node
 export interface CompileOptions extends DbtOptions, TargetFlags {
   /** Whether templates may query the server. By default they may. */
   readonly introspect?: boolean;
+  /** SQL with Jinja, in place of a selection. */
+  readonly inline?: string;
 }
 
 interface Compiled {
@@ -43,7 +46,11 @@ export async function compileSelection(
   reporter: Reporter,
 ): Promise<Compiled> {
   const { project, artifacts } = workspace;
-  const selected = workspace.select(['model', 'test', 'analysis', 'snapshot']);
+  const { inline } = options;
+  const selected =
+    inline === undefined
+      ? workspace.select(['model', 'test', 'analysis', 'snapshot'])
+      : [inlineNode(project, inline)];
   let chosen: Promise<Target> | undefined;
   const target = (): Promise<Target> =>
     (chosen ??= targetOf(project, options, reporter).then((choice) => choice.target));
@@ -59,7 +66,7 @@ export async function compileSelection(
       problems.add(place, 'this template queries the server, which --no-introspect forbids');
   else if (waiting.length > 0)
     await withDatabase(await target(), (database) => compileAll(compiler, waiting, database, problems));
-  if (!options.select && !options.selector) compileHooks(compiler);
+  if ((options.select ?? options.selector ?? inline) === undefined) compileHooks(compiler);
 
   const all: ReadonlyMap<Node, string> = compiler.compiled;
   const compiled = new Map(

@@ -1,4 +1,16 @@
-import { DateTime, HostObject, float, integer, isNumeric, parseIsoDate } from '../../jinja';
+import { types } from 'pg';
+import { fromJson } from '../../builtins';
+import {
+  DateTime,
+  HostObject,
+  WholeFloat,
+  float,
+  fromPlain,
+  integer,
+  isNumeric,
+  parseIsoDate,
+  toJson,
+} from '../../jinja';
 import type { Value } from '../../jinja';
 
 const OIDS = {
@@ -12,7 +24,24 @@ const OIDS = {
   timestamp: 1114,
   timestamptz: 1184,
   numeric: 1700,
+  jsonb: 3802,
 };
+
+/** Arrays of booleans, integers and text. */
+const ARRAYS = [1000, 1005, 1007, 1009, 1015];
+
+const parserOf = types.getTypeParser as (oid: number) => (text: string) => unknown;
+
+/** A number that computes as a float, and prints with every digit that the server sent. */
+class Decimal extends WholeFloat {
+  constructor(private readonly digits: string) {
+    super(Number(digits));
+  }
+
+  override toString(): string {
+    return this.digits;
+  }
+}
 
 /** What the server sent as text, as the value that a template sees. */
 export function valueOf(cell: string | null, oid: number | undefined): Value {
@@ -24,7 +53,7 @@ export function valueOf(cell: string | null, oid: number | undefined): Value {
     case OIDS.smallint:
     case OIDS.integer:
     case OIDS.numeric:
-      return /^-?\d+$/.test(cell) ? integer(BigInt(cell)) : float(Number(cell));
+      return /^-?\d+$/.test(cell) ? integer(BigInt(cell)) : new Decimal(cell);
     case OIDS.real:
     case OIDS.double:
       return float(Number(cell));
@@ -32,8 +61,13 @@ export function valueOf(cell: string | null, oid: number | undefined): Value {
     case OIDS.timestamp:
     case OIDS.timestamptz:
       return parseIsoDate(cell) ?? cell;
+    // dbt gives these as the JSON that Python would write.
+    case OIDS.jsonb: {
+      const value = fromJson(cell);
+      return value instanceof Map || Array.isArray(value) ? toJson(value) : value;
+    }
     default:
-      return cell;
+      return oid !== undefined && ARRAYS.includes(oid) ? toJson(fromPlain(parserOf(oid)(cell))) : cell;
   }
 }
 
