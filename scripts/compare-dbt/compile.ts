@@ -13,7 +13,6 @@ const DBT_COMPILE = [
   'from dbt.cli.main import cli',
   'from dbt.task.compile import CompileTask',
   'CompileTask.raise_on_first_error = lambda self: False',
-  'CompileTask._mark_dependent_errors = lambda *args: None',
   'cli()',
 ].join('\n');
 
