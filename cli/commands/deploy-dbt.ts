@@ -17,7 +17,7 @@ const BUILDS = { run: ['model'], seed: ['seed'], test: [], build: ['model', 'see
 export async function runAsDeploy(command: RunCommand, flags: RunOptions & LogFlags): Promise<boolean> {
   if (!asksForDeploy(flags.vars)) return false;
   const output = new DeployOutput(flags, dbtReporter(flags).streamOr(process.stdout));
-  const options = { ...flags, ...output.options, builds: BUILDS[command] };
+  const options = { ...flags, ...output.options, tag: process.env.CI_TAG, builds: BUILDS[command] };
   const project = deployableDbt(deployWorkspace(flags, dbtReporter(flags)), options);
   try {
     await withDeployment(project, options, async (deployment) => {
@@ -40,7 +40,12 @@ export async function operateAsDeploy(flags: OperationOptions & LogFlags): Promi
   const operation = deployOperation(flags.macro, workspace.project);
   if (!operation) return false;
   const output = new DeployOutput(flags, dbtReporter(flags).streamOr(process.stdout));
-  const options = { ...flags, ...output.options, ...operationOptions(operation, flags.args) };
+  const options = {
+    ...flags,
+    ...output.options,
+    tag: process.env.CI_TAG,
+    ...operationOptions(operation, flags.args),
+  };
   await withDeployment(deployableDbt(workspace, options), options, async (deployment) => {
     if (operation !== 'deploy_init') {
       const action = {

@@ -203,6 +203,36 @@ test('a promoted deploy holds its way back until it is cleaned up, or the next w
   expect(await serving()).toEqual([3, 3]);
 });
 
+test('an unmanaged cluster is swapped for one with the same replicas, and back', async () => {
+  const replicas = "REPLICAS (small (SIZE '25cc'), large (SIZE '50cc'))";
+  site = await siteOn(server, version(1, replicas));
+  const describe = (suffix: string) =>
+    site.session.query(
+      site.local(`SELECT r.name, r.size, c.managed FROM mz_cluster_replicas r JOIN mz_clusters c ON c.id = r.cluster_id
+        WHERE c.name = '$compute${suffix}' ORDER BY r.name`),
+    );
+  const [originals, clusters] = [await describe(''), await site.clusters()];
+  expect(originals).toHaveLength(2);
+  const deployment = site.deployment(version(2, replicas));
+  await deployment.stage();
+  expect(await describe('__hw_green')).toEqual(originals);
+  await deployment.promote();
+  expect([await describe(''), await describe('__hw_blue')]).toEqual([originals, originals]);
+  await deployment.rollback();
+  await deployment.cleanup();
+  expect(await site.clusters()).toEqual(clusters);
+});
+
+test('one CI job neither replaces nor promotes what another has staged', async () => {
+  site = await siteOn(server, version(1));
+  await site.deployment(version(2), { tag: 'first' }).stage();
+  const other = site.deployment(version(3), { tag: 'second' });
+  await expect(other.stage()).rejects.toThrow("staged by another CI job, 'first'");
+  await expect(other.promote()).rejects.toThrow("staged by another CI job, 'first'");
+  await site.deployment(version(2), { tag: 'first' }).promote();
+  expect((await other.cleanup()).state).toBe('promoted');
+});
+
 test('the copies of a scheduled cluster, and of a schema with default privileges for PUBLIC, match the originals', () =>
   server.asSuperuser(async () => {
     const scheduled = "SIZE '50cc', SCHEDULE = ON REFRESH (HYDRATION TIME ESTIMATE = '10 minutes')";

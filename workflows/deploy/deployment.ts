@@ -37,6 +37,8 @@ export interface DeploymentOptions extends Omit<RunOptions, 'beforeCommit'> {
   readonly allow?: readonly string[];
   readonly skipTests?: boolean;
   readonly dryRun?: boolean;
+  /** Names the CI job. What one job has staged, another may neither replace nor promote. */
+  readonly tag?: string;
   /** Sees each plan before it is checked for consent. */
   readonly onPlan?: (phase: Phase, plan: Plan, missing: readonly Hazard[]) => void;
 }
@@ -180,7 +182,7 @@ export class Deployment {
     const { allow = [] } = this.options;
     const found = await this.#look();
     const wanted = await this.project.declare(this.session, greenOf(found), allow);
-    const request = { ...wanted, home: found.home, allow, supersedes };
+    const request = { ...wanted, home: found.home, allow, supersedes, tag: this.options.tag };
     const staged = planStage(request, found.catalog);
     const plan = await checkStaging(this.session, request, found.catalog, staged.plan, this.options);
     return { ...staged, plan, request };
@@ -217,7 +219,14 @@ export class Deployment {
   async #look(session = this.session): Promise<DeployState> {
     const catalog = await readCatalogVia(this.session, session);
     const home = homeOf(this.project.name, catalog);
-    return { catalog, home, marker: readMarker(home, catalog) };
+    const marker = readMarker(home, catalog);
+    const [ours, theirs] = [this.options.tag, marker?.deploy.tag];
+    if (marker && ours && theirs && ours !== theirs && UNPROMOTED.includes(marker.state)) {
+      throw new RefusedError(
+        `Deploy ${marker.deploy.id} was staged by another CI job, '${theirs}'. Wait for that job, or drop its work with \`headwater deploy cleanup\`.`,
+      );
+    }
+    return { catalog, home, marker };
   }
 }
 

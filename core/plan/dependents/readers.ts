@@ -89,7 +89,8 @@ export function rebuildMembers({ builds, kept }: Changes, { catalog, strategy }:
     const object = declared ? successorOf(declared.object, old) : asItStands(old);
     kept.delete(key);
     builds.set(key, {
-      object: object.kind === 'cluster' && old.kind === 'cluster' ? clusterCopy(object, old) : object,
+      object:
+        object.kind === 'cluster' && old.kind === 'cluster' ? clusterCopy(object, old, catalog) : object,
       old,
       differences: declared?.mismatches.map(shown) ?? [],
       reason: strategy.movesWithSchema(addressOf(old)) ? 'its schema is swapped' : 'it is part of the deploy',

@@ -64,7 +64,7 @@ function hashOf(live: LiveObject, catalog: Catalog): string {
   ];
   // A scheduled cluster turns its own replicas on and off.
   return digest([
-    object.kind === 'cluster' ? clusterCopy(object, object) : object,
+    object.kind === 'cluster' ? clusterCopy(object, object, catalog) : object,
     sortedBy(settings, settingKey),
   ]);
 }

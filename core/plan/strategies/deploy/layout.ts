@@ -132,7 +132,8 @@ function culprits({ builds, members, interrupted, blockers }: Layout, { context 
 }
 
 /** A cluster is swapped only if all that it holds is built again anyway, which then hydrates apart from production. */
-function wholeClusters({ builds, members }: Layout, { context, found }: Survey): string[] {
+function wholeClusters({ builds, members }: Layout, survey: Survey): string[] {
+  const { context, found } = survey;
   const { catalog } = context;
   const byCluster = groupBy(builds, ({ object }) =>
     runsInCluster(object) ? (clusterOf(object) ?? catalog.session.cluster) : [],
@@ -143,6 +144,6 @@ function wholeClusters({ builds, members }: Layout, { context, found }: Survey):
     const cluster = catalog.find({ namespace: 'cluster', name: [name] });
     const held = cluster ? contentsOf(cluster, catalog).filter((live) => !found.has(live)) : [];
     const isWhole = held.length > 0 && held.every(moves) && incoming.every(({ object }) => moves(object));
-    return cluster && isWhole && canSwapCluster(cluster, catalog) ? keyOf(cluster) : [];
+    return cluster && isWhole && canSwapCluster(cluster, survey) ? keyOf(cluster) : [];
   });
 }

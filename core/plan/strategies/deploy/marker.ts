@@ -51,6 +51,8 @@ export interface Member {
 export interface Deploy {
   readonly formatVersion: number;
   readonly id: string;
+  /** The CI job that staged it, if that named itself. */
+  readonly tag?: string;
   /** Production's fingerprint at staging: a hash by key. */
   readonly basis: Readonly<Record<string, string>>;
   readonly members: readonly Member[];

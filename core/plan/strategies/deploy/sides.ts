@@ -1,4 +1,6 @@
+import type { Catalog } from '../../../catalog/catalog';
 import type { LiveObject } from '../../../catalog/live';
+import { sortedBy } from '../../../collections';
 import {
   type Address,
   type Cluster,
@@ -7,6 +9,7 @@ import {
   type Name,
   optionNamed,
   parentOf,
+  type Replica,
   withoutOptions,
 } from '../../../model';
 import { type Phase, PHASES, type Step } from '../../plan-types';
@@ -67,8 +70,24 @@ export function sideName(address: Address, side: Side, members: ReadonlySet<stri
     : scratchName(name, side);
 }
 
-/** A managed cluster's live options under the declared ones, less those that the server shows but would refuse. */
-export function clusterCopy(declared: Cluster, live: Cluster): Cluster {
+export function replicasOf({ name }: Pick<Cluster, 'name'>, catalog: Catalog): (Replica & LiveObject)[] {
+  return [...catalog.named()]
+    .filter((live) => live.kind === 'replica')
+    .filter((live) => live.name[0] === name[0]);
+}
+
+/**
+ * A managed cluster's live options under the declared ones, less those that the server shows but would refuse.
+ * An unmanaged cluster has no options, and its copy gets replicas of the same names, sizes and zones.
+ */
+export function clusterCopy(declared: Cluster, live: Cluster, catalog: Catalog): Cluster {
+  if (live.options.length === 0) {
+    const values = sortedBy(replicasOf(live, catalog), ({ name }) => lastPart(name)).map(
+      ({ name, options }) =>
+        ({ type: 'definition', name: lastPart(name), options: withoutOptions(options, 'DISK') }) as const,
+    );
+    return { ...declared, options: [{ name: 'REPLICAS', value: { type: 'list', values } }] };
+  }
   const merged = [
     ...withoutOptions(live.options, ...declared.options.map(({ name }) => name)),
     ...declared.options,

@@ -55,6 +55,7 @@ export interface StageRequest {
   readonly waiting: readonly Name[];
   /** Clean up after a promoted deploy, if there is another to stage. */
   readonly supersedes: boolean;
+  readonly tag?: string;
 }
 
 export interface StagePlan {
@@ -171,7 +172,10 @@ function stageBeside(earlier: Marker | undefined, request: StageRequest, catalog
     .filter(declaresSetting)
     .filter(({ selected }) => selected)
     .map(({ resource }) => resource);
-  const deploy = recordOf(layout, changes, settings, catalog);
+  const deploy = {
+    ...recordOf(layout, changes, settings, catalog),
+    ...(request.tag && { tag: request.tag }),
+  };
   checkNoRival(home, deploy, catalog);
   checkNamesFree(deploy, found, catalog);
   const sides = {

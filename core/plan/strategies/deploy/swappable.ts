@@ -1,12 +1,22 @@
 import type { Catalog } from '../../../catalog/catalog';
 import type { LiveObject } from '../../../catalog/live';
-import { type Address, formatName, keyOf, type Name, parentOf, sameName } from '../../../model';
+import {
+  type Address,
+  formatName,
+  keyOf,
+  type Name,
+  optionNamed,
+  parentOf,
+  type Replica,
+  sameName,
+} from '../../../model';
 import { printName, RenameError, renameSchemaInQuery } from '../../../sql';
 import type { Changes } from '../../compare/changes';
 import type { Context } from '../../context';
 import { rolesOf } from '../../checks/roles';
 import type { Declared } from '../../dependents/readers';
 import { contentsOf, defaultPrivilegesIn } from './basis';
+import { replicasOf } from './sides';
 import { isReproducible } from '../../kinds/traits';
 
 /** What a deploy has to go on. */
@@ -72,10 +82,20 @@ function whyNoTwin(name: Name, { changes, context: { catalog } }: Survey): strin
     : `role ${role} may not create schemas. ${run(`GRANT CREATE ON DATABASE ${printName(database)} TO ${printName([role])}`)}`;
 }
 
-/** An unmanaged cluster's replicas are placed by hand, so it is shared. */
-export function canSwapCluster(cluster: LiveObject, catalog: Catalog): boolean {
-  const isManaged = cluster.kind === 'cluster' && cluster.options.length > 0 && !cluster.resizingTo;
-  return isManaged && mayActAs(cluster.owner, catalog) && holds('CREATECLUSTER', 'system', catalog);
+/** A cluster that is changing has no settled form to copy, and a replica that has no size is placed by hand. */
+export function canSwapCluster(cluster: LiveObject, { changes, context: { catalog } }: Survey): boolean {
+  if (cluster.kind !== 'cluster' || cluster.resizingTo) return false;
+  const isEdited = [...changes.builds.values()].some(
+    ({ object }) => object.kind === 'replica' && object.name[0] === cluster.name[0],
+  );
+  const isPlain = ({ options, comment }: Replica): boolean =>
+    optionNamed(options, 'SIZE') !== undefined && !comment;
+  const isCopiable =
+    cluster.options.length > 0 ||
+    (!isEdited &&
+      !changes.kept.get(keyOf(cluster))?.mismatches.length &&
+      replicasOf(cluster, catalog).every(isPlain));
+  return isCopiable && mayActAs(cluster.owner, catalog) && holds('CREATECLUSTER', 'system', catalog);
 }
 
 /** The server will not rename a schema around `schema.relation.column`. */
