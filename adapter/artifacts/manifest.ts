@@ -1,12 +1,17 @@
 import { createHash } from 'node:crypto';
+import { columnsData, modelConstraintsData } from '../context/column-data';
 import { graphData } from '../context/graph-data';
 import { nodeData } from '../context/node-data';
+import { isReferenceCall, referenceIn } from '../context/parsing';
+import { Relation } from '../context/relation';
 import { isRecord } from '../project/config';
 import type { Config } from '../project/config';
+import type { Graph } from '../project/graph';
 import type { LoadedProject } from '../project/load';
 import { macrosNamedIn } from '../project/macro-calls';
 import { BUILTIN_PACKAGE } from '../project/macros';
-import type { Node } from '../project/nodes';
+import type { Model, Node } from '../project/nodes';
+import type { Constraint } from '../project/property-schemas';
 
 /** manifest.json without its metadata. `compiledOf` gives a node's further fields, if it has been compiled. */
 export function manifestOf(project: LoadedProject, compiledOf: (node: Node) => Config | undefined): Config {
@@ -20,7 +25,14 @@ export function manifestOf(project: LoadedProject, compiledOf: (node: Node) => C
           .sort(),
       ]),
     );
-  const dataOf = (node: Node): Config => Object.assign(nodeData(node, graph), compiledOf(node));
+  const dataOf = (node: Node): Config => {
+    const compiled = compiledOf(node);
+    return Object.assign(
+      nodeData(node, graph),
+      compiled,
+      compiled && node.resourceType === 'model' && namedKeys(node, graph),
+    );
+  };
   const disabled: Record<string, Config[]> = {};
   for (const node of graph.disabled) (disabled[node.id] ??= []).push(dataOf(node));
   const members = (group: string): string[] =>
@@ -34,6 +46,25 @@ export function manifestOf(project: LoadedProject, compiledOf: (node: Node) => C
     disabled,
     parent_map: edges((node) => graph.parentsOf(node)),
     child_map: edges((node) => graph.childrenOf(node)),
+  };
+}
+
+/** Once a model is compiled, its foreign keys name their relations in place of a `ref()`. */
+function namedKeys(model: Model, graph: Graph): Config | undefined {
+  const hasCalls = [model, ...model.columns].some(({ constraints }) =>
+    constraints.some(({ to }) => isReferenceCall(to)),
+  );
+  if (!hasCalls) return undefined;
+  const named = (constraint: Constraint): Constraint => {
+    if (!isReferenceCall(constraint.to)) return constraint;
+    const { relation } = graph.resolve(referenceIn(constraint.to, model.place), model.packageName);
+    return { ...constraint, to: Relation.of(relation).toString() };
+  };
+  return {
+    constraints: modelConstraintsData(model.constraints.map(named)),
+    columns: columnsData(
+      model.columns.map((column) => ({ ...column, constraints: column.constraints.map(named) })),
+    ),
   };
 }
 

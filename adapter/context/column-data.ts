@@ -20,7 +20,11 @@ export function columnsData(columns: readonly ColumnProperties[]): Config {
   );
 }
 
-export function constraintData(constraint: Constraint): Config {
+export function modelConstraintsData(constraints: readonly Constraint[]): Config[] {
+  return constraints.map((constraint) => ({ ...constraintData(constraint), columns: constraint.columns }));
+}
+
+function constraintData(constraint: Constraint): Config {
   const { type, name = null, expression = null, to = null, to_columns = [] } = constraint;
   const { warn_unenforced = true, warn_unsupported = true } = constraint;
   return { type, name, expression, warn_unenforced, warn_unsupported, to, to_columns };

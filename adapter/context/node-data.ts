@@ -8,7 +8,7 @@ import { isEphemeral, isPython } from '../project/nodes';
 import type { Node, Seed, SourceTable, TemplatedNode, UnitTest } from '../project/nodes';
 import type { Configured, Draft } from '../project/parse-node';
 import type { Fixture } from '../project/property-schemas';
-import { columnsData, constraintData, primaryKeyOf } from './column-data';
+import { columnsData, modelConstraintsData, primaryKeyOf } from './column-data';
 import { Relation } from './relation';
 
 type Named = Draft & Pick<Configured, 'packageName' | 'config'>;
@@ -116,10 +116,7 @@ function particularsOf(node: Node, graph: Graph): Config {
   switch (node.resourceType) {
     case 'model':
       return {
-        constraints: node.constraints.map((constraint) => ({
-          ...constraintData(constraint),
-          columns: constraint.columns,
-        })),
+        constraints: modelConstraintsData(node.constraints),
         deprecation_date: node.deprecationDate?.toISOString().replace(/(\.000)?Z$/, '+00:00'),
         primary_key: primaryKeyOf(node, graph),
       };

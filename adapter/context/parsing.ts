@@ -79,3 +79,7 @@ export function referenceIn(call: string, place: Place): Reference {
   if (!found[0]) throw errorAt(place, `write ref('…') or source('…', '…') in place of ${call}`);
   return { ...found[0], place };
 }
+
+export function isReferenceCall(text: string | undefined): text is string {
+  return /^\s*(ref|source)\s*\(/.test(text ?? '');
+}

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { didYouMean } from '../../core/suggest';
-import { referenceIn } from '../context/parsing';
+import { isReferenceCall, referenceIn } from '../context/parsing';
 import { errorAt, startOf } from '../problems';
 import { isRecord } from './config';
 import type { Config } from './config';
@@ -90,7 +90,7 @@ function loadModel(loader: Loader, file: ProjectFile, description: Description |
   const documented = documentedBy(description);
   const constraints = description?.constraints ?? [];
   const foreignKeys = [...constraints, ...documented.columns.flatMap((column) => column.constraints)]
-    .flatMap(({ to }) => (to && /^\s*(ref|source)\s*\(/.test(to) ? to : []))
+    .flatMap(({ to }) => (isReferenceCall(to) ? to : []))
     .flatMap(
       (call) => loader.problems.attempt(() => referenceIn(call, description?.place ?? draft.place)) ?? [],
     )

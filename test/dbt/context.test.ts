@@ -119,7 +119,10 @@ describeWith(['dbt'], "beside dbt's template context", () => {
     const probes = Object.entries<string[]>(names).flatMap(([owner, members]) =>
       members
         .filter((name) => !name.startsWith('_'))
-        .map((name) => `${owner ? `(${owner})${name.includes('-') ? `['${name}']` : `.${name}`}` : name} is defined`),
+        .map(
+          (name) =>
+            `${owner ? `(${owner})${name.includes('-') ? `['${name}']` : `.${name}`}` : name} is defined`,
+        ),
     );
     expect(probes.length).toBeGreaterThan(3000);
     expect(probes.filter((probe) => !['True', 'refused'].includes(outcomeOf(probe)))).toEqual([]);
