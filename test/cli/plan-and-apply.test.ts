@@ -37,7 +37,7 @@ async function run(main: string, args: string[], options = {}) {
     ddl: sandbox
       .statements()
       .slice(sent)
-      .filter((sql) => !/^\s*(SELECT|SHOW)/.test(sql)),
+      .filter((sql) => !/^\s*(SELECT|SHOW|WITH|EXPLAIN)/.test(sql)),
   };
 }
 

@@ -119,7 +119,10 @@ describe('failures', () => {
     ).rejects.toThrow(StepError);
     expect(await session.query('SELECT * FROM notes')).toHaveLength(3);
     const { steps } = await apply(session, project(TABLES + reader));
-    expect(steps.flatMap(({ sql }) => sql)).toEqual([`DROP TABLE ${database}.public.orders__hw_next`]);
+    expect(steps.flatMap(({ sql }) => sql)).toEqual([
+      `DROP TABLE ${database}.public.orders__hw_next`,
+      `DROP VIEW ${database}.public.orders__hw_memo`,
+    ]);
     expect(await idsIn(session)).toEqual(ids);
   });
 
