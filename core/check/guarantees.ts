@@ -12,8 +12,8 @@ export interface Guarantees {
 /** Either a replacement view fits, or this is what stands in its way. */
 export type Fit = 'fits' | Pick<ColumnChange, 'nullability' | 'keys'>;
 
-/** The plan's root is its last line that is not indented. */
-const ANNOTATED_ROOT = /^\S.* \/\/ \{ types: "\((.*)\)", keys: "\((.*)\)" \}$/gm;
+/** The plan's root is its last line that is not indented. The server may add annotations that were not asked for. */
+const ANNOTATED_ROOT = /^\S.* \/\/ \{ .*types: "\((.*)\)", keys: "\(([^"]*)\)".* \}$/gm;
 
 /** Reads the answer to `EXPLAIN … WITH (TYPES, KEYS)`. Nothing if it has another form, which is no stable interface. */
 export function guaranteesOf(

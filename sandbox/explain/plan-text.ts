@@ -2,7 +2,7 @@ import type { DataType, Option } from '../../core/sql';
 import type { Catalog } from '../catalog/catalog';
 import { isBuiltin } from '../catalog/entries';
 import { fullName } from '../catalog/names';
-import { optionFlag } from '../catalog/options';
+import { findOption, optionFlag } from '../catalog/options';
 import { asBuiltinType } from '../catalog/types';
 import type { Body } from '../ddl/views';
 import { upstreamOf } from '../engine/assembly';
@@ -33,11 +33,14 @@ export function planText(
   options: readonly Option[],
   title?: string,
 ): string {
+  // The arity is shown unless it is turned off.
+  const isShown = (option: string): boolean =>
+    findOption(options, option) ? optionFlag(options, option) === true : option === 'ARITY';
   const annotations = Object.entries({
     ARITY: `arity: ${columns.length}`,
     TYPES: `types: "(${columns.map(({ dataType, notNull }) => representation(dataType) + (notNull ? '' : '?')).join(', ')})"`,
     KEYS: `keys: "(${keys.map((key) => `[${key.join(', ')}]`).join(', ')})"`,
-  }).flatMap(([option, text]) => (optionFlag(options, option) ? text : []));
+  }).flatMap(([option, text]) => (isShown(option) ? text : []));
   const reads = upstreamOf(catalog, inputs, ({ type }) => type === 'view')
     .filter((item) => item.type !== 'view' || isBuiltin(item))
     .map((item) => `  ReadStorage ${fullName(catalog, item)}`);
