@@ -147,7 +147,6 @@ export function requireFeature(catalog: Catalog, name: Feature): void {
   if (flag(catalog, name)) return;
   const unsafe = name.startsWith('unsafe_');
   fail(`${FEATURES[name][0]} is not ${unsafe ? 'supported' : 'available'}`, {
-    code: '0A000',
     detail: unsafe
       ? `The requested feature (${name}) is unsafe and is meant only for internal development and testing of Materialize.`
       : `The requested feature (${name}) is in private preview.`,

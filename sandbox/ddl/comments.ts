@@ -39,5 +39,5 @@ export function comment(draft: Draft, { kind, name, column, comment: text }: Com
 
 function positionOf(entry: NamedEntry, column: string): number {
   const index = entry.kind === 'item' ? entry.columns.findIndex(({ name }) => name === column) : -1;
-  return index >= 0 ? index + 1 : fail(`column "${entry.name}.${column}" does not exist`, { code: '42703' });
+  return index >= 0 ? index + 1 : fail(`column "${entry.name}.${column}" does not exist`);
 }

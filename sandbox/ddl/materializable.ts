@@ -36,6 +36,7 @@ export function requireMaterializable(catalog: Catalog, query: string): void {
     const called = [...functions.map(([, name]) => name), ...bareCalls(part)];
     const refused = called.map((name) => UNMATERIALIZABLE.get(name)).findLast(Boolean);
     if (refused) refuseCall(refused);
+    if (called.includes('current_setting')) refuseCall('viewable_variables');
     if (called.includes('mz_now')) requireTemporalFilters(catalog, part, part === query);
     for (const input of itemIds.map((id) => catalog.get('item', id)))
       if (input.type === 'view') parts.add(queryOf(input) ?? '');

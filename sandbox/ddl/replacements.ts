@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { printDataType, quoteIdentifier } from '../../core/sql';
+import { printDataType, printName, quoteIdentifier } from '../../core/sql';
 import type { Column, ItemName } from '../../core/sql';
 import { definitionOf, redefined, replacementTargetOf } from '../catalog/definition';
 import { isBuiltin } from '../catalog/entries';
@@ -12,14 +12,19 @@ import { requireControl, requireKind } from './lookup';
 import { removeAlone } from './remove';
 import type { Body } from './views';
 
-export function planReplacement(draft: Draft, name: ItemName, body: Body): ItemName {
+export function planReplacement(
+  draft: Draft,
+  name: ItemName,
+  written: readonly string[],
+  body: Body,
+): ItemName {
   const { catalog, scope } = draft;
   requireFeature(catalog, 'enable_replacement_materialized_views');
   const target = resolveItem(catalog, scope, name);
   const shown = minimalName(catalog, scope, target);
   if (isBuiltin(target)) fail(`cannot replace ${shown} because it is required by the database system`);
   if (target.type !== 'materialized-view')
-    fail(`cannot replace ${typeInWords(target)} ${shown} with materialized view`);
+    fail(`cannot replace ${typeInWords(target)} ${shown} with materialized view ${printName(written)}`);
   requireControl(draft, target);
   const downstream = new Set([target]);
   for (const item of downstream) for (const reader of catalog.dependents(item.id)) downstream.add(reader);

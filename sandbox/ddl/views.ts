@@ -1,7 +1,8 @@
-import { quoteIdentifier, rewriteQuery, tokenize } from '../../core/sql';
-import type { Column, CreateMaterializedView, CreateView, Option } from '../../core/sql';
+import { parseQuery, quoteIdentifier, rewriteQuery, tokenize } from '../../core/sql';
+import type { Column, CreateMaterializedView, CreateView, Option, Term } from '../../core/sql';
 import { isRelation } from '../catalog/definition';
 import type { ItemEntry } from '../catalog/entries';
+import { isBuiltin } from '../catalog/entries';
 import { fullName, kindInWords } from '../catalog/names';
 import { firstRepeat, valueText } from '../catalog/options';
 import { requireFeature } from '../catalog/parameters';
@@ -48,7 +49,8 @@ export async function createMaterializedView(draft: Draft, statement: CreateMate
   const { columns, withOptions, asOf } = planMaterialization(draft, statement, body);
   if (!makeRoom(draft, type, place, statement, body)) return;
   const replacementFor =
-    statement.replacementFor && planReplacement(draft, statement.replacementFor, { ...body, columns });
+    statement.replacementFor &&
+    planReplacement(draft, statement.replacementFor, statement.name, { ...body, columns });
   const view = addItem(
     draft,
     place,
@@ -85,6 +87,11 @@ export async function planBody(
     term.type === 'show' ? fail('SHOW commands are not allowed in views') : undefined,
   );
   const body = await planQuery(draft, query);
+  if (body.inputs.some(isBuiltin) && parseQuery(query).terms.some(isWildcard)) {
+    fail('cannot use wildcard expansions or NATURAL JOINs in a view that depends on system objects', {
+      code: '0A000',
+    });
+  }
   const what = `${kindInWords(type)} ${place.parts.join('.')}`;
   if (
     columnNames.length > 0 &&
@@ -93,6 +100,10 @@ export async function planBody(
   )
     refuseColumnCount(what, body.columns, columnNames);
   return { ...body, columns: nameColumns(what, body.columns, columnNames) };
+}
+
+function isWildcard(term: Term): boolean {
+  return term.type === 'star' || (term.type === 'column' && term.column === undefined);
 }
 
 export async function planQuery({ catalog, scope, engine }: Draft, written: string): Promise<Body> {

@@ -2,7 +2,7 @@ import { SqlError } from '../catalog/sql-error';
 import type { PostgresError } from './steps';
 
 /** The few codes that Materialize shares with Postgres. It gives every other mistake in a query `XX000`. */
-const SHARED_CODES = new Set(['42703', '42702', '42803', '23502', '0A000', '57014']);
+const SHARED_CODES = new Set(['23502', '0A000', '57014']);
 
 const REWORDINGS: readonly (readonly [RegExp, string])[] = [
   [/ of relation "[^"]*" violates/, ' violates'],
@@ -11,6 +11,8 @@ const REWORDINGS: readonly (readonly [RegExp, string])[] = [
   [/^argument of (WHERE|HAVING|ON) must be type boolean/, '$1 clause must have type boolean'],
   [/^cannot cast type (.*) to (.*)/, 'CAST does not support casting from $1 to $2'],
   [/^missing FROM-clause entry for table (".*")/, 'no table named $1 in scope'],
+  [/^COALESCE types/, 'coalesce types'],
+  [/^CASE types (.*) and (.*) cannot/, 'CASE types $2 and $1 cannot'],
   [/^more than one row returned by a subquery.*/, 'more than one record produced in subquery'],
   [/ of relation "u\d+"/, ''],
 ];

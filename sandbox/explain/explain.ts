@@ -80,7 +80,9 @@ async function planSubject(draft: Draft, subject: Explainee): Promise<{ title: s
       const item = resolveItem(catalog, scope, subject.name);
       const [title, kind] = [fullName(catalog, item), subject.kind.toLowerCase()];
       if (typeInWords(item) !== kind)
-        fail(`Expected ${title} to be ${kind === 'index' ? 'an' : 'a'} ${kind}, not a ${typeInWords(item)}`);
+        fail(
+          `Expected [${item.id} AS ${title}] to be ${kind === 'index' ? 'an' : 'a'} ${kind}, not a ${typeInWords(item)}`,
+        );
       const query = item.type === 'index' ? `TABLE [${indexedId(item)} AS "indexed"]` : queryOf(item);
       return {
         title,

@@ -14,6 +14,6 @@ export interface Context {
   readonly select?: {
     readonly isGrouped: boolean;
     /** What its expressions have been seen to hold. */
-    readonly found: Set<'aggregate' | 'window' | 'table function'>;
+    readonly found: Set<'aggregate' | 'exists' | 'window' | 'table function'>;
   };
 }

@@ -7,13 +7,13 @@ import {
   type Phrase,
   type Term,
 } from '../../core/sql';
+import { asBuiltinType } from '../catalog/types';
 import type { Context } from './context';
 import {
   COLLECTING_AGGREGATES,
   MAY_BE_NULL,
   NEVER_NULL,
   PLAIN_AGGREGATES,
-  RANKINGS,
   STATISTICS,
   TABLE_FUNCTIONS,
 } from './functions';
@@ -21,13 +21,17 @@ import { is, outline, sections, split, unwrapped, type Node } from './outline';
 import { CONSTANT, isConstant, newId, type Value } from './rows';
 
 const UNNAMED = '?column?';
+const LOSSLESS_CASTS = /^(int[248] (int8|text)|uuid text)$/;
 
 /** What is known of an expression's value. */
 export function valueOf(written: readonly Node[], context: Context): Value {
   const nodes = unwrapped(written);
   const [first, second] = nodes;
   const values = (parts: readonly Node[][]): Value[] => parts.map((part) => valueOf(part, context));
-  if (first === 'EXISTS') return opaque('exists', true);
+  if (first === 'EXISTS') {
+    context.select?.found.add('exists');
+    return opaque('exists', true);
+  }
   if (first === 'ROW' && is(second, 'brackets')) return computed('row', values(split(second.nodes)), true);
   if (nodes.length > 1) return compound(nodes, context);
   if (is(first, 'case')) return branches(first.nodes, context);
@@ -48,7 +52,9 @@ function termValue(term: Term, context: Context): Value {
     case 'cast': {
       const value = of(term.value);
       if (isDeepStrictEqual(value.dataType, term.to.dataType)) return value;
-      return { ...strict(printDataType(term.to.dataType), [value]), name: value.name };
+      const cast = { ...strict(printDataType(term.to.dataType), [value]), name: value.name };
+      const [from, to] = [value.dataType, term.to.dataType].map((type) => type && asBuiltinType(type)?.name);
+      return LOSSLESS_CASTS.test(`${from ?? ''} ${to ?? ''}`) ? { ...cast, uniqueWith: value.id } : cast;
     }
     case 'operation': {
       const operands = [term.left ?? [], term.right].filter((operand) => outline(operand).length > 0).map(of);
@@ -57,11 +63,9 @@ function termValue(term: Term, context: Context): Value {
     }
     case 'conditional': {
       const args = term.args.map(of);
-      return computed(
-        term.name.toLowerCase(),
-        args,
-        term.name !== 'NULLIF' && args.some(({ notNull }) => notNull),
-      );
+      const known = args.filter(({ notNull }) => notNull).length;
+      const notNull = term.name === 'COALESCE' ? known > 0 : term.name !== 'NULLIF' && known === args.length;
+      return computed(term.name.toLowerCase(), args, notNull);
     }
     case 'sequence':
       return computed(term.kind.toLowerCase(), term.items.map(of), true);
@@ -98,7 +102,7 @@ function callValue(call: Call, context: Context): Value {
   const { isGrouped = false, found } = context.select ?? {};
   if (suffix.includes('OVER')) {
     found?.add('window');
-    return opaque(name, RANKINGS.has(name));
+    return opaque(name, false);
   }
   if (
     name === 'count' ||
@@ -118,6 +122,7 @@ function callValue(call: Call, context: Context): Value {
     return opaque(name, !columns[0]?.endsWith('?'));
   }
   if (name === 'mz_now') return { ...opaque(name, true), isTemporal: true };
+  if (name === 'concat_ws') return computed(name, args, args[0]?.notNull === true);
   if (NEVER_NULL.has(name)) return computed(name, args, true);
   const value = strict(name, args);
   return { ...value, notNull: value.notNull && !MAY_BE_NULL.has(name) };
@@ -135,9 +140,12 @@ function compound(nodes: readonly Node[], context: Context): Value {
     })
     .map((operand) => valueOf(operand, context));
   const label = words.join(' ');
-  const value = words.includes('IS') ? computed(label, operands, true) : strict(label, operands);
+  const value =
+    words.includes('IS') && !words.includes('DISTINCT')
+      ? computed(label, operands, true)
+      : strict(label, operands);
   // `NULL OR true` is true, and `NULL AND false` is false.
-  const isStrict = !words.some((word) => ['AND', 'OR', 'IN'].includes(word));
+  const isStrict = !words.some((word) => ['AND', 'OR', 'IN', 'DISTINCT'].includes(word));
   return { ...value, name: UNNAMED, nullWith: isStrict ? value.nullWith : [] };
 }
 

@@ -31,11 +31,12 @@ function passing(rows: Rows, predicate: readonly Node[], context: Context): Rows
   const temporal = operands.filter(({ isTemporal }) => isTemporal);
   if (value.isTemporal && (temporal.length !== 1 || !isNow(temporal[0]))) context.onBadTemporalFilter();
 
-  const [first, ...words] = predicate;
-  const tested =
-    first !== undefined && isDeepStrictEqual(words, ['IS', 'NOT', 'NULL'])
-      ? [valueOf([first], context)]
-      : operands;
+  const [first, second] = predicate;
+  // The server plans `NOT EXISTS` as a union, which has no keys.
+  if (first === 'NOT' && second === 'EXISTS')
+    return { ...rows, inputs: rows.inputs.map((input) => ({ ...input, keys: [] })) };
+  const subject = requiredBy(predicate);
+  const tested = subject ? [valueOf([subject], context)] : operands;
   const known = withNotNull(
     rows,
     [value, ...tested].flatMap(({ nullWith }) => nullWith),
@@ -46,6 +47,17 @@ function passing(rows: Rows, predicate: readonly Node[], context: Context): Rows
     !isConstant(id) && rows.columns.some((column) => column.id === id);
   if (isColumn(right) && (isColumn(left) || isConstant(left))) return equated(known, right, left);
   return isColumn(left) && isConstant(right) ? equated(known, left, right) : known;
+}
+
+/** The `x` of `x IS NOT NULL`, `NOT (x IS NULL)` or `x IN (SELECT …)`. */
+function requiredBy([first, ...rest]: readonly Node[]): Node | undefined {
+  if (first === 'NOT') {
+    const [subject, ...words] = unwrapped(rest);
+    return isDeepStrictEqual(words, ['IS', 'NULL']) ? subject : undefined;
+  }
+  const [word, list] = rest;
+  const isInQuery = word === 'IN' && is(list, 'brackets') && list.nodes.includes('SELECT');
+  return isInQuery || isDeepStrictEqual(rest, ['IS', 'NOT', 'NULL']) ? first : undefined;
 }
 
 /** `mz_now()` itself, which may have come through a subquery. */

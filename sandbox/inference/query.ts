@@ -14,7 +14,7 @@ export function queryFacts(nodes: readonly Node[], outer: Context): Facts {
   const [limit] = clauses.get('LIMIT') ?? [];
   if (!is(limit, 'literal')) return facts;
   if (limit.sql === '0') return emptied(facts);
-  return limit.sql === '1' ? { ...facts, keys: [[], ...facts.keys.filter((key) => key.length > 0)] } : facts;
+  return limit.sql === '1' ? { ...facts, keys: [[]] } : facts;
 }
 
 function afterCtes(nodes: readonly Node[], outer: Context): { body: readonly Node[]; context: Context } {
@@ -42,7 +42,7 @@ function afterCtes(nodes: readonly Node[], outer: Context): { body: readonly Nod
   return { body: nodes.slice(at), context };
 }
 
-/** Of the set operations, only a `UNION` that removes duplicates is known to give a key. */
+/** A `UNION` or an `INTERSECT` that removes duplicates is known to give a key, and an `EXCEPT` is not. */
 function combined(nodes: readonly Node[], context: Context): Facts {
   const parts = sections(nodes, ['UNION', 'EXCEPT', 'INTERSECT']);
   const operands = parts.map(([, part]) => operand(part[0] === 'ALL' ? part.slice(1) : part, context));
@@ -52,10 +52,11 @@ function combined(nodes: readonly Node[], context: Context): Facts {
     name,
     notNull: operands.every((facts) => facts.columns[index]?.notNull),
   }));
-  const [operator, [quantifier] = []] = parts.findLast(([word]) => word !== 'INTERSECT') ?? [];
+  const [operator, [quantifier] = []] =
+    parts.slice(1).findLast(([word]) => word !== 'INTERSECT') ?? parts.at(-1) ?? [];
   return {
     columns,
-    keys: operator === 'UNION' && quantifier !== 'ALL' ? [columns.map((_, index) => index)] : [],
+    keys: operator !== 'EXCEPT' && quantifier !== 'ALL' ? [columns.map((_, index) => index)] : [],
   };
 }
 

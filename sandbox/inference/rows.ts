@@ -23,6 +23,8 @@ export interface Value extends ColumnFacts {
   readonly id: string;
   /** The columns whose being NULL makes it NULL. */
   readonly nullWith: readonly string[];
+  /** A column that it can stand for in a key. */
+  readonly uniqueWith?: string;
 }
 
 export interface RangeColumn extends Value {
@@ -112,11 +114,18 @@ export function keysOfGroups(
   return kept.length > 0 ? kept : [varying(ids)];
 }
 
-/** The keys that survive in a select list, in the server's order. */
+/** The smallest keys that survive in a select list, in the server's order. */
 export function projected(outputs: readonly Value[], keys: readonly (readonly string[])[]): Facts {
-  const positions = keys
-    .map((key) => key.map((id) => outputs.findIndex((output) => output.id === id)))
+  const positionOf = (id: string): number => {
+    const exact = outputs.findIndex((output) => output.id === id);
+    return exact >= 0 ? exact : outputs.findIndex(({ uniqueWith }) => uniqueWith === id);
+  };
+  const found = keys
+    .map((key) => key.map(positionOf).sort((a, b) => a - b))
     .filter((key) => !key.includes(-1));
+  const positions = found.filter(
+    (key) => !found.some((other) => other.length < key.length && other.every((index) => key.includes(index))),
+  );
   const byText = new Map(positions.map((key) => [String.fromCharCode(...key), key]));
   return {
     columns: outputs.map(({ name, notNull, dataType, isTemporal }) => ({

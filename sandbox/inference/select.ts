@@ -42,14 +42,18 @@ export function selectFacts(nodes: readonly Node[], outer: Context): Facts {
   let keys = keysOfJoin(rows);
   const isOneGroup = !select.isGrouped && (select.found.has('aggregate') || clauses.has('HAVING'));
   if (select.isGrouped || isOneGroup) keys = keysOfGroups(keys, idsOf(clause('GROUP')));
-  if (select.found.has('window') || select.found.has('table function')) keys = [];
+  if ((['exists', 'window', 'table function'] as const).some((kind) => select.found.has(kind))) keys = [];
   if (isDistinctOn && is(distinctOn, 'brackets')) keys = [...keys, varying(idsOf(distinctOn.nodes))];
   else if (first === 'DISTINCT')
     keys = keysOfGroups(
       keys,
       outputs.map(({ id }) => id),
     );
-  const facts = projected(outputs, keys);
+  // The server packs whole rows into records for a window function, and forgets what it knew of them.
+  const facts = projected(
+    select.found.has('window') ? outputs.map((output) => ({ ...output, notNull: false })) : outputs,
+    keys,
+  );
   return isFalse(clause('WHERE')) && !isOneGroup ? emptied(facts) : facts;
 }
 

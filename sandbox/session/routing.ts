@@ -44,12 +44,13 @@ function isComputation(term: Term): boolean {
     return !UNMATERIALIZABLE.has(name) && name !== 'mz_now';
   }
   if (term.type === 'cast') {
-    // NULL is of every type, and a string is text already.
+    // NULL is of every type, and a string or a fact of the session is text already.
     const {
       value,
       to: { dataType },
     } = term;
     const isText = dataType.type === 'named' && dataType.name.parts.at(-1) === 'text';
+    if (isText && isTerm(value, 'column', 'call')) return false;
     return !isTerm(value, 'literal') || !(value.sql === 'NULL' || (isText && value.sql.startsWith("'")));
   }
   return isTerm(

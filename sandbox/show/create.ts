@@ -157,7 +157,13 @@ function clusterStatement({ name, managed }: ClusterEntry, version: number): Cre
     { name: 'INTROSPECTION DEBUGGING', value: { type: 'boolean', value: managed.introspectionDebugging } },
     {
       name: 'INTROSPECTION INTERVAL',
-      value: { type: 'expression', sql: `INTERVAL '${formatInterval(managed.introspectionIntervalMs)}'` },
+      value: {
+        type: 'expression',
+        sql:
+          managed.introspectionIntervalMs > 0
+            ? `INTERVAL '${formatInterval(managed.introspectionIntervalMs)}'`
+            : 'NULL',
+      },
     },
     { name: 'MANAGED', value: { type: 'boolean', value: true } },
     ...(estimate === undefined ? [factor] : []),

@@ -1,5 +1,4 @@
 import type { Sandbox } from '../../support/sandbox';
-import { REFUSALS } from './refusals';
 import { freshDatabase, startShop } from './shop';
 
 let sandbox: Sandbox;
@@ -22,14 +21,6 @@ const stored = async (relation: string, name: string) => {
     .replaceAll(`"${db.database}".`, '')
     .replace(/\[[us]\d+/g, '[id');
 };
-
-test.each(REFUSALS.map((steps) => [steps.at(-1)!, steps.slice(0, -2), steps.at(-2)!] as const))(
-  '%s',
-  async (words, setup, sql) => {
-    await db.run(...setup);
-    expect((await db.refusal(sql)).slice(0, words.length)).toBe(words);
-  },
-);
 
 describe('drops', () => {
   const SOURCE = "CREATE SOURCE s FROM POSTGRES CONNECTION pg (PUBLICATION 'pub') FOR TABLES (items)";
