@@ -72,6 +72,11 @@ export function declareNext(stackType: StackType, prior: Values | null, next: Va
   return declare(stackType, prior?.comment && next.comment === null ? { ...next, comment: '' } : next);
 }
 
+/** The change that only sees to it that the objects are as declared. */
+export function keeping(resources: Declaration): Upsert {
+  return { resources, drop: [], rotate: [], addsExport: false, released: [], redeclared: false };
+}
+
 export function upsert(
   stackType: StackType,
   { prior, next }: { readonly prior: Values | null; readonly next: Values },
@@ -83,13 +88,10 @@ export function upsert(
   const [main] = resources;
   const twin = twinOf(type, resources, catalog);
   const plain: Upsert = {
-    resources,
-    drop: [],
+    ...keeping(resources),
     // An adopted secret gets its value too, or the state would hold one that was never sent.
     rotate: twin && isObject(main) && secretsDiffer(type, prior, next) ? [main.name] : [],
     addsExport: main.kind === 'export' && !twin,
-    released: [],
-    redeclared: false,
   };
   if (!prior) return plain;
 

@@ -1,7 +1,7 @@
 import { ConsentError, formatName, HeadwaterError, isAllowed, isObject } from '../../core';
 import { replacementHazards } from '../../core/plan/kinds/traits';
 import type { Values } from '../schema';
-import { removal } from './change';
+import { keeping, removal } from './change';
 import { claimOf } from './claims';
 import { requireConsent } from './consent';
 import type { Context } from './context';
@@ -62,7 +62,7 @@ export async function applyDestroy(
   if (intent.creates !== undefined && isObject(main) && twinOf(type, declaration, catalog)) {
     if (main.name.length === 3 && claim && intent.creates === claim.key) {
       // Asked here, since a refusal in the create would leave the object out of the state.
-      const change = { resources: declaration, drop: [], rotate: [], addsExport: false, force: [main.name] };
+      const change = { ...keeping(declaration), force: [main.name] };
       const previewed = preview(change, catalog, context);
       if (previewed instanceof HeadwaterError) throw previewed;
       requireConsent(previewed, context.allow);

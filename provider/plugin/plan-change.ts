@@ -1,8 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
-import { addressOf, formatName, HeadwaterError, isObject, ProjectError, sameName } from '../../core';
-import { holdsUnknown, UNKNOWN, type Values } from '../schema';
-import { declareNext, upsert } from './change';
-import { type Claim, claimOf } from './claims';
+import { HeadwaterError, isObject, ProjectError } from '../../core';
+import { holdsUnknown, type Values } from '../schema';
+import { declareNext, keeping, upsert } from './change';
+import { claimNames, withUpdate } from './claim-names';
+import { claimOf } from './claims';
 import { plannedValues } from './computed';
 import { requireConsent } from './consent';
 import type { Context } from './context';
@@ -61,9 +62,14 @@ async function planKnown(
   const { type } = stackType;
   const declaration = declareNext(stackType, prior, config);
   const { renames, connection } = context;
-  const before = prior && declareState(stackType, prior);
+  // Most resources are configured as their state has them, and then there is no earlier declaration to compare with.
+  const isAsInState =
+    prior !== null && isDeepStrictEqual(plannedValues(type, prior, config, { sendsSql: false }), prior);
+  const before = prior && !isAsInState ? declareState(stackType, prior) : undefined;
   const catalog = renames.appliedTo(await connection.snapshot([...declaration, ...(before ?? [])]));
-  const change = upsert(stackType, { prior, next: config }, catalog, renames);
+  const change = isAsInState
+    ? keeping(declaration)
+    : upsert(stackType, { prior, next: config }, catalog, renames);
   const [main] = change.resources;
   const subject = subjectOf(main, type.type);
   if (main.kind === 'secret' && !main.value && change.rotate.length > 0)
@@ -91,8 +97,9 @@ async function planKnown(
     ...noteWarnings(previewed.notes),
   ];
   // Where both spellings mean what is live, the state keeps its own, and Terraform sees no change.
-  const unchanged = before && !sendsSql && !change.redeclared && twinOf(type, before, catalog)?.equal;
-  if (unchanged) return { state: prior, diagnostics };
+  const meansTheSame = (): boolean =>
+    before !== undefined && !change.redeclared && twinOf(type, before, catalog)?.equal === true;
+  if (!sendsSql && (isAsInState || meansTheSame())) return { state: prior, diagnostics };
   const shown = prior ? inStateSpelling(stackType, config, prior, catalog) : config;
   return { state: plannedValues(type, prior, shown, { declaration, sendsSql }), diagnostics };
 }
@@ -113,48 +120,4 @@ function adoptionWarning(subject: string): Diagnostic {
     'Adopting what exists',
     `${subject} exists already. It is not created again, unless this is a -replace or a taint.`,
   );
-}
-
-/**
- * Records what the resource wants with its names, and refuses what clashes with another resource. Only the names
- * count, so it holds while other values are unknown. A rename that `renamed_from` asks for is taken at its word.
- */
-async function claimNames(
-  stackType: StackType,
-  prior: Values | null,
-  config: Values,
-  context: Context,
-): Promise<void> {
-  const { claims, connection, renames } = context;
-  const [from, to] = [prior, config].map(
-    (values) => (values && claimOf(stackType.type, values)) ?? undefined,
-  );
-  if (!to) return;
-  if (!prior || !from || from.key === to.key) {
-    claims.use(to, prior ? 'keeps' : 'creates');
-    return;
-  }
-  const before = declareState(stackType, prior);
-  const followsContainer = isObject(before[0]) && sameName(renames.follow(addressOf(before[0])), to.name);
-  if (typeof config.renamed_from === 'string' || followsContainer) return;
-  claims.use(to, 'moves');
-  const catalog = renames.appliedTo(await connection.snapshot(before));
-  const vacates = holdsUnknown(config)
-    ? twinOf(stackType.type, before, catalog)
-    : upsert(stackType, { prior, next: config }, catalog, renames).vacates;
-  if (vacates) claims.vacate(from);
-}
-
-/**
- * Terraform applies an update before it destroys the resource's deposed copy, but says nothing of a resource that
- * has no change. So the resource is given one, and the apply then knows that the object is still declared.
- */
-function withUpdate({ state, diagnostics }: Planned, { name }: Claim): Planned {
-  const detail =
-    `The state has ${formatName(name)} twice. If one entry is deposed or no longer declared, it is forgotten and ` +
-    'the object stays. If two resources declare this name, remove one of them.';
-  return {
-    state: { ...state, in_sync: UNKNOWN },
-    diagnostics: [...diagnostics, warning('One object is in the state twice', detail)],
-  };
 }

@@ -74,5 +74,5 @@ export const DATA_SOURCE_CASES: [type: string, body: string, expected: () => obj
   ],
   ['table', IN_PUBLIC, () => ({ tables: having({ name: 'my_table' }) })],
   ['type', IN_PUBLIC, () => ({ types: [{ name: 'my_type', category: 'list' }] })],
-  ['view', IN_PUBLIC, () => ({ views: [{ name: 'my_view', ...PLACE }] })],
+  ['view', IN_PUBLIC, () => ({ views: [{ name: 'gauges' }, { name: 'my_view', ...PLACE }] })],
 ];

@@ -7,6 +7,7 @@ import type { Build } from '../context';
 import { retiredName } from '../dependents/interruptions';
 import { cannotStay } from '../dependents/readers';
 import { renameSql } from '../kinds/renaming';
+import { writesOut } from '../kinds/traits';
 import { inDependencyOrder } from '../order';
 import type { Step } from '../plan-types';
 import { type Removal, removalSteps } from '../steps/removals';
@@ -61,7 +62,7 @@ export function moveReadersFirst(
     (live) => live,
     ({ reads }) => reads,
   ).reverse();
-  for (const live of readersFirst.filter(({ kind }) => kind !== 'index' && kind !== 'sink')) {
+  for (const live of readersFirst.filter((each) => each.kind !== 'index' && !writesOut(each))) {
     const [build, removal, blocker] = [builds.get(live), removals.get(live), blockers.get(live)];
     const readers = readersOf(live);
     const indexes = readers.flatMap((reader) => (reader.kind === 'index' ? (builds.get(reader) ?? []) : []));
