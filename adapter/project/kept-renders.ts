@@ -15,7 +15,7 @@ export function keptRender<Outcome>(
   render: () => { readonly outcome: Outcome; readonly mayKeep: boolean },
 ): Outcome {
   if (!kept.isOpen) return render().outcome;
-  const key = digestOf([environmentDigest(environment), inputs()]);
+  const key = serialized([environmentDigest(environment), inputs()]);
   const known = kept.get(key) as Outcome | undefined;
   if (known !== undefined) return known;
   const { outcome, mayKeep } = render();
@@ -23,7 +23,7 @@ export function keptRender<Outcome>(
   return outcome;
 }
 
-/** A digest, since the inputs may hold what must not be written down. */
+/** For a part of the inputs that is large, and the same for many templates. */
 export function digestOf(value: unknown): string {
   return createHash('sha256').update(serialized(value)).digest('base64').slice(0, 22);
 }
