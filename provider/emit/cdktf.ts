@@ -1,11 +1,10 @@
-import type { Files } from '../../core/emit';
+import type { Emitted, Files } from '../../core/emit';
 import { providerBlock } from '../schema';
 import { PropWriter } from './construct-props';
 import { type Construct, constructsOf, printConstructs } from './constructs';
 import { templateText } from './hcl-syntax';
 import type { Outline } from './outline';
 import {
-  type EmittedStack,
   KEEP_SECRET_ADVICE,
   secretVariables,
   type StackChoices,
@@ -24,7 +23,7 @@ const APP = `node -r headwater/register -e "require('./main.ts')"`;
 const json = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
 
 /** A cdktf app in TypeScript, with one stack. */
-export function emitCdktf(outline: Outline, { name, provider, dependencies }: CdktfChoices): EmittedStack {
+export function emitCdktf(outline: Outline, { name, provider, dependencies }: CdktfChoices): Emitted {
   const constructs = constructsOf(outline.entries);
   const variables = secretVariables(outline.entries);
   const database = typeof provider.database === 'string' ? provider.database : 'materialize';
@@ -53,7 +52,6 @@ export function emitCdktf(outline: Outline, { name, provider, dependencies }: Cd
   return {
     files: { 'main.ts': main.filter(Boolean).join('\n\n'), ...imports, ...scaffold(name, dependencies) },
     leftOut: outline.leftOut,
-    variables: [...variables.values()],
   };
 }
 

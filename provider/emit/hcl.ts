@@ -1,11 +1,11 @@
 import { groupBy } from '../../core/collections';
+import type { Emitted } from '../../core/emit';
 import { formatName, type Resource } from '../../core/model';
 import { PROVIDER_SOURCE } from '../install';
 import { BodyWriter, importBlock, resourceBlock, terraformAddress } from './hcl-resources';
 import { Expression, type HclBlock, type HclItem, printBlock } from './hcl-syntax';
 import type { Entry, Outline } from './outline';
 import {
-  type EmittedStack,
   KEEP_SECRET_ADVICE,
   secretVariables,
   type StackChoices,
@@ -42,7 +42,7 @@ function isReader(resource: Resource): boolean {
 }
 
 /** A folder of HCL, with a file for each family of resources. */
-export function emitHcl(outline: Outline, { provider }: StackChoices): EmittedStack {
+export function emitHcl(outline: Outline, { provider }: StackChoices): Emitted {
   const variables = secretVariables(outline.entries);
   const imports = outline.entries.flatMap(({ importId, ...entry }) =>
     importId === undefined ? [] : importBlock(terraformAddress(entry), importId),
@@ -66,7 +66,6 @@ export function emitHcl(outline: Outline, { provider }: StackChoices): EmittedSt
   return {
     files: { ...Object.fromEntries(files), '.gitignore': `${TERRAFORM_IGNORES.join('\n')}\n` },
     leftOut: outline.leftOut,
-    variables: [...variables.values()],
   };
 }
 

@@ -1,4 +1,4 @@
-import { type Files, Labels, type LeftOut } from '../../core/emit';
+import { Labels } from '../../core/emit';
 import type { Plain } from '../schema/values';
 import type { Entry } from './outline';
 import { INHERITED_KEYS } from './typescript-syntax';
@@ -9,13 +9,6 @@ export interface StackChoices {
   readonly name: string;
   /** The attributes of the provider block. */
   readonly provider: Plain;
-}
-
-export interface EmittedStack {
-  readonly files: Files;
-  readonly leftOut: readonly LeftOut[];
-  /** The Terraform variables that hold the values of secrets. */
-  readonly variables: readonly string[];
 }
 
 export const KEEP_SECRET_ADVICE =
