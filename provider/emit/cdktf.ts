@@ -4,12 +4,7 @@ import { PropWriter } from './construct-props';
 import { type Construct, constructsOf, printConstructs } from './constructs';
 import { templateText } from './hcl-syntax';
 import type { Outline } from './outline';
-import {
-  KEEP_SECRET_ADVICE,
-  secretVariables,
-  type StackChoices,
-  TERRAFORM_IGNORES,
-} from './stack-choices';
+import { KEEP_SECRET_ADVICE, secretVariables, type StackChoices, TERRAFORM_IGNORES } from './stack-choices';
 import { construction, importOf, stringLiteral, typescriptValue } from './typescript-syntax';
 
 export interface CdktfChoices extends StackChoices {

@@ -5,12 +5,7 @@ import { PROVIDER_SOURCE } from '../install';
 import { BodyWriter, importBlock, resourceBlock, terraformAddress } from './hcl-resources';
 import { Expression, type HclBlock, type HclItem, printBlock } from './hcl-syntax';
 import type { Entry, Outline } from './outline';
-import {
-  KEEP_SECRET_ADVICE,
-  secretVariables,
-  type StackChoices,
-  TERRAFORM_IGNORES,
-} from './stack-choices';
+import { KEEP_SECRET_ADVICE, secretVariables, type StackChoices, TERRAFORM_IGNORES } from './stack-choices';
 import { factsOf, isOuterKind } from '../../core/sql';
 
 const FILES: Partial<Record<Resource['kind'], string>> = {

@@ -110,7 +110,7 @@ test("the manual's role deploys, and needs each of its grants", async () => {
 
 test('a cluster with no replica and a limit that leaves no room each stop a deploy', async () => {
   for (const sql of [
-    "CREATE CLUSTER paused (SIZE 'scale=1,workers=1', REPLICATION FACTOR 0)",
+    "CREATE CLUSTER paused (SIZE '25cc', REPLICATION FACTOR 0)",
     'CREATE SCHEMA tight',
     'CREATE MATERIALIZED VIEW tight.one IN CLUSTER paused AS SELECT 1 AS a',
   ])

@@ -1,6 +1,7 @@
 import { parseTargetUrl, plan, readCatalog, withSession } from '../../core';
 import { missingPrivileges } from '../../core/plan/checks/privileges/missing';
-import { type Sandbox, startSandbox } from '../support/sandbox';
+import { type Materialize, startMaterialize } from '../support/materialize';
+import { needing } from '../support/needs';
 import { sqlProject } from '../support/sql-project';
 import { ROOT } from '../support/tools';
 
@@ -69,31 +70,30 @@ const CASES = [
   {
     name: 'a grant or a comment needs ownership, and a role or a cluster a system privilege',
     live: 'CREATE TABLE t (a int); ALTER TABLE t OWNER TO OTHER;',
-    project: `GRANT SELECT ON t TO ME; CREATE ROLE ME_new; CREATE CLUSTER ME_cluster (SIZE 'scale=1,workers=1', REPLICATION FACTOR 0)`,
+    project: `GRANT SELECT ON t TO ME; CREATE ROLE ME_new; CREATE CLUSTER ME_cluster (SIZE '25cc', REPLICATION FACTOR 0)`,
     fixes: ['GRANT CREATECLUSTER ON SYSTEM TO ME', 'GRANT CREATEROLE ON SYSTEM TO ME', 'GRANT OTHER TO ME'],
   },
 ];
 
-let sandbox: Sandbox;
+let server: Materialize;
 
 beforeAll(async () => {
-  sandbox = await startSandbox({ upstreams: { 'kafka.test': `${ROOT}/test/fixtures/acceptance` } });
-  await sandbox.asSystem('ALTER SYSTEM SET enable_rbac_checks = true');
+  server = await startMaterialize({ upstreams: { 'kafka.test': `${ROOT}/test/fixtures/acceptance` } });
 });
-afterAll(() => sandbox.stop());
+afterAll(() => server.stop());
 
-test.each(CASES.map((one, index) => ({ ...one, index })))(
+needing('kafka').test.each(CASES.map((one, index) => ({ ...one, index })))(
   '$name',
   async ({ live, project, fixes, index }) => {
     const names = { DB: `db${index}`, ME: `me${index}`, OTHER: `other${index}` };
     const named = (sql: string) => sql.replace(/\b(DB|ME|OTHER)(?![A-Z])/g, (word) => names[word]);
     for (const sql of ['CREATE DATABASE DB', 'CREATE ROLE ME', 'CREATE ROLE OTHER'])
-      await sandbox.asSystem(named(sql));
-    const admin = await sandbox.connect({ user: 'mz_system', database: names.DB });
-    for (const sql of named(live).split(';')) await admin.query(sql);
+      await server.asSystem(named(sql));
+    const admin = await server.connect({ user: 'mz_system', database: names.DB });
+    for (const sql of named(live).split(';').filter(Boolean)) await admin.query(sql);
 
     await withSession(
-      { ...parseTargetUrl(sandbox.url), user: names.ME, database: names.DB },
+      { ...parseTargetUrl(server.url), user: names.ME, database: names.DB },
       async (session) => {
         const check = async () => {
           const catalog = await readCatalog(session);

@@ -54,6 +54,9 @@ const OTHERS = `
   CREATE CONNECTION tunnel TO SSH TUNNEL (HOST 'bastion.example.com', USER 'tunnel', PORT 22);
   CREATE CONNECTION registry TO CONFLUENT SCHEMA REGISTRY (URL 'http://registry.example.com:8081');
   CREATE CONNECTION aws TO AWS (REGION 'us-east-1', ACCESS KEY ID 'key', SECRET ACCESS KEY SECRET password) WITH (VALIDATE = false);
+  CREATE SECRET lab.drafts.account AS '{"token_uri": "https://oauth2.googleapis.com/token"}';
+  CREATE CONNECTION lab.drafts.gcp TO GCP (SERVICE ACCOUNT KEY = SECRET lab.drafts.account) WITH (VALIDATE = false);
+  CREATE CONNECTION lab.drafts.glue TO AWS GLUE SCHEMA REGISTRY (AWS CONNECTION = aws, REGISTRY = 'r') WITH (VALIDATE = false);
   CREATE CONNECTION link TO AWS PRIVATELINK (SERVICE NAME 'com.amazonaws.vpce.us-east-1.vpce-svc-0e123abc', AVAILABILITY ZONES ('use1-az1'));
   CREATE CONNECTION lake TO ICEBERG CATALOG (CATALOG TYPE = 's3tablesrest', URL = 'https://iceberg.example.com/iceberg', WAREHOUSE = 'lake', AWS CONNECTION = aws) WITH (VALIDATE = false);
   CREATE SINK archive FROM totals INTO ICEBERG CATALOG CONNECTION lake (NAMESPACE = 'shop', TABLE = 'totals')

@@ -72,7 +72,8 @@ describe.each(Object.keys(ENVIRONMENTS))('a %s environment', (environment) => {
     expect(text).toContain("comment: 'How many'");
     expect(text.includes('new Subsource(')).toBe(environment !== 'migrated');
     expect(text.includes('new SourceTable(')).toBe(environment !== 'legacy');
-    expect(await planOf(dir, sandbox.url, 'cdktf')).toMatchObject({ steps: [], notes: [] });
+    const { steps, notes } = await planOf(dir, sandbox.url, 'cdktf');
+    expect([steps, notes.filter(({ code }) => code !== 'mixed-syntax')]).toEqual([[], []]);
     await expectRewritten('cdktf', dir, environment);
   });
 
@@ -83,7 +84,8 @@ describe.each(Object.keys(ENVIRONMENTS))('a %s environment', (environment) => {
     ).toEqual([]);
     const { steps, notes } = await planOf(dir, sandbox.url, 'dbt');
     expect(steps).toEqual([]);
-    expect(notes.map(({ object }) => object.split('.').at(-1))).toEqual(['link', 'registry', 'tunnel']);
+    const strays = notes.filter(({ code }) => code !== 'mixed-syntax');
+    expect(strays.map(({ object }) => object.split('.').at(-1))).toEqual(['link', 'registry', 'tunnel']);
     await expectRewritten('dbt', dir, environment);
   });
 

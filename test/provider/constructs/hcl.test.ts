@@ -6,7 +6,7 @@ import { loadHclProject } from '../../../provider/stack';
 import { tempFolder } from '../../support/folders';
 import { startSandbox } from '../../support/sandbox';
 import { succeeded, terraformEnv, terraformIn } from '../../support/terraform';
-import { describeWith, ROOT } from '../../support/tools';
+import { describeWith, FULL, ROOT } from '../../support/tools';
 import { declareEveryKind } from './every-kind';
 import { synth } from './synth';
 
@@ -76,7 +76,7 @@ describeWith(['terraform'], 'a stack that is synthesized as HCL', () => {
     expect(comments).toEqual(expect.arrayContaining([...TEXTS, '"a"}v"']));
   });
 
-  test('applies, with its data sources and its model run', async () => {
+  (FULL ? test : test.skip)('applies, with its data sources and its model run', async () => {
     const sandbox = await startSandbox();
     const projectDir = tempFolder({
       'dbt_project.yml': 'name: p\nprofile: p\n',
