@@ -1,12 +1,8 @@
-import { observe } from '../../core';
-import type { Catalog } from '../../core';
-import { item, itemKey } from '../../core/model';
-import type { Name, Resource } from '../../core/model';
+import { type Catalog, observe } from '../../core';
+import { item, itemKey, type Name, type Resource } from '../../core/model';
 import { canRename, renameBlockers } from '../../core/plan/kinds/renaming';
-import { isTest } from '../project/graph';
-import type { Graph } from '../project/graph';
-import { catalogName, sameVersion } from '../project/nodes';
-import type { Model } from '../project/nodes';
+import { type Graph, isTest } from '../project/graph';
+import { catalogName, type Model, sameVersion } from '../project/nodes';
 import { compareVersions } from '../project/versions';
 import type { Declaration } from '../resources/declare';
 
@@ -69,7 +65,12 @@ export function withInheritance(
       .filter(({ main }) => canRename(live, bare, main.name));
     const heir = candidates.find((candidate) => equalsLive(candidate, bare, catalog)) ?? candidates[0];
     // A view is simply built again where the server would refuse to rename it.
-    if (!heir || ('query' in heir.main && renameBlockers(live, heir.main.name, catalog).length > 0)) continue;
+    if (
+      !heir ||
+      ('query' in heir.main &&
+        renameBlockers(live, heir.main.name, catalog).some(({ isCurable }) => !isCurable))
+    )
+      continue;
     const grants = catalog
       .attachedTo(item(bare))
       .filter((setting) => setting.kind === 'grant' && setting.privilege === 'SELECT');

@@ -6,6 +6,7 @@ import type { Step } from '../plan-types';
 import { isPrimary } from './resolve';
 import { step } from '../steps/step';
 import { canRename, renameBlockers, renameSql } from '../kinds/renaming';
+import { renameBehindView } from './stand-in';
 
 export interface Renaming {
   readonly steps: readonly Step[];
@@ -22,6 +23,7 @@ export function planRenames(declarations: readonly Declaration[], context: Conte
   const declaredKeys = new Set(declarations.filter(declaresObject).map(({ resource }) => keyOf(resource)));
   const steps: Step[] = [];
   const abandoned: LiveObject[] = [];
+  const heirs: Desired[] = [];
 
   const rename = (declared: Desired, live: LiveObject, to: Name): void => {
     if (!canRename(live, live.name, to)) {
@@ -40,7 +42,12 @@ export function planRenames(declarations: readonly Declaration[], context: Conte
     }
     for (const { view } of blockers) context.rebuiltFirst.add(view.id);
     const differences = [{ property: 'name', live: formatName(live.name), declared: formatName(to) }];
-    steps.push(step('alter', { ...live, name: to }, [renameSql(live, to)], { differences }));
+    const renaming = step('alter', { ...live, name: to }, [renameSql(live, to)], { differences });
+    const heir = objects.find((object) => object.kind === 'view' && keyOf(object) === keyOf(live));
+    if (heir && live.shape.length > 0 && live.kind !== 'index') {
+      heirs.push(heir);
+      steps.push(...renameBehindView(live, renaming, heirs.length, context));
+    } else steps.push(renaming);
     context.catalog = context.catalog.afterRenames([{ live, to }]);
   };
 
@@ -67,5 +74,7 @@ export function planRenames(declarations: readonly Declaration[], context: Conte
     }
   }
   context.check();
-  return { steps, abandoned };
+  const reason = 'what follows is planned again once the old name is a view';
+  const deferred = heirs.slice(0, 1).map((heir) => step('deferred', heir, [], { reason }));
+  return { steps: [...steps, ...deferred], abandoned };
 }
