@@ -1,7 +1,7 @@
 import type { Catalog } from '../../core/catalog/catalog';
 import type { LiveSource } from '../../core/catalog/live';
 import { formatName } from '../../core/model';
-import { wayOut } from '../../core/plan/checks/mixed-sources';
+import { heldSourceWarning, wayOut } from '../../core/plan/checks/mixed-sources';
 import { clausesOf } from './compare/clauses';
 import type { Obstacle } from './obstacles';
 import type { Rehearsal } from './rehearsal';
@@ -73,9 +73,16 @@ function obstacleFinding({ live, type, mixedWith }: Obstacle, catalog: Catalog):
 function definitionFindings(catalog: Catalog): Finding[] {
   return catalog.objects.flatMap((live) =>
     live.kind === 'source' && live.syntax === 'legacy'
-      ? [...lostKey(live), ...lostHistory(live), ...readersOfNothing(live, catalog)]
+      ? [...openCutover(live), ...lostKey(live), ...lostHistory(live), ...readersOfNothing(live, catalog)]
       : [],
   );
+}
+
+function openCutover(source: LiveSource): Finding[] {
+  const detail = heldSourceWarning(source);
+  if (detail === undefined) return [];
+  const message = 'A cutover holds this source, and has given the name of its progress to another object.';
+  return [{ severity: 'blocker', code: 'cannot-boot', object: formatName(source.name), message, detail }];
 }
 
 function lostKey({ name, createSql = '' }: LiveSource): Finding[] {

@@ -10,7 +10,7 @@ import { StoppedError } from '../../core/errors';
 import { type Health, ingestionHealth } from '../../core/health/health';
 import { readIngestionHealth } from '../../core/health/rows';
 import { type Form, formatName, type Webhook } from '../../core/model';
-import { mixedSourceWarning } from '../../core/plan/checks/mixed-sources';
+import { heldSourceWarning, mixedSourceWarning } from '../../core/plan/checks/mixed-sources';
 import { type Connected, type PlanOptions, withServer } from '../plan/plan';
 import { adviceFor } from './advice';
 import { type Drift, findDrift } from './drift';
@@ -31,7 +31,7 @@ export interface SourceStatus extends Health {
   readonly syntax: 'legacy' | 'tables';
   readonly cluster?: string;
   readonly advice?: string;
-  /** It mixes the two syntaxes, which the server's migration does not survive. */
+  /** Why the server would not boot if it migrated now. */
   readonly warning?: string;
   readonly exports: readonly ExportStatus[];
 }
@@ -123,7 +123,7 @@ function sourceStatus(
     cluster,
     ...own,
     advice,
-    warning: mixedSourceWarning(source, catalog),
+    warning: mixedSourceWarning(source, catalog) ?? heldSourceWarning(source),
     exports,
   };
 }

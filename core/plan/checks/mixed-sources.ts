@@ -1,7 +1,7 @@
 import type { Catalog } from '../../catalog/catalog';
 import type { LiveExport, LiveSource } from '../../catalog/live';
 import { formatName, lastPart } from '../../model';
-import { baseName, isScratch, scratchName } from '../scratch';
+import { baseName, isScratch, scratchName, scratchRole } from '../scratch';
 import { shellWord } from './consent';
 
 /** The exports that have the other syntax than their source. */
@@ -19,6 +19,16 @@ export function mixedSourceWarning(source: LiveSource, catalog: Catalog): string
     `This ${syntax}-syntax source has ${form} (${names.join(', ')}). If the server migrates like this, it never boots again.\n` +
     wayOut(source, catalog)
   );
+}
+
+/**
+ * A source's stored SQL keeps the name that its progress was created with, and the migration goes by that name.
+ * While a cutover holds the source, the name is another object's, on which the server panics as it boots.
+ */
+export function heldSourceWarning({ name, syntax }: LiveSource): string | undefined {
+  if (syntax !== 'legacy' || scratchRole(name) !== 'kept') return undefined;
+  const command = `headwater migrate cutover ${shellWord(formatName(baseName(name)))}`;
+  return `If the server migrates while this cutover is open, it fails to boot.\nEnd it first: ${command} --finish, or --abort`;
 }
 
 /** What to run next, which depends on whether a cutover of the source is under way. */

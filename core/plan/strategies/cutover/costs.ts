@@ -32,5 +32,5 @@ export function secondSourceMessage({ ingestion: { connector } }: LiveSource): s
     kafka: 'The topic has a second consumer group',
     'load-generator': 'The generator runs twice',
   }[connector];
-  return `Until --finish, a new source runs beside this one, so each table is ingested and stored twice.\n${upstream}.`;
+  return `Until --finish, a new source runs beside this one, so each table is ingested and stored twice.\n${upstream}.\nEnd the cutover before the server migrates, or it will fail to boot.`;
 }
