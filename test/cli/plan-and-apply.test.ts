@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { app, appFolder } from '../support/cdktf-app';
 import { headwater } from '../support/cli';
 import { writeFiles } from '../support/folders';
+import { sandboxOnly } from '../support/needs';
 import { startUpstreamPostgres } from '../support/postgres';
 import { type Materialize, startMaterialize } from '../support/materialize';
 import { describeWith, ROOT } from '../support/tools';
@@ -109,23 +110,26 @@ describe('a cdktf app, with no Terraform', () => {
     ]);
   });
 
-  test('a wait that times out leaves the old table serving, and the next run goes on from there', async () => {
-    const narrow = shop({ orders: "excludeColumns: ['note']" });
-    const env = { HEADWATER_ALLOW: 'drops-data:*.orders', FORCE_COLOR: '1' };
-    await sandbox.asSystem("ALTER SYSTEM SET sandbox_snapshot_delay = 'forever'");
-    const first = await run(narrow, ['apply', '--auto-approve', '--timeout', '0'], { env });
-    expect(first).toMatchObject({
-      code: 1,
-      stderr: expect.stringContaining('waiting for materialize.public.orders'),
-    });
-    expect(first.stdout).toContain('\u001b[33m+/-');
-    expect(await sandbox.query('SELECT note FROM orders')).toHaveLength(3);
+  sandboxOnly('to hold a snapshot back').test(
+    'a wait that times out leaves the old table serving, and the next run goes on from there',
+    async () => {
+      const narrow = shop({ orders: "excludeColumns: ['note']" });
+      const env = { HEADWATER_ALLOW: 'drops-data:*.orders', FORCE_COLOR: '1' };
+      await sandbox.asSystem("ALTER SYSTEM SET sandbox_snapshot_delay = 'forever'");
+      const first = await run(narrow, ['apply', '--auto-approve', '--timeout', '0'], { env });
+      expect(first).toMatchObject({
+        code: 1,
+        stderr: expect.stringContaining('waiting for materialize.public.orders'),
+      });
+      expect(first.stdout).toContain('\u001b[33m+/-');
+      expect(await sandbox.query('SELECT note FROM orders')).toHaveLength(3);
 
-    await sandbox.asSystem('ALTER SYSTEM RESET sandbox_snapshot_delay');
-    const second = await run(narrow, ['apply'], { env, input: 'yes\n' });
-    expect(second.stdout).toContain('0 added, 0 changed, 2 replaced');
-    expect(second.ddl.filter((sql) => sql.startsWith('CREATE TABLE'))).toEqual([]);
-  });
+      await sandbox.asSystem('ALTER SYSTEM RESET sandbox_snapshot_delay');
+      const second = await run(narrow, ['apply'], { env, input: 'yes\n' });
+      expect(second.stdout).toContain('0 added, 0 changed, 2 replaced');
+      expect(second.ddl.filter((sql) => sql.startsWith('CREATE TABLE'))).toEqual([]);
+    },
+  );
 });
 
 describe('bad input', () => {

@@ -6,6 +6,7 @@ import { promisify } from 'node:util';
 import { parse } from 'yaml';
 import { createConnections, dbtProject, SHOP_UPSTREAMS } from '../dbt/project';
 import { type Materialize, startMaterialize } from '../support/materialize';
+import { REAL } from '../support/real/settings';
 import { CLI } from '../support/sandbox';
 import { terraformProject } from '../support/terraform';
 import { describeWith, ROOT } from '../support/tools';
@@ -38,13 +39,18 @@ test('a client that polls through a deploy and a rollback always has an answer, 
   const project = projectOf({
     ...INGESTION,
     ...tagged(1),
-    'models/latest.sql': `{{ config(materialized='materialized_view', schema='marts', indexes=[{'columns': ['n']}]) }}
+    'models/latest.sql': `{{ config(materialized='materialized_view', schema='marts', cluster='marts', indexes=[{'columns': ['n']}]) }}
       select max(n) as n from {{ ref('tagged') }} group by n`,
   });
   const { schema } = project;
-  await project.headwater('deploy');
-  const before = await project.ids();
-  await sandbox.asSystem("ALTER SYSTEM SET sandbox_hydration_delay = '300ms'");
+  await sandbox.query("CREATE CLUSTER marts (SIZE '25cc')");
+  await project.headwater('run');
+  const containers = () =>
+    values(
+      `SELECT id FROM mz_schemas WHERE name = '${schema}_marts' UNION ALL SELECT 'c' || id FROM mz_clusters WHERE name = 'marts'`,
+    );
+  const [before, first] = [await project.ids(), await containers()];
+  if (!REAL) await sandbox.asSystem("ALTER SYSTEM SET sandbox_hydration_delay = '300ms'");
 
   const client = await sandbox.connect();
   const answers: string[] = [];
@@ -56,21 +62,23 @@ test('a client that polls through a deploy and a rollback always has an answer, 
   };
   let polls = true;
   const polling = (async () => {
-    for (; polls; await sleep(5)) await ask();
+    for (; polls; await sleep(REAL ? 500 : 5)) await ask();
   })();
   try {
     project.write(tagged(2));
     await project.headwater('deploy', '--keep');
     await ask();
+    expect((await containers()).filter((id) => !first.includes(id))).toHaveLength(2);
     await project.headwater('deploy', 'rollback');
     await project.headwater('deploy', 'cleanup');
   } finally {
     polls = false;
     await polling;
-    await sandbox.asSystem('ALTER SYSTEM RESET sandbox_hydration_delay');
+    if (!REAL) await sandbox.asSystem('ALTER SYSTEM RESET sandbox_hydration_delay');
   }
   expect(answers).toEqual(['11', '22', '11']);
   expect(await project.ids()).toEqual(before);
+  expect((await containers()).sort()).toEqual(first.sort());
   expect(await leftovers()).toEqual([]);
 });
 

@@ -3,6 +3,7 @@ import { Deployment } from '../../workflows/deploy/deployment';
 import { type Server, startServer, watched } from '../acceptance/server';
 import { table, TABLES } from '../acceptance/shop';
 import { eventually } from '../support/eventually';
+import { sandboxOnly } from '../support/needs';
 import { sqlProject } from '../support/sql-project';
 import { type Site, siteOn } from './site';
 
@@ -300,25 +301,28 @@ test('a role with few privileges is told what it lacks before any DDL, and then 
 });
 
 describe('awaiting', () => {
-  test('reads one query a poll, and gives up at its deadline with the cause', async () => {
-    site = await siteOn(server, BEFORE);
-    await server.asSystem("ALTER SYSTEM SET sandbox_hydration_delay = '1h'");
-    await site.deployment(AFTER).stage();
-    const session = watched(site.session);
-    const polls = [];
-    const onEvent = (event) => event.type === 'waiting' && polls.push(event.progress);
-    await expect(site.deployment(AFTER, { timeoutSeconds: 0.2, onEvent }, session).promote())
-      .rejects.toThrow(/Gave up after 0.2 s .*by_n \(hydrating\)/)
-      .finally(() => server.asSystem('ALTER SYSTEM RESET sandbox_hydration_delay'));
-    expect(session.sent.filter((sql) => sql.includes('mz_hydration_statuses'))).toHaveLength(polls.length);
-    expect(session.ddl()).toEqual([]);
+  sandboxOnly('to hold hydration back').test(
+    'reads one query a poll, and gives up at its deadline with the cause',
+    async () => {
+      site = await siteOn(server, BEFORE);
+      await server.asSystem("ALTER SYSTEM SET sandbox_hydration_delay = '1h'");
+      await site.deployment(AFTER).stage();
+      const session = watched(site.session);
+      const polls = [];
+      const onEvent = (event) => event.type === 'waiting' && polls.push(event.progress);
+      await expect(site.deployment(AFTER, { timeoutSeconds: 0.2, onEvent }, session).promote())
+        .rejects.toThrow(/Gave up after 0.2 s .*by_n \(hydrating\)/)
+        .finally(() => server.asSystem('ALTER SYSTEM RESET sandbox_hydration_delay'));
+      expect(session.sent.filter((sql) => sql.includes('mz_hydration_statuses'))).toHaveLength(polls.length);
+      expect(session.ddl()).toEqual([]);
 
-    await site.run('ALTER CLUSTER $compute__hw_green SET (REPLICATION FACTOR 0)');
-    await expect(site.deployment(AFTER, { timeoutSeconds: 0 }).awaitGreen()).rejects.toThrow(
-      '_hw_green has no replica',
-    );
-    await site.run('ALTER CLUSTER $compute__hw_green SET (REPLICATION FACTOR 1)');
-    await site.deployment(AFTER).promote();
-    expect(await serving()).toEqual([2, 2]);
-  });
+      await site.run('ALTER CLUSTER $compute__hw_green SET (REPLICATION FACTOR 0)');
+      await expect(site.deployment(AFTER, { timeoutSeconds: 0 }).awaitGreen()).rejects.toThrow(
+        '_hw_green has no replica',
+      );
+      await site.run('ALTER CLUSTER $compute__hw_green SET (REPLICATION FACTOR 1)');
+      await site.deployment(AFTER).promote();
+      expect(await serving()).toEqual([2, 2]);
+    },
+  );
 });
