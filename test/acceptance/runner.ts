@@ -69,7 +69,6 @@ function missingFor({ before, byHand, after, sandboxOnly }: Case) {
  */
 export function acceptance(title: string, cases: Case[], { migrated = false } = {}) {
   (migrated ? needing('restart').describe : describe)(title, () => {
-    const runnable = cases.filter((each) => !missingFor(each));
     const prepared = new Map<Case, string[]>();
     const built = new Map<string, object>();
     let server: Server;
@@ -85,7 +84,8 @@ export function acceptance(title: string, cases: Case[], { migrated = false } = 
       server = await startServer();
       if (!migrated) return;
       // One restart serves all cases, and their first mishap.
-      for (const each of runnable) {
+      const isChosen = (each: Case) => globalThis.testNamePattern?.test(`${title} ${each.title}`) ?? true;
+      for (const each of cases.filter((one) => isChosen(one) && !missingFor(one))) {
         await expectedOf(each);
         prepared.set(each, [await deploy(server, each)]);
         if (each.sql?.length !== 0) prepared.get(each).push(await deploy(server, each));

@@ -13,8 +13,9 @@ export default class Environment extends TestEnvironment {
     this.global.leftovers = [];
   }
 
-  /** Time limits are written for the sandbox. A real server takes seconds to start a dataflow. */
-  handleTestEvent({ name, test, hook }, { testTimeout }) {
+  handleTestEvent({ name, test, hook }, { testTimeout, testNamePattern }) {
+    if (name === 'run_start') this.global.testNamePattern = testNamePattern;
+    // Time limits are written for the sandbox. A real server takes seconds to start a dataflow.
     if (!process.env.HEADWATER_TEST_URL) return;
     if (name === 'test_fn_start') test.timeout = 10 * (test.timeout ?? testTimeout);
     if (name === 'hook_start') hook.timeout = Math.max(hook.timeout ?? 0, 30 * testTimeout);

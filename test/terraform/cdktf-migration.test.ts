@@ -72,6 +72,7 @@ describeWith(['terraform', 'tofu', 'cdktf', 'postgres'], 'cdktf apply, from subs
         `CREATE SCHEMA ${schema}; ${TABLES.map(create).join('')} CREATE PUBLICATION ${schema} FOR TABLES IN SCHEMA ${schema}`,
       );
       const otherSlots = await postgres.slots();
+      const ownSlots = async () => (await postgres.slots()).filter((slot) => !otherSlots.includes(slot));
       const sandbox = await startMaterialize({ upstreams: { 'db.example.com': postgres.target } });
       const stopWriting = keepWriting(schema);
       try {
@@ -81,8 +82,8 @@ describeWith(['terraform', 'tofu', 'cdktf', 'postgres'], 'cdktf apply, from subs
 
         project.write(app(schema, 'Subsource'));
         expect(await apply()).toContain('5 added, 0 changed, 0 destroyed');
-        await eventually(async () => expect(await postgres.slots()).toHaveLength(otherSlots.length + 1));
-        const slots = await postgres.slots();
+        await eventually(async () => expect(await ownSlots()).toHaveLength(1));
+        const slots = await ownSlots();
         for (const table of TABLES) await sandbox.query(checksum(table));
 
         if (first === 'server') {
@@ -103,7 +104,7 @@ describeWith(['terraform', 'tofu', 'cdktf', 'postgres'], 'cdktf apply, from subs
           await eventually(async () => expect(await sandbox.query(checksum(table))).toEqual(expected));
           expect(postgres.copiesOf(table, schema)).toBe(1);
         }
-        expect(await postgres.slots()).toEqual(slots);
+        expect(await ownSlots()).toEqual(slots);
         expect(
           await sandbox.query('SELECT name FROM mz_tables WHERE source_id IS NOT NULL ORDER BY name'),
         ).toEqual([{ name: 'items' }, { name: 'orders' }]);
