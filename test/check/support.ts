@@ -6,6 +6,8 @@ const WRITES = /^\s*(CREATE|ALTER|DROP|GRANT|REVOKE|COMMENT|INSERT|DELETE|UPDATE
 
 export async function startServer() {
   const server = await startMaterialize();
+  // The largest case has 1,000 models and their table in one schema.
+  await server.asSystem('ALTER SYSTEM SET max_objects_per_schema = 5000');
   const sessions: Session[] = [];
 
   /** A database of its own, and a session in it that notes what it sends. */
