@@ -25,7 +25,7 @@ export { NodeQuery, inlineNode } from './run/node-query';
 export type { ExplainStage, Queryable } from './run/node-query';
 export { findMacro, hooksOf, runHook, runMacro } from './run/operations';
 export { preview, retirementNotes } from './run/preview';
-export type { Preview } from './run/preview';
+export type { DeclaredModels } from './run/preview';
 export { relocating } from './run/relocate';
 export { isFailure } from './run/results';
 export type { NodeResult, Status } from './run/results';

@@ -1,8 +1,11 @@
 import { renderPlan } from '../core/plan/render/render';
-import type { Preview } from '../workflows/plan/plan';
+import type { ProjectPlan } from '../workflows/plan/plan';
 import { usesColor } from './terminal';
 
-export function printPreview({ plan, pending }: Preview, { verbose }: { readonly verbose?: boolean }): void {
+export function printPreview(
+  { plan, pending }: ProjectPlan,
+  { verbose }: { readonly verbose?: boolean },
+): void {
   const text =
     plan.steps.length === 0 && pending.length > 0
       ? 'No DDL is needed.\n'

@@ -2,7 +2,7 @@ import { uniqueBy } from '../../core/collections';
 import { HeadwaterError } from '../../core/errors';
 import { splitStatements } from '../../core/sql';
 import { databaseMembers } from '../context/adapter';
-import { Context } from '../context/context';
+import { TemplateContext } from '../context/context';
 import type { Members } from '../context/context';
 import { graphData, modelValue, templateData } from '../context/graph-data';
 import { codeMembers, configObject, referenceFunctions, renderingMembers } from '../context/node-members';
@@ -93,7 +93,7 @@ export class Compiler {
       relationOf = (target) => this.relationOf(target),
       members = {},
     }: { relationOf?: (target: RelationNode) => Relation; members?: Members } = {},
-  ): Context {
+  ): TemplateContext {
     const { project } = this;
     const { graph, profile } = project;
     // The hooks of `on-run-start` share a session, and so do those of `on-run-end`.
@@ -102,7 +102,7 @@ export class Compiler {
     const { ref, source } = referenceFunctions((reference) => relationOf(graph.find(reference, pkg.name)));
     const rendered = node && node.resourceType !== 'seed' ? this.#rendered.get(node) : undefined;
     const sql = rendered && withCtes(rendered.sql, rendered.ctes);
-    return new Context(project, pkg, {
+    return new TemplateContext(project, pkg, {
       ...databaseMembers(project.namer, database, this.settings.locate),
       ...renderingMembers(false),
       ref: () => ref,

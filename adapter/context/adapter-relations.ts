@@ -5,12 +5,12 @@ import { columnsOfRelation, describeQuery, relationsIn, schemaExists } from '../
 import { defineFunction, fail, toText } from '../jinja';
 import type { Value } from '../jinja';
 import { Column } from './column';
-import type { Context } from './context';
+import type { TemplateContext } from './context';
 import { Relation, textOrNothing } from './relation';
 
 /** The methods of `adapter` that look at relations and schemas, or change them. No drop cascades. */
 export function relationMethods(
-  context: Context,
+  context: TemplateContext,
   database: Database | undefined,
   locate: Locate,
 ): Record<string, Value> {

@@ -6,7 +6,7 @@ import { findOperation } from '../operations';
 import type { Namer } from '../project/naming';
 import { relationMethods } from './adapter-relations';
 import { COLUMN_CLASS } from './column';
-import type { Context, Members } from './context';
+import type { TemplateContext, Members } from './context';
 import { queryMembers, runQuery } from './queries';
 import { relationClass, textOrNothing } from './relation';
 import { sleep } from './sleep';
@@ -42,7 +42,7 @@ export class Adapter extends HostObject {
   #members: ReadonlyMap<string, Value> | undefined;
 
   constructor(
-    private readonly context: Context,
+    private readonly context: TemplateContext,
     private readonly namer: Namer,
     private readonly database: Database | undefined,
     private readonly locate: Locate,

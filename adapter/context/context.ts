@@ -11,7 +11,7 @@ import { Lookup } from './lookup';
 import { settingsContext } from './settings';
 
 /** Most templates use few of the names that they could, so each is made when it is first needed. */
-export type Members = Readonly<Record<string, (context: Context) => Value>>;
+export type Members = Readonly<Record<string, (context: TemplateContext) => Value>>;
 
 const ADAPTER_PREFIXES = ['materialize', 'postgres', 'default'];
 
@@ -30,7 +30,7 @@ const REPEATABLE = new Set(
 );
 
 /** The names that one node's template sees, and with it every macro that it calls. */
-export class Context implements Globals {
+export class TemplateContext implements Globals {
   readonly #known = new Map<string, Value | undefined>();
   /** Whether all that was rendered here so far would come out the same in another run of the same project. */
   isRepeatable = true;

@@ -17,7 +17,7 @@ import { hookMappings, isRecord } from '../project/config';
 import type { Config } from '../project/config';
 import type { Reference, Version } from '../project/nodes';
 import { hasJinja } from '../project/yaml-file';
-import type { Context, Members } from './context';
+import type { TemplateContext, Members } from './context';
 import { textOrNothing } from './relation';
 import { varFunction, varsOf } from './settings';
 import type { VarOptions } from './settings';
@@ -107,7 +107,7 @@ export function renderingMembers(
   overrides: Config = {},
   onVar?: VarOptions['onRead'],
 ): Members {
-  const render = (context: Context, text: string): string =>
+  const render = (context: TemplateContext, text: string): string =>
     hasJinja(text) ? compileSql(text, currentPlace() ?? startOf('dbt_project.yml')).render(context) : text;
   return {
     var: (context) =>

@@ -1,7 +1,7 @@
 import type { Database } from '../database/database';
 import { Tuple, callValue, defineFunction, fail, fromPlain, namespaceOf, toText } from '../jinja';
 import type { Value } from '../jinja';
-import type { Context, Members } from './context';
+import type { TemplateContext, Members } from './context';
 import { PYTHON_MEMBERS } from './relation-parts';
 import { ResultTable } from './results/table';
 
@@ -12,7 +12,7 @@ export interface QueryResult {
 
 /** Runs a template's SQL. While a project is parsed there is no database, and no result. */
 export function runQuery(
-  context: Context,
+  context: TemplateContext,
   database: Database | undefined,
   sql: Value,
 ): QueryResult | undefined {
@@ -25,7 +25,7 @@ export function runQuery(
   };
 }
 
-function printerOf({ environment }: Context): (text: string) => void {
+function printerOf({ environment }: TemplateContext): (text: string) => void {
   const { reporter } = environment.invocation;
   return (text) => reporter[reporter.print ? 'print' : 'info']?.(text);
 }
@@ -40,7 +40,7 @@ function responseOf(message: Value, code: Value, rowCount: Value): Value {
 /** `run_query`, `statement`, and the results that they keep by name. */
 export function queryMembers(database: Database | undefined): Members {
   const results = new Map<string, Value>();
-  const store = (context: Context, name: Value, response: Value, given: Value = null): string => {
+  const store = (context: TemplateContext, name: Value, response: Value, given: Value = null): string => {
     const table = given instanceof ResultTable ? given : new ResultTable([], [], printerOf(context));
     results.set(
       toText(name),

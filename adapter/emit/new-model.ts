@@ -10,12 +10,12 @@ import { jinjaValue } from './jinja-text';
 import type { ModelText } from './model-text';
 
 /** A key of `config(…)`, and its value in Jinja. */
-export type Setting = readonly [string, string];
+export type ConfigEntry = readonly [string, string];
 
 export interface NewModel {
   readonly label: string;
   readonly path: string;
-  readonly settings: readonly Setting[];
+  readonly settings: readonly ConfigEntry[];
 }
 
 /** Names and configures the models that go beside a source's model. */
@@ -44,7 +44,7 @@ export class NewModels {
       ...layersAlong(root.settings.models, [...model.fqn.slice(0, -1), label]),
     ]);
     const wanted: Config = { ...model.config, ...this.#placement(model, label, name) };
-    const settings = ['database', 'schema', 'alias', ...shared].flatMap((key): Setting[] => {
+    const settings = ['database', 'schema', 'alias', ...shared].flatMap((key): ConfigEntry[] => {
       const written = key !== 'alias' && wanted[key] === model.config[key] && text.setting(key);
       if (written) return [[key, text.slice(written)]];
       return isDeepStrictEqual(wanted[key] ?? null, inherited[key] ?? null)
@@ -81,7 +81,7 @@ export class NewModels {
 }
 
 /** What its folder would give a new model, and the object has not had so far. */
-function disowned({ grants, indexes }: Config): Setting[] {
+function disowned({ grants, indexes }: Config): ConfigEntry[] {
   const privileges = Object.keys(isRecord(grants) ? grants : {});
   const none = Object.fromEntries(privileges.map((privilege) => [privilege, []]));
   return [

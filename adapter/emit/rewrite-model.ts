@@ -14,7 +14,7 @@ import { configCall } from './jinja-text';
 import { modelFile, refTo } from './model-file';
 import { ingestionBody } from './model-parts';
 import { ModelText } from './model-text';
-import type { NewModels, Setting } from './new-model';
+import type { NewModels, ConfigEntry } from './new-model';
 import { clausesOf, type SourceClauses, withoutElements } from './source-clauses';
 import { ownCommentHooks, subsourceHooks } from './table-hooks';
 
@@ -67,7 +67,7 @@ function splitSubsources(
       SHARED,
     );
     const moved = hooks.hooksOf(table);
-    const all: Setting[] = [
+    const all: ConfigEntry[] = [
       ['materialized', "'source_table'"],
       ...settings,
       ...(moved.length > 0 ? [['post_hook', `[${moved.join(', ')}]`] as const] : []),

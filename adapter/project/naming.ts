@@ -1,5 +1,5 @@
 import { databaseMembers } from '../context/adapter';
-import { Context } from '../context/context';
+import { TemplateContext } from '../context/context';
 import type { Environment } from '../context/environment';
 import { draftData } from '../context/node-data';
 import { renderingMembers } from '../context/node-members';
@@ -13,14 +13,14 @@ import type { Package } from './project-file';
 
 /** Names relations and clusters through dbt's `generate_…_name` macros, which a project may override. */
 export class Namer {
-  readonly #contexts = new Map<Package, Context>();
+  readonly #contexts = new Map<Package, TemplateContext>();
 
   constructor(
     private readonly environment: Environment,
     private readonly problems: Problems,
   ) {}
 
-  /** See `Context`. */
+  /** See `TemplateContext`. */
   get isRepeatable(): boolean {
     return [...this.#contexts.values()].every((context) => context.isRepeatable);
   }
@@ -74,7 +74,10 @@ export class Namer {
   #generate(pkg: Package, macro: string, args: readonly Value[]): string {
     const context =
       this.#contexts.get(pkg) ??
-      new Context(this.environment, pkg, { ...databaseMembers(this, undefined), ...renderingMembers(false) });
+      new TemplateContext(this.environment, pkg, {
+        ...databaseMembers(this, undefined),
+        ...renderingMembers(false),
+      });
     this.#contexts.set(pkg, context);
     return toText(context.callMacro(macro, args) ?? '').trim();
   }

@@ -1,5 +1,5 @@
 import { compileSql } from '../builtins';
-import { Context } from '../context/context';
+import { TemplateContext } from '../context/context';
 import type { Environment } from '../context/environment';
 import { parsingMembers } from '../context/parsing';
 import type { Findings } from '../context/parsing';
@@ -186,7 +186,7 @@ export function parseNode(
 ): Parsed {
   const { environment, namer, problems } = loader;
   const findings: Findings = { configs: [], references: [], vars: new Set() };
-  const context = new Context(environment, pkg, parsingMembers(loader, pkg, draft, findings));
+  const context = new TemplateContext(environment, pkg, parsingMembers(loader, pkg, draft, findings));
   let refusal: string | undefined;
   const attempt = <T>(render: () => T): T | undefined =>
     problems.attempt(() => {

@@ -22,7 +22,7 @@ import { materializedViewOf, optionsOf, viewOf } from './views';
 export type Buildable = Model | Seed | Snapshot | DataTest;
 
 /** What one node wants to exist. */
-export interface Declaration {
+export interface DeclaredNode {
   readonly node: Exclude<Buildable, Snapshot>;
   /** The object that has the node's name. */
   readonly main: CatalogObject;
@@ -42,7 +42,7 @@ export const MATERIALIZATIONS = [
   'sink',
 ];
 
-export function declareNode(compiler: Compiler, node: Buildable, database: Database): Declaration {
+export function declareNode(compiler: Compiler, node: Buildable, database: Database): DeclaredNode {
   if (node.resourceType === 'snapshot') throw errorAt(node.place, NO_SNAPSHOTS);
   const { project } = compiler;
   const config = buildConfigOf(node);
@@ -77,7 +77,7 @@ export function declareNode(compiler: Compiler, node: Buildable, database: Datab
   return { ...declarationOf(node, [...resources, ...pointer]), rows };
 }
 
-function declarationOf(node: Declaration['node'], unplaced: readonly Resource[]): Declaration {
+function declarationOf(node: DeclaredNode['node'], unplaced: readonly Resource[]): DeclaredNode {
   const origin = formatPlace(node.place);
   const resources = unplaced.map((resource) => ({ ...resource, origin }));
   const name = catalogName(node.relation);
@@ -143,7 +143,7 @@ function seedTable(
   { invocation }: LoadedProject,
   seed: Seed,
   config: BuildConfig,
-): { objects: CatalogObject[]; rows: Declaration['rows'] } {
+): { objects: CatalogObject[]; rows: DeclaredNode['rows'] } {
   const { columns, rows, warnings } = readSeed(seed.absolutePath, seed.place.file, {
     delimiter: config.delimiter,
     columnTypes: config.column_types,

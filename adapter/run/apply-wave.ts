@@ -5,7 +5,7 @@ import type { Accountability } from '../../core/apply/blame';
 import { formatName } from '../../core/model';
 import type { Node } from '../project/nodes';
 import { errorAt } from '../problems';
-import type { Declaration } from '../resources/declare';
+import type { DeclaredNode } from '../resources/declare';
 import type { Outcome } from './results';
 import type { Rollout } from './rollout';
 
@@ -27,7 +27,7 @@ export interface WaveResult {
 export async function applyWave(
   rollout: Rollout,
   session: Session,
-  wave: readonly Declaration[],
+  wave: readonly DeclaredNode[],
   options: WaveOptions,
 ): Promise<WaveResult> {
   const steps: Step[] = [];
@@ -36,7 +36,7 @@ export async function applyWave(
     options.onEvent?.(event);
   };
   const own = new Set(wave);
-  const attempt = async (left: readonly Declaration[]): Promise<readonly Note[]> => {
+  const attempt = async (left: readonly DeclaredNode[]): Promise<readonly Note[]> => {
     if (!left.some((declaration) => own.has(declaration))) return [];
     const { project, scope, allow } = rollout.desiredState(left);
     const settings = { scope: { ...scope, leaveFailingReaders: options.hasSequel }, allow, onEvent };
@@ -60,7 +60,7 @@ export async function applyWave(
 }
 
 /** As in dbt, a node is left out once an ancestor has failed. */
-export function accountability(rollout: Rollout): Accountability<Declaration> {
+export function accountability(rollout: Rollout): Accountability<DeclaredNode> {
   const { prerequisites } = rollout;
   return {
     resourcesOf: ({ resources }) => resources,
@@ -77,7 +77,7 @@ export function accountability(rollout: Rollout): Accountability<Declaration> {
   };
 }
 
-function outcomeOf(declaration: Declaration, steps: readonly Step[]): Outcome {
+function outcomeOf(declaration: DeclaredNode, steps: readonly Step[]): Outcome {
   const { main } = declaration;
   const own = steps.filter((step) => isAbout(step, declaration.resources));
   const did = (action: Step['action']): boolean =>

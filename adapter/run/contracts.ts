@@ -11,12 +11,12 @@ import { atPlace, errorAt } from '../problems';
 import { catalogName, labelOf } from '../project/nodes';
 import type { Model, Node } from '../project/nodes';
 import { checkContract, hasContract } from '../resources/contract';
-import type { Declaration } from '../resources/declare';
+import type { DeclaredNode } from '../resources/declare';
 import { wholeName } from '../resources/names';
 import type { Rollout } from './rollout';
 
 /** The columns of a source or a source table are known only once it exists. */
-function isIngestion({ main }: Declaration): boolean {
+function isIngestion({ main }: DeclaredNode): boolean {
   return !['view', 'materialized-view', 'table'].includes(main.kind);
 }
 
@@ -25,7 +25,7 @@ export function enforceContract(
   rollout: Rollout,
   model: Model,
   query: string,
-  inputs: readonly Declaration[],
+  inputs: readonly DeclaredNode[],
 ): void {
   const changing = inputs.filter((input) => rollout.differs(input));
   if (changing.some(isIngestion)) throw new NotYet();
@@ -45,7 +45,7 @@ export function enforceContract(
  */
 export function contractBreakers(
   rollout: Rollout,
-  wave: ReadonlyMap<Node, Declaration>,
+  wave: ReadonlyMap<Node, DeclaredNode>,
   isBuiltLater: (model: Model) => boolean,
 ): Map<Node, HeadwaterError> {
   const breakers = new Map<Node, HeadwaterError>();
@@ -81,8 +81,8 @@ function keepsColumns(rollout: Rollout, model: Model, before: string, after: str
 function asItWillBe(
   rollout: Rollout,
   query: string,
-  changing: readonly Declaration[],
-  inputs: readonly Declaration[],
+  changing: readonly DeclaredNode[],
+  inputs: readonly DeclaredNode[],
 ): string {
   const { project, prerequisites, setting } = rollout;
   const coming = inputs.flatMap(({ resources }) => resources.filter(isObject));

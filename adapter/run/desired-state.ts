@@ -5,7 +5,7 @@ import { formatName, isObject, keyOf, parentOf, settingKey } from '../../core/mo
 import type { CatalogObject, Name, Project, Resource } from '../../core/model';
 import { replacementHazards } from '../../core/plan/kinds/traits';
 import { valueLists } from '../../core/plan/steps/seed-rows';
-import type { Declaration } from '../resources/declare';
+import type { DeclaredNode } from '../resources/declare';
 
 /** All that core's `plan` and `apply` need. */
 export interface DesiredState {
@@ -16,9 +16,9 @@ export interface DesiredState {
 
 export interface Request {
   /** What is to be built. */
-  readonly selected: readonly Declaration[];
+  readonly selected: readonly DeclaredNode[];
   /** What is declared too, but stays as it is. */
-  readonly context: readonly Declaration[];
+  readonly context: readonly DeclaredNode[];
   /** Nothing of the project is left out, so what the server has besides is a stray. */
   readonly isWhole: boolean;
   readonly isDeclared: (name: Name) => boolean;
@@ -57,7 +57,7 @@ export function desiredState(request: Request, catalog: Catalog): DesiredState {
  * more than a seed, so as in dbt, giving it other columns takes `--full-refresh`, or else consent.
  */
 function withRows(
-  { node, main, resources, rows }: Declaration,
+  { node, main, resources, rows }: DeclaredNode,
   request: Request,
   catalog: Catalog,
 ): readonly Resource[] {

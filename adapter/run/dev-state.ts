@@ -6,7 +6,7 @@ import { valueLists } from '../../core/plan/steps/seed-rows';
 import { Problems, errorAt } from '../problems';
 import { labelOf } from '../project/nodes';
 import type { Node } from '../project/nodes';
-import type { Declaration } from '../resources/declare';
+import type { DeclaredNode } from '../resources/declare';
 import { wholeName } from '../resources/names';
 import { isBuilt } from './rollout';
 import type { Rollout } from './rollout';
@@ -90,7 +90,7 @@ export function devState(rollout: Rollout, { nameOf, cluster }: DevPlace): DevSt
   };
 }
 
-function checkSourcesExist(rollout: Rollout, { node }: Declaration, object: CatalogObject): void {
+function checkSourcesExist(rollout: Rollout, { node }: DeclaredNode, object: CatalogObject): void {
   const { project, prerequisites, setting } = rollout;
   const missing = inputsOf(retarget(object, (name) => wholeName(project, name))).filter(
     (name) =>

@@ -4,7 +4,7 @@ import { canRename, renameBlockers } from '../../core/plan/kinds/renaming';
 import { type Graph, isTest } from '../project/graph';
 import { catalogName, type Model, sameVersion } from '../project/nodes';
 import { compareVersions } from '../project/versions';
-import type { Declaration } from '../resources/declare';
+import type { DeclaredNode } from '../resources/declare';
 
 /**
  * The versions that are past their deprecation date and that nothing reads, in the project or on the server.
@@ -44,11 +44,11 @@ export function retiredVersions(graph: Graph, catalog: Catalog, now: Date): Set<
  * read or computed again: the version that equals it, or else the oldest. Its readers may then read the pointer.
  */
 export function withInheritance(
-  declarations: readonly Declaration[],
+  declarations: readonly DeclaredNode[],
   graph: Graph,
   catalog: Catalog,
-): Declaration[] {
-  const changed = new Map<Declaration, readonly Resource[]>();
+): DeclaredNode[] {
+  const changed = new Map<DeclaredNode, readonly Resource[]>();
   for (const latest of declarations) {
     const { node } = latest;
     if (node.resourceType !== 'model' || !node.pointer) continue;
@@ -88,7 +88,7 @@ export function withInheritance(
   }));
 }
 
-function equalsLive({ main }: Declaration, name: Name, catalog: Catalog): boolean {
+function equalsLive({ main }: DeclaredNode, name: Name, catalog: Catalog): boolean {
   const [seen] = observe({ resources: [{ ...main, name, comment: undefined }] }, catalog);
   return seen?.live !== undefined && seen.differences.length === 0;
 }

@@ -6,13 +6,13 @@ import type { CheckOptions } from '../../core/check/check';
 import { ProjectError } from '../../core/errors';
 import type { Node } from '../project/nodes';
 import { hasContract } from '../resources/contract';
-import type { Declaration } from '../resources/declare';
+import type { DeclaredNode } from '../resources/declare';
 import { accountability } from './apply-wave';
 import { isBuilt } from './rollout';
 import type { Rollout } from './rollout';
 
 /** What can be declared without the server. Nothing if the run is one plan, which is judged as it is applied. */
-export function knownAhead(rollout: Rollout, hasHooks: boolean): Declaration[] {
+export function knownAhead(rollout: Rollout, hasHooks: boolean): DeclaredNode[] {
   const known = rollout.nodes.filter(isBuilt).flatMap((node) => rollout.declareOffline(node) ?? []);
   const isOnePlan =
     !hasHooks && known.length === rollout.nodes.length && !known.some(({ node }) => hasContract(node));
@@ -20,7 +20,7 @@ export function knownAhead(rollout: Rollout, hasHooks: boolean): Declaration[] {
 }
 
 /** Throws for missing consent or privileges. Says whether there may be anything to build. */
-export function refuseAhead(rollout: Rollout, known: readonly Declaration[]): boolean {
+export function refuseAhead(rollout: Rollout, known: readonly DeclaredNode[]): boolean {
   if (known.length === 0) return false;
   const { project, scope, allow } = rollout.desiredState(known);
   try {
@@ -38,7 +38,7 @@ export function refuseAhead(rollout: Rollout, known: readonly Declaration[]): bo
 export async function checkAhead(
   rollout: Rollout,
   session: Session,
-  known: readonly Declaration[],
+  known: readonly DeclaredNode[],
   { onEvent }: CheckOptions,
 ): Promise<Map<Node, string>> {
   const declared = new Set<Node>(known.map(({ node }) => node));
@@ -47,7 +47,7 @@ export async function checkAhead(
     ({ node }) =>
       unknown.size === 0 || ![...rollout.prerequisites.ancestorsOf(node)].some((it) => unknown.has(it)),
   );
-  const check = async (left: readonly Declaration[]): Promise<void> => {
+  const check = async (left: readonly DeclaredNode[]): Promise<void> => {
     const { project, scope } = rollout.desiredState(left);
     const early = { ...scope, assumeInputs: true, leaveFailingReaders: unknown.size > 0, seeds: [] };
     await checkedPlan(session, project, rollout.setting.catalog, early, { onEvent }).catch(

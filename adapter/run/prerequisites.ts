@@ -7,7 +7,7 @@ import type { LoadedProject } from '../project/load';
 import { catalogName, isEphemeral } from '../project/nodes';
 import type { Node } from '../project/nodes';
 import { wholeName } from '../resources/names';
-import type { Declaration } from '../resources/declare';
+import type { DeclaredNode } from '../resources/declare';
 
 /**
  * What must be done before what. That goes by the compiled SQL as well as by `ref`, since a `source()` or a plain
@@ -23,7 +23,7 @@ export class Prerequisites {
 
   constructor(
     private readonly project: LoadedProject,
-    private readonly declarations: ReadonlyMap<Node, Declaration>,
+    private readonly declarations: ReadonlyMap<Node, DeclaredNode>,
   ) {
     for (const node of [...project.graph.ofType('seed'), ...project.graph.ofType('model')]) {
       if (isEphemeral(node)) continue;

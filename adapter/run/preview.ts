@@ -10,7 +10,7 @@ import { Rollout, isBuilt } from './rollout';
 import { Runner } from './runner';
 
 /** A dbt project as `headwater plan` and `headwater apply` need it. */
-export interface Preview extends DesiredState {
+export interface DeclaredModels extends DesiredState {
   readonly notes: readonly Note[];
   /** What `finish` will do after the plan's steps. Each is a change, though not a step. */
   readonly pending: readonly string[];
@@ -18,7 +18,7 @@ export interface Preview extends DesiredState {
 }
 
 /** Only reads. Throws if any selected node has an error. */
-export function preview(rollout: Rollout, session: Session): Preview {
+export function preview(rollout: Rollout, session: Session): DeclaredModels {
   const { graph } = rollout.project;
   const { declarations, errors } = rollout.gather(new Set(rollout.nodes));
   if (errors.size > 0) throw new ProjectError([...errors.values()].map(({ message }) => message));

@@ -12,7 +12,7 @@ import { catalogName, isEphemeral } from '../project/nodes';
 import type { Model, Node } from '../project/nodes';
 import { hasContract } from '../resources/contract';
 import { declareNode, storesFailures } from '../resources/declare';
-import type { Buildable, Declaration } from '../resources/declare';
+import type { Buildable, DeclaredNode } from '../resources/declare';
 import { buildConfigOf, clusterFor } from '../resources/model-config';
 import { contractBreakers, enforceContract } from './contracts';
 import { clusterStatement } from './data-test';
@@ -25,11 +25,11 @@ import { rowChangesOf, seedOf } from './seed-rows';
 
 /** Nodes that can go to the planner together. */
 export interface Wave {
-  readonly declarations: ReadonlyMap<Node, Declaration>;
+  readonly declarations: ReadonlyMap<Node, DeclaredNode>;
   readonly errors: ReadonlyMap<Node, HeadwaterError>;
 }
 
-export interface Setting {
+export interface RolloutOptions {
   readonly compiler: Compiler;
   readonly database: Database;
   /** As it was before anything ran. */
@@ -46,11 +46,11 @@ export class Rollout {
   readonly nodes: readonly Node[];
   readonly retired: ReadonlySet<Model>;
   readonly prerequisites: Prerequisites;
-  readonly #declarations = new Map<Node, Declaration>();
+  readonly #declarations = new Map<Node, DeclaredNode>();
   readonly #differs = new Map<Node, boolean>();
 
   constructor(
-    readonly setting: Setting,
+    readonly setting: RolloutOptions,
     selected: readonly Node[],
   ) {
     const { graph, invocation } = (this.project = setting.compiler.project);
@@ -67,7 +67,7 @@ export class Rollout {
   }
 
   /** Nothing if the node needs the server, or has an error. Either shows when its turn comes. */
-  declareOffline(node: Buildable): Declaration | undefined {
+  declareOffline(node: Buildable): DeclaredNode | undefined {
     try {
       return this.declare(node, UNREACHABLE);
     } catch (error) {
@@ -76,7 +76,7 @@ export class Rollout {
     }
   }
 
-  declare(node: Buildable, database = this.setting.database): Declaration {
+  declare(node: Buildable, database = this.setting.database): DeclaredNode {
     const declaration =
       this.#declarations.get(node) ?? declareNode(this.setting.compiler, node, readOnly(database));
     this.#declarations.set(node, declaration);
@@ -85,7 +85,7 @@ export class Rollout {
 
   /** As many of the pending nodes as can be built now. One waits for a pending test, or for answers that its inputs would change. */
   gather(pending: ReadonlySet<Node>): Wave {
-    const declarations = new Map<Node, Declaration>();
+    const declarations = new Map<Node, DeclaredNode>();
     const errors = new Map<Node, HeadwaterError>();
     const seen = new Set<Node>();
     const consider = (node: Buildable): void => {
@@ -116,7 +116,7 @@ export class Rollout {
   }
 
   /** The stored failures that read these nodes. They are rebuilt with them, since their tests may have changed too. */
-  storedFailuresOf(nodes: Iterable<Node>): Declaration[] {
+  storedFailuresOf(nodes: Iterable<Node>): DeclaredNode[] {
     const { graph } = this.project;
     return [...new Set([...nodes].flatMap((node) => graph.childrenOf(node)))]
       .filter((child) => child.resourceType === 'test')
@@ -128,8 +128,8 @@ export class Rollout {
 
   /** Of the other nodes the planner learns the names, and the definitions of sources or of those that `isContext` picks. */
   desiredState(
-    selected: readonly Declaration[],
-    isContext = ({ main }: Declaration) => main.kind === 'source',
+    selected: readonly DeclaredNode[],
+    isContext = ({ main }: DeclaredNode) => main.kind === 'source',
   ): DesiredState {
     const { graph, invocation } = this.project;
     const { catalog, allow } = this.setting;
@@ -169,7 +169,7 @@ export class Rollout {
   };
 
   /** Whether it is a seed whose table has the right columns, and other rows than its file. */
-  hasOtherRows(declaration: Declaration): boolean {
+  hasOtherRows(declaration: DeclaredNode): boolean {
     const seed = seedOf(this.project, declaration);
     if (!seed || this.differs(declaration)) return false;
     return this.onClusterOf(declaration.node, (database) => rowChangesOf(database, seed)) !== undefined;
@@ -186,7 +186,7 @@ export class Rollout {
   }
 
   /** Whether an object of the declaration is missing from the server, or has another definition there. */
-  differs({ node, resources }: Declaration): boolean {
+  differs({ node, resources }: DeclaredNode): boolean {
     const differs =
       this.#differs.get(node) ??
       observe(
@@ -201,8 +201,8 @@ export class Rollout {
     return differs;
   }
 
-  #declareAfter(node: Buildable, inputs: readonly Declaration[]): Declaration {
-    const willChange = (input: Declaration): boolean => this.differs(input) || this.hasOtherRows(input);
+  #declareAfter(node: Buildable, inputs: readonly DeclaredNode[]): DeclaredNode {
+    const willChange = (input: DeclaredNode): boolean => this.differs(input) || this.hasOtherRows(input);
     let isSettled: boolean | undefined;
     const declaration = this.declare(node, {
       handTo: (owner) => this.setting.database.handTo?.(owner),

@@ -5,7 +5,7 @@ import { readOnly } from '../database/database';
 import { errorAt, isMistake } from '../problems';
 import type { DataTest, Node, Operation } from '../project/nodes';
 import { storesFailures } from '../resources/declare';
-import type { Declaration } from '../resources/declare';
+import type { DeclaredNode } from '../resources/declare';
 import { applyWave } from './apply-wave';
 import { runDataTest } from './data-test';
 import { checkAhead, knownAhead, refuseAhead } from './look-ahead';
@@ -78,7 +78,7 @@ export class Runner {
     for (const [node, outcome] of await this.#apply(wave)) this.#record(node, outcome, startedAt);
   }
 
-  async #apply(wave: readonly Declaration[]): Promise<ReadonlyMap<Node, Outcome>> {
+  async #apply(wave: readonly DeclaredNode[]): Promise<ReadonlyMap<Node, Outcome>> {
     const { failFast, onEvent, signal } = this.settings;
     const hasSequel = [...this.#pending].filter(isBuilt).length > wave.length;
     const { outcomes, notes } = await applyWave(this.rollout, this.session, wave, {
@@ -125,7 +125,7 @@ export class Runner {
   }
 
   async #storeFailures(tests: readonly DataTest[]): Promise<void> {
-    const views: Declaration[] = [];
+    const views: DeclaredNode[] = [];
     for (const test of tests) await this.#attempt(test, () => void views.push(this.rollout.declare(test)));
     for (const [test, outcome] of await this.#apply(views))
       if (isFailure(outcome)) this.#record(test, outcome);

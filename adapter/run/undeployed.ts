@@ -7,14 +7,14 @@ import type { CatalogObject, Name } from '../../core/model';
 import { valueLists } from '../../core/plan/steps/seed-rows';
 import { queryReferences } from '../../core/sql';
 import { withCtes } from '../compile/ctes';
-import type { Declaration } from '../resources/declare';
+import type { DeclaredNode } from '../resources/declare';
 import { wholeName } from '../resources/names';
 import { isBuilt } from './rollout';
 import type { Rollout } from './rollout';
 
 /** An object that the project declares, and whose live counterpart is missing or would give other rows. */
 export interface Outdated {
-  readonly declaration: Declaration;
+  readonly declaration: DeclaredNode;
   readonly object: CatalogObject;
 }
 

@@ -8,7 +8,7 @@ import { CheckError, type CheckFailure } from './check-error';
 import { describeAll } from './describe-all';
 import { explainAll } from './explain-all';
 import { describeNarrowedExports } from './narrowed-exports';
-import { Outlook } from './outlook';
+import { PlannedRelations } from './outlook';
 import { columnChangesOf, failuresOf, notesOf } from './report';
 import { findOversized } from './size';
 
@@ -44,7 +44,7 @@ export async function checkQueries(
   const { project, scope, plan } = planned;
   if (plan.steps.length === 0) return { replacements: new Map(), columnChanges: [], notes: [] };
   const { affected, catalog } = findAffected(project, planned.catalog, scope, plan, options.staysBehind);
-  const outlook = new Outlook(affected, catalog, options.onServer ?? planned.catalog);
+  const outlook = new PlannedRelations(affected, catalog, options.onServer ?? planned.catalog);
   const oversized = findOversized(plan.steps);
   for (const entry of affected)
     if (oversized.has(formatName(entry.object.name))) outlook.record(entry, { type: 'unknown' });

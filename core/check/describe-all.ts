@@ -7,7 +7,7 @@ import type { Affected } from './affected';
 import { describe, Refusal } from './answers';
 import { compareColumns, type TypedColumn } from './columns';
 import { redefinedByHooks } from './hooks';
-import { type Outcome, type Outlook, queryOf } from './outlook';
+import { type Outcome, type PlannedRelations, queryOf } from './outlook';
 
 /** Relations are described several to a statement, since a round trip costs more than planning a query does. */
 const BATCH_RELATIONS = 25;
@@ -19,7 +19,7 @@ const BORDER = 'next relation';
 /** Learns the columns of all that is affected, or the server's objection. It asks nothing about what cannot have changed. */
 export async function describeAll(
   session: Session,
-  outlook: Outlook,
+  outlook: PlannedRelations,
   steps: readonly Step[],
   onDone: (count: number) => void,
 ): Promise<void> {
@@ -58,7 +58,7 @@ function outcomeOfRefusal({ message, isVerdict }: Refusal): Outcome {
 /** An input that has no outcome yet is in the same batch. */
 function withoutAsking(
   entry: Affected,
-  outlook: Outlook,
+  outlook: PlannedRelations,
   isRedefined: (name: Name) => boolean,
 ): Outcome | undefined {
   const { object, inputs } = entry;
@@ -73,7 +73,7 @@ function withoutAsking(
   return isSame(entry, outlook) ? { type: 'same' } : undefined;
 }
 
-function isSame(entry: Affected, outlook: Outlook): boolean {
+function isSame(entry: Affected, outlook: PlannedRelations): boolean {
   return !entry.isEdited && outlook.affectedInputs(entry).every((input) => outlook.keepsColumns(input));
 }
 
@@ -94,7 +94,7 @@ function after(input: Name, outcome: Outcome): Outcome {
 /** Describes each as it will be and as it is, in one statement. */
 async function describeTogether(
   session: Session,
-  outlook: Outlook,
+  outlook: PlannedRelations,
   batch: readonly Affected[],
 ): Promise<Refusal | undefined> {
   if (batch.length === 0) return undefined;
@@ -144,7 +144,7 @@ function described(
 }
 
 /** A sink writes the columns of its input, which must include those that it names. */
-function followInput({ name, from, output }: Sink, outlook: Outlook): Outcome {
+function followInput({ name, from, output }: Sink, outlook: PlannedRelations): Outcome {
   const input = outlook.find(from);
   const outcome = input && outlook.outcomeOf(input);
   if (outcome?.type === 'refused' || outcome?.type === 'unknown') return after(from, outcome);

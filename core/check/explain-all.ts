@@ -6,7 +6,7 @@ import { type Option, printStatement, quoteIdentifier, quoteName } from '../sql'
 import type { Affected } from './affected';
 import { explain, Refusal } from './answers';
 import type { Substitute } from './common-tables';
-import type { Outlook } from './outlook';
+import type { PlannedRelations } from './outlook';
 import { compareGuarantees, type Fit, guaranteesOf } from './guarantees';
 
 /** An index is refused for these as a materialized view is. For the rest it is more lenient. */
@@ -18,7 +18,7 @@ const UNMAINTAINABLE = /cannot materialize|temporal/i;
  */
 export async function explainAll(
   session: Session,
-  outlook: Outlook,
+  outlook: PlannedRelations,
   onDone: (count: number, total: number) => void,
 ): Promise<Map<Affected, Fit>> {
   const fits = new Map<Affected, Fit>();
@@ -72,7 +72,7 @@ export async function explainAll(
 const NOWHERE = new Refusal('there is no cluster and schema yet in which the server could plan it', false);
 
 /** For each view, a materialized view or else an index that computes it. Those two are their own. */
-function findMaintainers(outlook: Outlook): Map<Affected, Affected> {
+function findMaintainers(outlook: PlannedRelations): Map<Affected, Affected> {
   const maintainers = new Map<Affected, Affected>();
   for (const entry of outlook.affected.toReversed()) {
     const { kind } = entry.object;
@@ -87,7 +87,7 @@ function findMaintainers(outlook: Outlook): Map<Affected, Affected> {
 }
 
 /** The server looks through views, so a live one is no good once a view behind it is edited. */
-function findOutdated(outlook: Outlook): Set<Affected> {
+function findOutdated(outlook: PlannedRelations): Set<Affected> {
   const outdated = new Set<Affected>();
   for (const entry of outlook.affected) {
     const isView = entry.object.kind === 'view' || entry.live?.kind === 'view';
@@ -99,7 +99,7 @@ function findOutdated(outlook: Outlook): Set<Affected> {
 
 function definitionToExplain(
   entry: Affected,
-  outlook: Outlook,
+  outlook: PlannedRelations,
 ): (Substitute & { outputs: readonly string[] }) | undefined {
   const { object } = entry;
   const outcome = outlook.outcomeOf(entry);

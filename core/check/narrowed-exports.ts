@@ -4,13 +4,13 @@ import { type Export, sameName, sameReference } from '../model';
 import { quoteName } from '../sql';
 import { describe, Refusal } from './answers';
 import { compareColumns } from './columns';
-import type { Outlook } from './outlook';
+import type { PlannedRelations } from './outlook';
 
 /**
  * The columns of a new export are the upstream's to tell. But one that only excludes more columns, or reads more of them
  * as text, has those of its predecessor otherwise, since a successor leaves out what the upstream has gained.
  */
-export async function describeNarrowedExports(session: Session, outlook: Outlook): Promise<void> {
+export async function describeNarrowedExports(session: Session, outlook: PlannedRelations): Promise<void> {
   for (const entry of outlook.affected) {
     const { object, live } = entry;
     if (object.kind !== 'export' || live?.kind !== 'export') continue;

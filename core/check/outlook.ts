@@ -28,7 +28,7 @@ export interface Question {
 }
 
 /** The relations as they will be once the plan has run, as far as the check has come. */
-export class Outlook {
+export class PlannedRelations {
   /** Items whose columns are known, with why the server could not say whether it can maintain them. */
   readonly unexplained = new Map<Affected, string>();
   readonly #affected: ReadonlyMap<string, Affected>;

@@ -5,10 +5,10 @@ import { serverKind } from '../plan/server-kind';
 import type { Affected } from './affected';
 import { type CheckFailure, excerptAt, renderExcerpt } from './check-error';
 import type { Fit } from './guarantees';
-import type { Outlook } from './outlook';
+import type { PlannedRelations } from './outlook';
 import { findPosition } from './position';
 
-export function failuresOf(outlook: Outlook, scope: Scope): CheckFailure[] {
+export function failuresOf(outlook: PlannedRelations, scope: Scope): CheckFailure[] {
   return outlook.affected.flatMap((entry) => {
     const outcome = outlook.outcomeOf(entry);
     return outcome?.type === 'refused' && !entry.mayStayBehind
@@ -17,7 +17,7 @@ export function failuresOf(outlook: Outlook, scope: Scope): CheckFailure[] {
   });
 }
 
-function failureOf(entry: Affected, said: string, outlook: Outlook, scope: Scope): CheckFailure {
+function failureOf(entry: Affected, said: string, outlook: PlannedRelations, scope: Scope): CheckFailure {
   const { object, written, isEdited } = entry;
   const changedInputs = (reader: Affected): Affected[] =>
     outlook.affectedInputs(reader).filter((input) => !outlook.keepsColumns(input));
@@ -52,7 +52,7 @@ function failureOf(entry: Affected, said: string, outlook: Outlook, scope: Scope
   return { name: object.name, causes, message: lines.join('\n') };
 }
 
-export function notesOf(outlook: Outlook): Note[] {
+export function notesOf(outlook: PlannedRelations): Note[] {
   return outlook.affected.flatMap((entry): Note | [] => {
     const outcome = outlook.outcomeOf(entry);
     const object = formatName(entry.object.name);
@@ -66,7 +66,7 @@ export function notesOf(outlook: Outlook): Note[] {
   });
 }
 
-export function columnChangesOf(outlook: Outlook, fits: ReadonlyMap<Affected, Fit>): ColumnChange[] {
+export function columnChangesOf(outlook: PlannedRelations, fits: ReadonlyMap<Affected, Fit>): ColumnChange[] {
   return outlook.affected.flatMap((entry) => {
     const outcome = outlook.outcomeOf(entry);
     const fit = fits.get(entry);

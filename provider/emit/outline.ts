@@ -17,7 +17,7 @@ import {
 import { rankOf } from '../../core/plan/order';
 import { printName, quoteName } from '../../core/sql';
 import { idOf } from '../plugin/ids';
-import { type Declaration, descriptionOf, formatProblem, type ResourceDescription } from '../schema';
+import { type DeclaredResources, descriptionOf, formatProblem, type ResourceDescription } from '../schema';
 import type { Finder } from '../schema/lookup';
 import type { Plain } from '../schema/values';
 import { statedAttributes } from './attributes';
@@ -25,7 +25,7 @@ import { statedAttributes } from './attributes';
 /** One Terraform resource that is to be written, in HCL or as a construct. */
 export interface Entry {
   readonly description: ResourceDescription;
-  readonly declaration: Declaration;
+  readonly declaration: DeclaredResources;
   /** No other entry of its type has it. */
   readonly label: string;
   /** Only what needs saying. Every block is in a list. */
@@ -34,7 +34,11 @@ export interface Entry {
   readonly importId?: string;
 }
 
-export function entryOf(description: ResourceDescription, declaration: Declaration, label: string): Entry {
+export function entryOf(
+  description: ResourceDescription,
+  declaration: DeclaredResources,
+  label: string,
+): Entry {
   const { block } = description;
   const [main, ...parts] = declaration;
   const isBare = main.kind === 'source' && main.syntax === 'tables' && parts.length === 0;

@@ -4,7 +4,7 @@ import { mapValues } from '../schema/values';
 import { upsert } from './change';
 import { claimOf } from './claims';
 import { withComputed } from './computed';
-import type { Context } from './context';
+import type { ResourceContext } from './context';
 import { declare, type StackType, twinOf } from './declarations';
 import type { Planned } from './plan-change';
 import { noteWarnings } from './preview';
@@ -15,7 +15,11 @@ interface States {
   readonly config: Values;
 }
 
-export async function applyUpsert(stackType: StackType, states: States, context: Context): Promise<Planned> {
+export async function applyUpsert(
+  stackType: StackType,
+  states: States,
+  context: ResourceContext,
+): Promise<Planned> {
   const { type } = stackType;
   const { connection, renames } = context;
   const { prior, planned } = states;

@@ -14,7 +14,7 @@ import {
   type Scope,
 } from '../../core';
 import { canRename } from '../../core/plan/kinds/renaming';
-import type { Declaration, ResourceDescription, Values } from '../schema';
+import type { DeclaredResources, ResourceDescription, Values } from '../schema';
 import { declare, declareState, identityOf, type StackType, twinOf } from './declarations';
 import type { Renames } from './renames';
 
@@ -29,7 +29,7 @@ export interface Change {
 }
 
 export interface Upsert extends Change {
-  readonly resources: Declaration;
+  readonly resources: DeclaredResources;
   /** Exports that the resource no longer declares. They stay as they are. */
   readonly released: readonly Name[];
   /** It stands for other objects than the state says, even if the server has nothing to do. */
@@ -61,19 +61,19 @@ export function scopeOf({ drop, rotate, force }: Change, declared: Scope['declar
 }
 
 /** Drops nothing if the name has passed to an object that this type cannot stand for. */
-export function removal(type: ResourceDescription, [main]: Declaration, catalog: Catalog): Change {
+export function removal(type: ResourceDescription, [main]: DeclaredResources, catalog: Catalog): Change {
   const live = observe({ resources: [main] }, catalog)[0]?.live;
   const isAnother = live !== undefined && live.kind !== 'unreadable' && !type.accepts(live);
   return { resources: [], drop: isAnother ? [] : [main], rotate: [], addsExport: false };
 }
 
 /** An omitted comment is left alone, unless the state has one: then omitting it is how it is removed. */
-export function declareNext(stackType: StackType, prior: Values | null, next: Values): Declaration {
+export function declareNext(stackType: StackType, prior: Values | null, next: Values): DeclaredResources {
   return declare(stackType, prior?.comment && next.comment === null ? { ...next, comment: '' } : next);
 }
 
 /** The change that only sees to it that the objects are as declared. */
-export function keeping(resources: Declaration): Upsert {
+export function keeping(resources: DeclaredResources): Upsert {
   return { resources, drop: [], rotate: [], addsExport: false, released: [], redeclared: false };
 }
 
@@ -132,8 +132,8 @@ function secretsDiffer({ block }: ResourceDescription, prior: Values | null, nex
 }
 
 function partChanges(
-  [former, ...formerParts]: Declaration,
-  [main, ...parts]: Declaration,
+  [former, ...formerParts]: DeclaredResources,
+  [main, ...parts]: DeclaredResources,
   catalog: Catalog,
 ): Pick<Upsert, 'drop' | 'released' | 'redeclared'> {
   // A source of all tables has whichever exports it has, listed in the state or not.
@@ -153,7 +153,7 @@ function partChanges(
 }
 
 /** The primary export of an old Kafka or counter source shares its name, and so its rename. */
-function renamed([, ...parts]: Declaration, main: CatalogObject, renamedFrom: Name): Declaration {
+function renamed([, ...parts]: DeclaredResources, main: CatalogObject, renamedFrom: Name): DeclaredResources {
   return [
     { ...main, renamedFrom },
     ...parts.map((part) =>

@@ -2,7 +2,7 @@ import { addressOf, formatName, isObject, sameName } from '../../core';
 import { holdsUnknown, UNKNOWN, type Values } from '../schema';
 import { upsert } from './change';
 import { type Claim, claimOf } from './claims';
-import type { Context } from './context';
+import type { ResourceContext } from './context';
 import { declareState, type StackType, twinOf } from './declarations';
 import { warning } from './diagnostics';
 import type { Planned } from './plan-change';
@@ -15,7 +15,7 @@ export async function claimNames(
   stackType: StackType,
   prior: Values | null,
   config: Values,
-  context: Context,
+  context: ResourceContext,
 ): Promise<void> {
   const { claims, connection, renames } = context;
   const [from, to] = [prior, config].map(

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Catalog } from '../../core';
 import {
-  type Declaration,
+  type DeclaredResources,
   mapAttributes,
   type ResourceDescription,
   UNKNOWN,
@@ -10,16 +10,16 @@ import {
 } from '../schema';
 import { findOption, textOf } from '../schema/options';
 import { mapValues } from '../schema/values';
-import type { Context } from './context';
+import type { ResourceContext } from './context';
 import type { Twin } from './declarations';
 import { idOf } from './ids';
 
 const NAME_ATTRIBUTES = ['name', 'schema_name', 'database_name'];
 
 /** What the plan knows of a change that is going to happen. */
-export interface Outlook {
+export interface PlannedChange {
   /** Absent while some of the configuration is unknown. */
-  readonly declaration?: Declaration;
+  readonly declaration?: DeclaredResources;
   readonly sendsSql: boolean;
 }
 
@@ -28,7 +28,7 @@ export function plannedValues(
   type: ResourceDescription,
   prior: Values | null,
   config: Values,
-  outlook: Outlook,
+  outlook: PlannedChange,
 ): Values {
   const { attributes } = type.block;
   const given = mapAttributes(type.block, withDefaults(type.block, config), ({ writeOnly }, value) =>
@@ -61,7 +61,7 @@ export async function withComputed(
   values: Values,
   { object, definition }: Twin,
   catalog: Catalog,
-  { connection, region, catalogIds }: Context,
+  { connection, region, catalogIds }: ResourceContext,
 ): Promise<Values> {
   const live: Values = {
     ...(definition && type.fromModel(definition)),

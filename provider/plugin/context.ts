@@ -12,7 +12,7 @@ import { Renames } from './renames';
 export type ResolveTarget = (settings: ProviderSettings) => Promise<Target>;
 
 /** What all resources of one configured provider share, for the one plan or apply that this process serves. */
-export interface Context extends Declared {
+export interface ResourceContext extends Declared {
   readonly region: string;
   readonly allow: readonly string[];
   readonly connection: Connection;
@@ -24,7 +24,7 @@ export interface Context extends Declared {
   readonly catalogIds: Map<string, string>;
 }
 
-export function createContext(settings: ProviderSettings, resolveTarget: ResolveTarget): Context {
+export function createContext(settings: ProviderSettings, resolveTarget: ResolveTarget): ResourceContext {
   const connection = new Connection(() => resolveTarget(settings), settings.timeout);
   const names = declaredBy(settings);
   const allow = [...(settings.allow ?? []), ...splitConsent(process.env.HEADWATER_ALLOW)];
@@ -41,7 +41,7 @@ export function createContext(settings: ProviderSettings, resolveTarget: Resolve
   };
 }
 
-export function required(context: Context | undefined): Context {
+export function required(context: ResourceContext | undefined): ResourceContext {
   if (context) return context;
   throw new HeadwaterError(
     'The provider block has values that are not known yet.\nApply what they come from first, with -target.',

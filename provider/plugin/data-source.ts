@@ -1,13 +1,13 @@
 import type { DataSourceDescription, Values } from '../schema';
 import { mapValues } from '../schema/values';
-import type { Context } from './context';
+import type { ResourceContext } from './context';
 import { splitId } from './ids';
 import { checkRegion } from './region';
 
 export async function readDataSource(
   type: DataSourceDescription,
   config: Values,
-  context: Context,
+  context: ResourceContext,
 ): Promise<Values> {
   const { region, connection, catalogIds } = context;
   checkRegion(config.region, region);

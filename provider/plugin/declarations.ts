@@ -8,7 +8,7 @@ import {
   type Resource,
   settingKey,
 } from '../../core';
-import { type Declaration, mapAttributes, type ResourceDescription, type Values } from '../schema';
+import { type DeclaredResources, mapAttributes, type ResourceDescription, type Values } from '../schema';
 import type { Declared } from '../schema/provider-block';
 
 /** A resource type in one stack, which may declare a source's tables in other resources. */
@@ -21,12 +21,12 @@ export function identityOf(resource: Resource): string {
   return isSetting(resource) ? settingKey(resource) : `${resource.kind} ${keyOf(resource)}`;
 }
 
-export function declare({ type, exportsOf }: StackType, values: Values): Declaration {
+export function declare({ type, exportsOf }: StackType, values: Values): DeclaredResources {
   return type.toModel(values, { exportsOf });
 }
 
 /** What a state declares. Secret values are no part of it: they cannot be compared, and the state may not have them. */
-export function declareState(stackType: StackType, state: Values): Declaration {
+export function declareState(stackType: StackType, state: Values): DeclaredResources {
   const withheld = mapAttributes(
     stackType.type.block,
     state,
@@ -42,7 +42,7 @@ export interface Twin {
   /** Absent for a setting. */
   readonly object?: LiveObject;
   /** Absent where its stored SQL cannot be read. */
-  readonly definition?: Declaration;
+  readonly definition?: DeclaredResources;
   /** It is as declared, and so are all its parts. */
   readonly equal: boolean;
 }
@@ -50,7 +50,7 @@ export interface Twin {
 /** Nothing if it is gone, or if its name now belongs to something that this type cannot stand for. */
 export function twinOf(
   type: ResourceDescription,
-  declaration: Declaration,
+  declaration: DeclaredResources,
   catalog: Catalog,
 ): Twin | undefined {
   const observed = observe({ resources: declaration }, catalog);

@@ -4,7 +4,7 @@ import type { Values } from '../schema';
 import { keeping, removal } from './change';
 import { claimOf } from './claims';
 import { requireConsent } from './consent';
-import type { Context } from './context';
+import type { ResourceContext } from './context';
 import { declareState, type StackType, twinOf } from './declarations';
 import { warning } from './diagnostics';
 import type { Intent } from './intent';
@@ -16,7 +16,7 @@ const GONE: Planned = { state: null, diagnostics: [] };
 export async function planDestroy(
   stackType: StackType,
   prior: Values,
-  context: Context | undefined,
+  context: ResourceContext | undefined,
 ): Promise<Planned> {
   if (!context) return GONE;
   const { type } = stackType;
@@ -50,7 +50,7 @@ export async function applyDestroy(
   stackType: StackType,
   prior: Values,
   intent: Intent,
-  context: Context,
+  context: ResourceContext,
 ): Promise<Planned> {
   if (intent.keepsObject) return GONE;
   const { type } = stackType;

@@ -9,8 +9,8 @@ import {
   sameName,
 } from '../../core';
 import { parseName } from '../../core/sql';
-import { type Declaration, declarationOf, type ResourceDescription, type Values } from '../schema';
-import type { Context } from './context';
+import { type DeclaredResources, declarationOf, type ResourceDescription, type Values } from '../schema';
+import type { ResourceContext } from './context';
 import { identifies, idOf, splitId } from './ids';
 import { checkRegion } from './region';
 
@@ -27,7 +27,7 @@ const EXAMPLES: readonly (readonly [RegExp, string])[] = [
 export async function importState(
   type: ResourceDescription,
   written: string,
-  context: Context,
+  context: ResourceContext,
 ): Promise<Values> {
   const { region = context.region, id } = splitId(written);
   checkRegion(region, context.region);
@@ -48,7 +48,7 @@ export function findByState(
   type: ResourceDescription,
   state: Values,
   catalog: Catalog,
-): Declaration | undefined {
+): DeclaredResources | undefined {
   const name = [state.database_name, state.schema_name, state.name].filter(
     (part) => typeof part === 'string',
   );
@@ -56,7 +56,7 @@ export function findByState(
   return findObject(type, catalog, (object) => sameName(object.name, name)) ?? findById(type, id, catalog);
 }
 
-function findById(type: ResourceDescription, id: string, catalog: Catalog): Declaration | undefined {
+function findById(type: ResourceDescription, id: string, catalog: Catalog): DeclaredResources | undefined {
   const setting = catalog.settings.find((live) => type.accepts(live) && identifies(id, live, catalog));
   return setting ? [setting] : findObject(type, catalog, (object) => object.id === id);
 }
@@ -65,7 +65,7 @@ function findObject(
   type: ResourceDescription,
   catalog: Catalog,
   matches: (object: LiveObject) => boolean,
-): Declaration | undefined {
+): DeclaredResources | undefined {
   const found = catalog.objects.filter(matches);
   const readable = found.filter((object) => object.kind !== 'unreadable');
   const direct = readable.find((object) => type.accepts(object));

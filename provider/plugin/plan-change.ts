@@ -6,7 +6,7 @@ import { claimNames, withUpdate } from './claim-names';
 import { claimOf } from './claims';
 import { plannedValues } from './computed';
 import { requireConsent } from './consent';
-import type { Context } from './context';
+import type { ResourceContext } from './context';
 import { declareState, type StackType, twinOf } from './declarations';
 import { warning } from './diagnostics';
 import type { Intent } from './intent';
@@ -37,7 +37,7 @@ export async function planUpsert(
   stackType: StackType,
   prior: Values | null,
   config: Values,
-  context: Context | undefined,
+  context: ResourceContext | undefined,
 ): Promise<Planned> {
   if (context) {
     checkRegion(config.region, context.region);
@@ -57,7 +57,7 @@ async function planKnown(
   stackType: StackType,
   prior: Values | null,
   config: Values,
-  context: Context,
+  context: ResourceContext,
 ): Promise<Planned> {
   const { type } = stackType;
   const declaration = declareNext(stackType, prior, config);

@@ -15,8 +15,8 @@ import { withChecked } from '../../core/check/checked-plan';
 import { reachable } from '../../core/collections';
 import { queryReferences } from '../../core/sql';
 import { type Change, scopeOf } from './change';
-import type { Context } from './context';
-import { type Preview, preview } from './preview';
+import type { ResourceContext } from './context';
+import { type PlanOutcome, preview } from './preview';
 
 const DEPENDS_ON =
   'If another resource changes what this reads in the same run, name that one in depends_on.';
@@ -40,7 +40,7 @@ export class PlannedItems {
   }
 
   /** The plan of a change once the server has checked it. Throws what the server would refuse. */
-  async check(change: Change, first: Plan, catalog: Catalog, context: Context): Promise<Preview> {
+  async check(change: Change, first: Plan, catalog: Catalog, context: ResourceContext): Promise<PlanOutcome> {
     const names = change.resources.filter(isObject).map(({ name }) => name);
     for (const part of names.map(lastPart))
       this.#changes.set(part, (this.#changes.get(part) ?? new Set<Change>()).add(change));

@@ -19,19 +19,19 @@ import {
 import { reachable } from '../../core/collections';
 import { columnEntries } from '../../core/plan/render/columns';
 import { type Change, scopeOf } from './change';
-import type { Context } from './context';
+import type { ResourceContext } from './context';
 import { warning } from './diagnostics';
 import type { Diagnostic } from './protocol/messages';
 
 /** The plan of one resource's change, or why there is none until other resources have been applied. */
-export type Preview = Plan | HeadwaterError;
+export type PlanOutcome = Plan | HeadwaterError;
 
 export function preview(
   change: Change,
   catalog: Catalog,
-  { declared }: Context,
+  { declared }: ResourceContext,
   findings?: Findings,
-): Preview {
+): PlanOutcome {
   const readers = change.drop.flatMap((resource) => readersOf(resource, catalog));
   const scope = { ...scopeOf(change, declared), drop: [...change.drop, ...readers], assumeInputs: true };
   try {

@@ -8,7 +8,7 @@ import {
 } from '../schema';
 import { applyUpsert } from './apply-change';
 import { CLOUD_DATA_SOURCE_SCHEMAS, CLOUD_RESOURCE_SCHEMAS } from './cloud-types';
-import { type Context, createContext, required, type ResolveTarget } from './context';
+import { type ResourceContext, createContext, required, type ResolveTarget } from './context';
 import { readDataSource } from './data-source';
 import type { StackType } from './declarations';
 import { applyDestroy, planDestroy } from './destroy';
@@ -31,7 +31,7 @@ const TOLERANT = { legacyTypeSystem: true };
 
 /** Terraform's calls, each decoded and handed to the one lifecycle that all resource types share. */
 export function createProvider(resolveTarget: ResolveTarget): Handlers {
-  let context: Context | undefined;
+  let context: ResourceContext | undefined;
 
   const resourceType = (name: string): StackType & { block: Block } => {
     const type = typeNamed(RESOURCE_TYPES, name);

@@ -4,13 +4,17 @@ import type { Block, Value, Values } from '../schema';
 import { mapValues } from '../schema/values';
 import { claimOf } from './claims';
 import { withComputed } from './computed';
-import type { Context } from './context';
+import type { ResourceContext } from './context';
 import { declareState, type StackType, twinOf } from './declarations';
 import { findByState } from './import';
 import { checkRegion } from './region';
 
 /** The state as the catalog has it now, or `null` if the object is gone. */
-export async function refresh(stackType: StackType, state: Values, context: Context): Promise<Values | null> {
+export async function refresh(
+  stackType: StackType,
+  state: Values,
+  context: ResourceContext,
+): Promise<Values | null> {
   const { type } = stackType;
   checkRegion(state.region, context.region);
   const claim = claimOf(type, state);

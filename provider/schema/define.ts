@@ -3,7 +3,13 @@ import { HeadwaterError, ProjectError, messageOf } from '../../core/errors';
 import type { Resource } from '../../core/model/resources';
 import { SqlSyntaxError } from '../../core/sql';
 import { blockOf } from './block';
-import type { Declaration, Description, ModelContext, ResourceDescription, Values } from './description';
+import type {
+  DeclaredResources,
+  Description,
+  ModelContext,
+  ResourceDescription,
+  Values,
+} from './description';
 import { type Strict, computed, inferred, text, unreadable } from './fields';
 import type { Rule } from './rules';
 import { holdsUnknown, parse, problemsOf } from './validate';
@@ -73,10 +79,10 @@ export function resource<Shape extends z.ZodRawShape, Kind extends Resource['kin
     (account.accepts?.(candidate as Extract<Resource, { kind: Kind }>) ?? true);
 
   /** Returns what is wrong where the mapping finds fault, as with SQL that does not parse. */
-  const declare = (values: Values, context: ModelContext): Declaration | string => {
+  const declare = (values: Values, context: ModelContext): DeclaredResources | string => {
     const attributes = parse(shape, block, values, context.origin ?? type);
     try {
-      const declared: Resource | Declaration = account.toModel(attributes, context);
+      const declared: Resource | DeclaredResources = account.toModel(attributes, context);
       return 'kind' in declared ? [declared] : declared;
     } catch (error) {
       if (error instanceof HeadwaterError || error instanceof SqlSyntaxError) return messageOf(error);

@@ -89,16 +89,16 @@ export interface ModelContext {
 export type Query = (sql: string, params?: unknown[]) => Promise<readonly Record<string, unknown>[]>;
 
 /** A resource of the model, and then its parts: the exports of a legacy source, or a table's column comments. */
-export type Declaration = readonly [Resource, ...Resource[]];
+export type DeclaredResources = readonly [Resource, ...Resource[]];
 
 export interface ResourceDescription<Shape extends z.ZodType = z.ZodType> extends Description<Shape> {
   readonly kind: Resource['kind'];
   /** What known values declare. Throws a `ProjectError` if they are invalid. */
-  toModel(values: Values, context?: ModelContext): Declaration;
+  toModel(values: Values, context?: ModelContext): DeclaredResources;
   /** Whether a resource of this type can stand for it, in whichever form it is live. */
   accepts(resource: Resource): boolean;
   /** The inverse of `toModel`. `id`, `region`, details and unreadable attributes are null, or their default. */
-  fromModel(declaration: Declaration): Values;
+  fromModel(declaration: DeclaredResources): Values;
   /** Computed attributes that the model does not hold, such as a tunnel's public keys, by catalog id. */
   readonly details?: (query: Query, id: string) => Promise<Values>;
 }

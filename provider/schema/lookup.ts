@@ -8,7 +8,7 @@ import {
   item,
 } from '../../core/model';
 import type { Ingestion } from '../../core/sql';
-import type { Declaration, ResourceDescription } from './description';
+import type { DeclaredResources, ResourceDescription } from './description';
 import * as kinds from './kinds';
 
 export const RESOURCES: readonly ResourceDescription[] = Object.values(kinds);
@@ -58,7 +58,7 @@ function sqlKindOf(live: CatalogObject | Unreadable): string {
 }
 
 /** Something live, with the parts that the same Terraform resource declares. */
-export function declarationOf(live: Resource, catalog: Catalog): Declaration {
+export function declarationOf(live: Resource, catalog: Catalog): DeclaredResources {
   if (live.kind === 'source')
     return [live, ...catalog.exportsOf(live.name).filter(({ form }) => form !== 'table')];
   if (live.kind !== 'table') return [live];

@@ -4,7 +4,7 @@ import { z } from 'zod';
 import type { Catalog } from '../../core';
 import { decodeText } from '../../core/text';
 import { twinOf } from '../plugin/declarations';
-import type { Declaration, ResourceDescription, Values } from '../schema';
+import type { DeclaredResources, ResourceDescription, Values } from '../schema';
 import { itemsOf, labelsOf, parseHcl, valueOf } from './hcl-tree';
 import { readJson } from './run';
 import { configurationFiles } from './workspace';
@@ -78,7 +78,7 @@ export function comparedAmong(ignored: Ignored, { block }: ResourceDescription):
 export function liveValues(
   attributes: readonly string[],
   description: ResourceDescription,
-  declaration: Declaration,
+  declaration: DeclaredResources,
   catalog: Catalog,
 ): Values {
   const definition = attributes.length > 0 && twinOf(description, declaration, catalog)?.definition;

@@ -2,9 +2,9 @@ import type { Node } from './outline';
 import type { Facts, RangeColumn } from './rows';
 
 /** What the names in one part of a query stand for. */
-export interface Context {
+export interface QueryScope {
   readonly relation: (id: string) => Facts;
-  readonly subquery: (nodes: readonly Node[], context: Context) => Facts;
+  readonly subquery: (nodes: readonly Node[], context: QueryScope) => Facts;
   readonly ctes: ReadonlyMap<string, Facts>;
   /** The `FROM` lists that are in sight, innermost first. */
   readonly ranges: readonly (readonly RangeColumn[])[];

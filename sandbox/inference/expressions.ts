@@ -8,7 +8,7 @@ import {
   type Term,
 } from '../../core/sql';
 import { asBuiltinType } from '../catalog/types';
-import type { Context } from './context';
+import type { QueryScope } from './context';
 import {
   COLLECTING_AGGREGATES,
   MAY_BE_NULL,
@@ -24,7 +24,7 @@ const UNNAMED = '?column?';
 const LOSSLESS_CASTS = /^(int[248] (int8|text)|uuid text)$/;
 
 /** What is known of an expression's value. */
-export function valueOf(written: readonly Node[], context: Context): Value {
+export function valueOf(written: readonly Node[], context: QueryScope): Value {
   const nodes = unwrapped(written);
   const [first, second] = nodes;
   const values = (parts: readonly Node[][]): Value[] => parts.map((part) => valueOf(part, context));
@@ -40,7 +40,7 @@ export function valueOf(written: readonly Node[], context: Context): Value {
     : opaque(UNNAMED, false);
 }
 
-function termValue(term: Term, context: Context): Value {
+function termValue(term: Term, context: QueryScope): Value {
   const of = (phrase: Phrase): Value => valueOf(outline(phrase), context);
   switch (term.type) {
     case 'literal':
@@ -84,7 +84,7 @@ function termValue(term: Term, context: Context): Value {
   }
 }
 
-function columnValue({ qualifier, column = '' }: ColumnReference, { ranges }: Context): Value {
+function columnValue({ qualifier, column = '' }: ColumnReference, { ranges }: QueryScope): Value {
   const range = qualifier.at(-1);
   for (const columns of ranges) {
     const found = columns.find(
@@ -95,7 +95,7 @@ function columnValue({ qualifier, column = '' }: ColumnReference, { ranges }: Co
   return opaque(column, NILADIC.includes(column));
 }
 
-function callValue(call: Call, context: Context): Value {
+function callValue(call: Call, context: QueryScope): Value {
   const name = call.name.parts.at(-1) ?? '';
   const args = call.args.map((argument) => valueOf(outline(argument), context));
   const suffix = outline(call.suffix ?? []);
@@ -129,7 +129,7 @@ function callValue(call: Call, context: Context): Value {
 }
 
 /** `AND`, `OR`, `NOT`, `IS`, `IN`, `BETWEEN` and `LIKE`. */
-function compound(nodes: readonly Node[], context: Context): Value {
+function compound(nodes: readonly Node[], context: QueryScope): Value {
   const words = nodes.filter(
     (node) => typeof node === 'string' && !['EXISTS', 'ROW'].includes(node),
   ) as string[];
@@ -149,7 +149,7 @@ function compound(nodes: readonly Node[], context: Context): Value {
   return { ...value, name: UNNAMED, nullWith: isStrict ? value.nullWith : [] };
 }
 
-function branches(nodes: readonly Node[], context: Context): Value {
+function branches(nodes: readonly Node[], context: QueryScope): Value {
   const parts = sections(nodes, ['WHEN', 'THEN', 'ELSE'])
     .filter(([, part]) => part.length > 0)
     .map(([word, part]) => ({ word, value: valueOf(part, context) }));

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Context } from './context';
+import type { QueryScope } from './context';
 import { valueOf } from './expressions';
 import { is, outline, split, unwrapped, type Node } from './outline';
 import { equated, isConstant, withNotNull, type Rows, type Value } from './rows';
@@ -7,7 +7,7 @@ import { equated, isConstant, withNotNull, type Rows, type Value } from './rows'
 const TEMPORAL_OPERATORS = ['=', '<', '<=', '>', '>='];
 
 /** The rows that pass a `WHERE`, a `HAVING` or the `ON` of an inner join. */
-export function filtered(rows: Rows, condition: readonly Node[], context: Context): Rows {
+export function filtered(rows: Rows, condition: readonly Node[], context: QueryScope): Rows {
   return conjuncts(condition).reduce(
     (left, predicate) => passing(left, predicate, { ...context, ranges: [left.columns, ...context.ranges] }),
     rows,
@@ -25,7 +25,7 @@ function conjuncts(condition: readonly Node[]): (readonly Node[])[] {
   return split(nodes, 'AND').flatMap(conjuncts);
 }
 
-function passing(rows: Rows, predicate: readonly Node[], context: Context): Rows {
+function passing(rows: Rows, predicate: readonly Node[], context: QueryScope): Rows {
   const value = valueOf(predicate, context);
   const operands = comparedIn(predicate).map((operand) => valueOf(operand, context));
   const temporal = operands.filter(({ isTemporal }) => isTemporal);

@@ -1,5 +1,5 @@
 import type { Call } from '../../core/sql';
-import type { Context } from './context';
+import type { QueryScope } from './context';
 import { filtered } from './filters';
 import { TABLE_FUNCTIONS } from './functions';
 import { is, namesIn, sections, split, type Node } from './outline';
@@ -18,16 +18,16 @@ import {
 const JOIN_WORDS = ['NATURAL', 'CROSS', 'LEFT', 'RIGHT', 'FULL', 'JOIN'];
 const NOTHING: Rows = { columns: [], inputs: [] };
 
-export function fromList(nodes: readonly Node[], context: Context): Rows {
+export function fromList(nodes: readonly Node[], context: QueryScope): Rows {
   return split(nodes).reduce((rows, entry) => product(rows, joined(entry, beside(rows, context))), NOTHING);
 }
 
 /** A lateral subquery or a function sees what comes before it. */
-function beside({ columns }: Rows, context: Context): Context {
+function beside({ columns }: Rows, context: QueryScope): QueryScope {
   return { ...context, ranges: [columns, ...context.ranges] };
 }
 
-function joined(nodes: readonly Node[], context: Context): Rows {
+function joined(nodes: readonly Node[], context: QueryScope): Rows {
   let rows = NOTHING;
   let words: string[] = [];
   for (const [word, part] of sections(nodes, JOIN_WORDS)) {
@@ -93,7 +93,7 @@ function merged(
   ];
 }
 
-function table(written: readonly Node[], context: Context): Rows {
+function table(written: readonly Node[], context: QueryScope): Rows {
   const clauses = new Map(
     sections(
       written.filter((node) => node !== 'LATERAL'),
@@ -124,7 +124,7 @@ function table(written: readonly Node[], context: Context): Rows {
   return named({ columns, keys: [] }, calls[0]?.name.parts.at(-1));
 }
 
-export function relationFacts(id: string | undefined, name: string, context: Context): Facts {
+export function relationFacts(id: string | undefined, name: string, context: QueryScope): Facts {
   return id === undefined ? (context.ctes.get(name) ?? { columns: [], keys: [] }) : context.relation(id);
 }
 

@@ -1,4 +1,4 @@
-import type { Context } from './context';
+import type { QueryScope } from './context';
 import { valueOf } from './expressions';
 import { relationFacts } from './from';
 import { is, namesIn, sections, split, type Node } from './outline';
@@ -7,7 +7,7 @@ import { emptied, selectFacts } from './select';
 
 const NOTHING: Facts = { columns: [], keys: [] };
 
-export function queryFacts(nodes: readonly Node[], outer: Context): Facts {
+export function queryFacts(nodes: readonly Node[], outer: QueryScope): Facts {
   const { body, context } = afterCtes(nodes, outer);
   const clauses = new Map(sections(body, ['ORDER', 'LIMIT', 'OFFSET', 'FETCH']));
   const facts = combined(clauses.get('') ?? [], context);
@@ -17,7 +17,10 @@ export function queryFacts(nodes: readonly Node[], outer: Context): Facts {
   return limit.sql === '1' ? { ...facts, keys: [[]] } : facts;
 }
 
-function afterCtes(nodes: readonly Node[], outer: Context): { body: readonly Node[]; context: Context } {
+function afterCtes(
+  nodes: readonly Node[],
+  outer: QueryScope,
+): { body: readonly Node[]; context: QueryScope } {
   const ctes = new Map(outer.ctes);
   const context = { ...outer, ctes };
   const [first] = nodes;
@@ -43,7 +46,7 @@ function afterCtes(nodes: readonly Node[], outer: Context): { body: readonly Nod
 }
 
 /** A `UNION` or an `INTERSECT` that removes duplicates is known to give a key, and an `EXCEPT` is not. */
-function combined(nodes: readonly Node[], context: Context): Facts {
+function combined(nodes: readonly Node[], context: QueryScope): Facts {
   const parts = sections(nodes, ['UNION', 'EXCEPT', 'INTERSECT']);
   const operands = parts.map(([, part]) => operand(part[0] === 'ALL' ? part.slice(1) : part, context));
   const [first = NOTHING] = operands;
@@ -60,7 +63,7 @@ function combined(nodes: readonly Node[], context: Context): Facts {
   };
 }
 
-function operand([first, ...rest]: readonly Node[], context: Context): Facts {
+function operand([first, ...rest]: readonly Node[], context: QueryScope): Facts {
   if (first === 'SELECT') return selectFacts(rest, context);
   if (first === 'VALUES') return valuesFacts(rest, context);
   if (is(first, 'relation')) return relationFacts(first.name.id, first.name.parts.at(-1) ?? '', context);
@@ -68,7 +71,7 @@ function operand([first, ...rest]: readonly Node[], context: Context): Facts {
 }
 
 /** Each column of constants that are all different is a key. */
-function valuesFacts(nodes: readonly Node[], context: Context): Facts {
+function valuesFacts(nodes: readonly Node[], context: QueryScope): Facts {
   const rows = nodes
     .filter((node) => is(node, 'brackets'))
     .map((row) => split(row.nodes).map((item) => valueOf(item, context)));

@@ -1,4 +1,4 @@
-import type { Context } from './context';
+import type { QueryScope } from './context';
 import { valueOf } from './expressions';
 import { filtered, isFalse } from './filters';
 import { fromList } from './from';
@@ -17,7 +17,7 @@ import {
 const CLAUSES = ['FROM', 'WHERE', 'GROUP', 'HAVING', 'QUALIFY'];
 
 /** `nodes` are those after the word `SELECT`. */
-export function selectFacts(nodes: readonly Node[], outer: Context): Facts {
+export function selectFacts(nodes: readonly Node[], outer: QueryScope): Facts {
   const clauses = new Map(
     sections(
       nodes.filter((node) => node !== 'BY' && !is(node, 'hints')),
@@ -25,7 +25,7 @@ export function selectFacts(nodes: readonly Node[], outer: Context): Facts {
     ),
   );
   const clause = (word: string): Node[] => clauses.get(word) ?? [];
-  const select: Context['select'] = { isGrouped: clauses.has('GROUP'), found: new Set() };
+  const select: QueryScope['select'] = { isGrouped: clauses.has('GROUP'), found: new Set() };
   const from = filtered(fromList(clause('FROM'), outer), clause('WHERE'), outer);
   const rows = filtered(from, clause('HAVING'), { ...outer, select });
   const context = { ...outer, select, ranges: [rows.columns, ...outer.ranges] };
@@ -62,7 +62,7 @@ export function emptied({ columns }: Facts): Facts {
   return { columns: columns.map((column) => ({ ...column, notNull: true })), keys: [[]] };
 }
 
-function selected(item: readonly Node[], { columns }: Rows, context: Context): readonly Value[] {
+function selected(item: readonly Node[], { columns }: Rows, context: QueryScope): readonly Value[] {
   const [expression = [], [alias] = []] = split(item, 'AS');
   const [first] = expression;
   if (is(first, 'star')) return columns.filter(({ isMerged }) => !isMerged);
@@ -73,7 +73,7 @@ function selected(item: readonly Node[], { columns }: Rows, context: Context): r
 }
 
 /** An entry of `GROUP BY` or `DISTINCT ON`, which may name an output by its position or its alias. */
-function referred(item: readonly Node[], outputs: readonly Value[], context: Context): Value {
+function referred(item: readonly Node[], outputs: readonly Value[], context: QueryScope): Value {
   const [first] = item;
   const named = (columns: readonly RangeColumn[] = []): Value | undefined =>
     is(first, 'column') && first.qualifier.length === 0

@@ -29,7 +29,7 @@ export interface PlanOptions extends ProjectOptions, TargetFlags, Pick<RunOption
   readonly onTarget?: (announcement: string) => void;
 }
 
-export interface Preview {
+export interface ProjectPlan {
   readonly plan: Plan;
   /** Work after the steps that is not DDL. */
   readonly pending: readonly string[];
@@ -41,7 +41,7 @@ export interface Preview {
 export interface ApplyProjectOptions extends PlanOptions, RunOptions {
   readonly saved?: SavedPlan;
   /** Sees the plan before it is checked for consent. */
-  readonly onPlan?: (preview: Preview) => void;
+  readonly onPlan?: (preview: ProjectPlan) => void;
   /** Has the last word on a plan that may run. */
   readonly approve?: () => Promise<boolean>;
 }
@@ -91,7 +91,7 @@ export async function withServer<T>(
 async function preview(
   { chosen, session, declared, scope, allow }: Connected,
   options?: PlanOptions,
-): Promise<Preview> {
+): Promise<ProjectPlan> {
   const { plan } = await planLive(session, declared.project, scope, options);
   return {
     plan: { ...plan, notes: [...plan.notes, ...declared.notes] },
@@ -102,7 +102,7 @@ async function preview(
 }
 
 /** What an apply would do. It sends no DDL. */
-export function planProject(options: PlanOptions): Promise<Preview> {
+export function planProject(options: PlanOptions): Promise<ProjectPlan> {
   return withProject(options, (connected) => preview(connected, options));
 }
 

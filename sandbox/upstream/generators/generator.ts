@@ -5,7 +5,7 @@ import type { Shape } from '../upstream';
 /** A row that enters (1) or leaves (-1) an output. */
 export type Update = readonly [output: string, row: readonly (string | number | null)[], diff: 1 | -1];
 
-export interface Setting {
+export interface GeneratorOptions {
   readonly options: readonly Option[];
   readonly decoding: Decoding;
   readonly tickMs: number;
@@ -18,7 +18,7 @@ export interface LoadGenerator {
   readonly outputs: Readonly<Record<string, Shape>>;
   /** Whether it goes on after offset 0: always, never, or only when given a `TICK INTERVAL`. */
   readonly ticks: 'always' | 'never' | 'on request';
-  readonly at: (offset: number, setting: Setting) => Iterable<Update>;
+  readonly at: (offset: number, setting: GeneratorOptions) => Iterable<Update>;
 }
 
 /** Columns as `name type`, with `?` after those that may be NULL. */

@@ -5,7 +5,7 @@ import { type Build, Context } from '../../context';
 import { isReproducible, runsInCluster, writesOut } from '../../kinds/traits';
 import { entail } from '../../dependents/work';
 import { contentsOf } from './basis';
-import { canSwapCluster, type Survey, whyNoSchemaSwap } from './swappable';
+import { canSwapCluster, type DeployInput, whyNoSchemaSwap } from './swappable';
 
 /** One way to stage the changes. */
 export interface Layout {
@@ -24,14 +24,14 @@ const schemaKey = (item: Name): string => keyOf({ kind: 'schema', name: parentOf
  * the affected schemas. More is copied, or new objects take their names at once, only to spare an interruption
  * or the rebuilding of an old view.
  */
-export function chooseLayout(survey: Survey): Layout {
-  const { catalog } = survey.context;
-  const plain = attempt(survey, [], true);
+export function chooseLayout(input: DeployInput): Layout {
+  const { catalog } = input.context;
+  const plain = attempt(input, [], true);
   const swappable = new Map<string, boolean>();
   const swappableOf = (items: readonly Name[]): Name[] =>
     uniqueBy(items.map(parentOf), formatName).filter((schema) => {
       const key = formatName(schema);
-      if (!swappable.has(key)) swappable.set(key, whyNoSchemaSwap(schema, survey) === undefined);
+      if (!swappable.has(key)) swappable.set(key, whyNoSchemaSwap(schema, input) === undefined);
       return swappable.get(key);
     });
   const affected = plain.builds
@@ -39,39 +39,39 @@ export function chooseLayout(survey: Survey): Layout {
       ({ object, old }) => object.name.length === 3 && (old ?? !catalog.withKey(schemaKey(object.name))),
     )
     .map(({ object }) => object.name);
-  const contained = selfContained(swappableOf(affected), plain, survey);
+  const contained = selfContained(swappableOf(affected), plain, input);
 
   const cost = ({ interrupted, blockers }: Layout): number =>
     [...interrupted.keys()].filter((key) => catalog.withKey(key)).length + blockers.length;
-  let best = contained.length > 0 ? attempt(survey, contained, true) : plain;
+  let best = contained.length > 0 ? attempt(input, contained, true) : plain;
   for (const stagesNew of [true, false]) {
     for (let schemas = contained; cost(best) > 0;) {
-      const layout = attempt(survey, schemas, stagesNew);
+      const layout = attempt(input, schemas, stagesNew);
       if (cost(layout) < cost(best)) best = layout;
-      const wider = uniqueBy([...schemas, ...swappableOf(culprits(layout, survey))], formatName);
+      const wider = uniqueBy([...schemas, ...swappableOf(culprits(layout, input))], formatName);
       if (wider.length === schemas.length) break;
       schemas = wider;
     }
   }
-  for (const schema of uniqueBy(culprits(best, survey).map(parentOf), formatName)) {
-    const obstacle = whyNoSchemaSwap(schema, survey);
+  for (const schema of uniqueBy(culprits(best, input).map(parentOf), formatName)) {
+    const obstacle = whyNoSchemaSwap(schema, input);
     if (obstacle)
-      survey.context.note(
+      input.context.note(
         'schema-not-swapped',
         schema,
         `Swapping this schema whole would spare the renames that the server refuses, but ${obstacle}`,
       );
   }
-  return { ...best, members: new Set([...best.members, ...wholeClusters(best, survey)]) };
+  return { ...best, members: new Set([...best.members, ...wholeClusters(best, input)]) };
 }
 
 function attempt(
-  survey: Survey,
+  input: DeployInput,
   schemas: readonly Name[],
   stagesNew: boolean,
-  leave = survey.staying,
+  leave = input.staying,
 ): Layout {
-  const { changes, project, context, found } = survey;
+  const { changes, project, context, found } = input;
   const { catalog } = context;
   const containers = new Set(schemas.map((name) => keyOf({ kind: 'schema', name })));
   const staying = new Set(leave.map(itemKey));
@@ -97,27 +97,27 @@ function attempt(
     new Context(catalog, { ...context.scope, leave, sides, discardStaged: true }),
   );
   const undisturbed = leave.filter((name) => !interrupted.has(itemKey(name)));
-  if (undisturbed.length < leave.length) return attempt(survey, schemas, stagesNew, undisturbed);
+  if (undisturbed.length < leave.length) return attempt(input, schemas, stagesNew, undisturbed);
   const staged = builds.map(({ object }) => object).filter((object) => staging.has(object));
   return { members: new Set(staged.map(keyOf)), leave, builds, interrupted, blockers: [...blockers.keys()] };
 }
 
 /** The schemas whose unchanged objects have no readers but those that are built anyway. */
-function selfContained(schemas: readonly Name[], plain: Layout, survey: Survey): readonly Name[] {
-  const { catalog } = survey.context;
+function selfContained(schemas: readonly Name[], plain: Layout, input: DeployInput): readonly Name[] {
+  const { catalog } = input.context;
   const keys = new Set(schemas.map((name) => keyOf({ kind: 'schema', name })));
-  const isBuilt = (live: LiveObject): boolean => plain.members.has(keyOf(live)) || survey.found.has(live);
+  const isBuilt = (live: LiveObject): boolean => plain.members.has(keyOf(live)) || input.found.has(live);
   const remaining = schemas.filter((name) =>
     contentsOf({ kind: 'schema', name }, catalog)
       .filter((live) => !isBuilt(live))
       .flatMap((live) => catalog.readersOf(live.name))
       .every((reader) => isBuilt(reader) || keys.has(schemaKey(reader.name))),
   );
-  return remaining.length === schemas.length ? schemas : selfContained(remaining, plain, survey);
+  return remaining.length === schemas.length ? schemas : selfContained(remaining, plain, input);
 }
 
 /** The items whose renames may be what the server refuses. */
-function culprits({ builds, members, interrupted, blockers }: Layout, { context }: Survey): Name[] {
+function culprits({ builds, members, interrupted, blockers }: Layout, { context }: DeployInput): Name[] {
   const blocking = new Set(blockers.map(keyOf));
   return builds
     .filter(
@@ -132,8 +132,8 @@ function culprits({ builds, members, interrupted, blockers }: Layout, { context 
 }
 
 /** A cluster is swapped only if all that it holds is built again anyway, which then hydrates apart from production. */
-function wholeClusters({ builds, members }: Layout, survey: Survey): string[] {
-  const { context, found } = survey;
+function wholeClusters({ builds, members }: Layout, input: DeployInput): string[] {
+  const { context, found } = input;
   const { catalog } = context;
   const byCluster = groupBy(builds, ({ object }) =>
     runsInCluster(object) ? (clusterOf(object) ?? catalog.session.cluster) : [],
@@ -144,6 +144,6 @@ function wholeClusters({ builds, members }: Layout, survey: Survey): string[] {
     const cluster = catalog.find({ namespace: 'cluster', name: [name] });
     const held = cluster ? contentsOf(cluster, catalog).filter((live) => !found.has(live)) : [];
     const isWhole = held.length > 0 && held.every(moves) && incoming.every(({ object }) => moves(object));
-    return cluster && isWhole && canSwapCluster(cluster, survey) ? keyOf(cluster) : [];
+    return cluster && isWhole && canSwapCluster(cluster, input) ? keyOf(cluster) : [];
   });
 }

@@ -92,7 +92,8 @@ function stageOrResume(request: StageRequest, catalog: Catalog): StagePlan {
   };
 
   if (state === 'promoted') {
-    if (!changesSides(survey(request, catalog).changes)) return stageBeside(undefined, request, catalog);
+    if (!changesSides(findDeployChanges(request, catalog).changes))
+      return stageBeside(undefined, request, catalog);
     if (request.supersedes) return afresh();
     throw wrongState(marker);
   }
@@ -111,7 +112,7 @@ function changesSides({ builds, kept }: Changes): boolean {
   );
 }
 
-function survey(
+function findDeployChanges(
   { project, scope }: StageRequest,
   catalog: Catalog,
 ): { aligned: Aligned; changes: Changes; context: Context } {
@@ -155,7 +156,7 @@ function refuseShared({ renames, obsolete }: Aligned, { builds }: Changes): void
 
 function stageBeside(earlier: Marker | undefined, request: StageRequest, catalog: Catalog): StagePlan {
   const { home, allow, waiting } = request;
-  const { aligned, changes, context } = survey(request, catalog);
+  const { aligned, changes, context } = findDeployChanges(request, catalog);
   const keys = new Set(aligned.declarations.filter(declaresObject).map(({ resource }) => keyOf(resource)));
   const isDeclared = (name: Name): boolean =>
     keys.has(itemKey(name)) || context.scope.declared?.(name) === true;

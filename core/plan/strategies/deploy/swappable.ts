@@ -20,7 +20,7 @@ import { replicasOf } from './sides';
 import { isReproducible } from '../../kinds/traits';
 
 /** What a deploy has to go on. */
-export interface Survey {
+export interface DeployInput {
   readonly changes: Changes;
   readonly project: Declared;
   readonly context: Context;
@@ -34,13 +34,13 @@ export interface Survey {
  * A schema can be swapped if it holds only what the project can build again, and our role can make its twin.
  * Otherwise this ends a sentence with the obstacle, and says how to remove it.
  */
-export function whyNoSchemaSwap(name: Name, survey: Survey): string | undefined {
-  return whyNotCopied(name, survey) ?? whyNoTwin(name, survey);
+export function whyNoSchemaSwap(name: Name, input: DeployInput): string | undefined {
+  return whyNotCopied(name, input) ?? whyNoTwin(name, input);
 }
 
 const OWN_SCHEMA = 'Give the models a schema of their own.';
 
-function whyNotCopied(name: Name, { changes, project, context, found }: Survey): string | undefined {
+function whyNotCopied(name: Name, { changes, project, context, found }: DeployInput): string | undefined {
   const { catalog } = context;
   const objects = [...changes.builds.values(), ...changes.kept.values()].map(({ object }) => object);
   const declared = objects.filter(
@@ -62,7 +62,7 @@ function whyNotCopied(name: Name, { changes, project, context, found }: Survey):
   );
 }
 
-function whyNoTwin(name: Name, { changes, context: { catalog } }: Survey): string | undefined {
+function whyNoTwin(name: Name, { changes, context: { catalog } }: DeployInput): string | undefined {
   const { role } = catalog.session;
   const schema = catalog.find({ namespace: 'schema', name });
   // A database is born with its schema `public`.
@@ -83,7 +83,7 @@ function whyNoTwin(name: Name, { changes, context: { catalog } }: Survey): strin
 }
 
 /** A cluster that is changing has no settled form to copy, and a replica that has no size is placed by hand. */
-export function canSwapCluster(cluster: LiveObject, { changes, context: { catalog } }: Survey): boolean {
+export function canSwapCluster(cluster: LiveObject, { changes, context: { catalog } }: DeployInput): boolean {
   if (cluster.kind !== 'cluster' || cluster.resizingTo) return false;
   const isEdited = [...changes.builds.values()].some(
     ({ object }) => object.kind === 'replica' && object.name[0] === cluster.name[0],
