@@ -28,7 +28,7 @@ export async function contentsOf(session: Session) {
   );
   const comments = await session.query(
     `SELECT m.id, m.comment FROM mz_internal.mz_comments m JOIN mz_objects o ON o.id = m.id ${IN_DATABASE}
-     AND m.object_type NOT IN ('database', 'schema', 'cluster', 'role') ORDER BY m.comment`,
+     AND m.object_type NOT IN ('database', 'schema', 'cluster', 'cluster-replica', 'network-policy', 'role') ORDER BY m.comment`,
   );
   // Generated rows depend on the clock.
   const generated = [...objects.values()].some(({ type }) => type === 'load-generator');
