@@ -21,6 +21,8 @@ const MAX_BREAKS = 10;
 /** On a server where others never stop sending DDL, the swap must happen all the same. */
 const MAX_LOOKS = 5;
 
+const SAME_STEPS = 'The server keeps calling for the same steps. Run `headwater plan` to see them.';
+
 /** Rolls back a swap that was planned on a catalog that has changed since. */
 class CatalogChanged extends Error {}
 
@@ -91,20 +93,21 @@ export class Convergence {
   async #runSteps({ steps }: Plan): Promise<boolean> {
     // A caller that has the last word on its transactions looks for itself.
     const swap = this.options.beforeCommit ? undefined : steps.find(({ phase }) => phase === 'swap');
-    const mayLook = this.#looks < MAX_LOOKS && !this.#journal.isGoingInCircles();
+    const isRepeat = this.#journal.isGoingInCircles();
+    const mayLook = this.#looks < MAX_LOOKS && !isRepeat;
     let hasSent = false;
     for (const batch of batches(steps)) {
       checkNotStopped();
       const [first] = batch;
       if (first.action === 'deferred') {
         if (this.#isFirstCut()) return false;
-        throw new HeadwaterError(
-          'The server keeps calling for the same steps. Run `headwater plan` to see them.',
-        );
+        throw new HeadwaterError(SAME_STEPS);
       }
       if (first.action === 'wait' || first.action === 'verify') {
-        if (await this.#pause(batch)) return batch.at(-1) === steps.at(-1);
-        continue;
+        if (!(await this.#pause(batch))) continue;
+        // A successor that never compares equal would be staged and awaited for ever.
+        if (isRepeat && batch.at(-1) !== steps.at(-1)) throw new HeadwaterError(SAME_STEPS);
+        return batch.at(-1) === steps.at(-1);
       }
       // Staging takes time, in which others may have granted, revoked or built on what is about to go.
       const isGuarded = mayLook && batch.some((step) => step === swap);

@@ -110,7 +110,8 @@ export function draft(aligned: Aligned, context: Context): Draft {
     ...work,
     kept: [...changes.kept.values()],
     attacher: new Attacher(settings, work.remembered, context),
-    postHooks: new PostHooks(work.memos, memoNames),
+    // A plan that takes objects as they stand does not know their hooks, which stay due.
+    postHooks: new PostHooks(strategy.continuesCutover || strategy.freesNames ? [] : work.memos, memoNames),
     memoNames,
     transactions: new Transactions(Math.max(0, ...renames.map(({ transaction = 0 }) => transaction))),
     context,

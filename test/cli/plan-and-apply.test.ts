@@ -95,7 +95,8 @@ describe('a cdktf app, with no Terraform', () => {
 
   test('--sql prints a script, with its waits as comments', async () => {
     const { stdout } = await run(shop({ orders: "excludeColumns: ['note']" }), ['plan', '--sql']);
-    expect(stdout.replaceAll('materialize.public.', '').split('\n').slice(3)).toEqual([
+    const lines = stdout.replaceAll('materialize.public.', '').split('\n');
+    expect(lines.slice(lines.findIndex((line) => line.startsWith('CREATE VIEW big')))).toEqual([
       'CREATE VIEW big__hw_next AS SELECT id FROM orders__hw_next WHERE total > 10;',
       '-- wait orders: until its snapshot is complete',
       'BEGIN;',
@@ -106,6 +107,7 @@ describe('a cdktf app, with no Terraform', () => {
       'COMMIT;',
       'DROP VIEW big__hw_old;',
       'DROP TABLE orders__hw_old;',
+      'DROP VIEW orders__hw_memo;',
       '',
     ]);
   });

@@ -63,6 +63,18 @@ describe('privileges are those last set', () => {
     expect(await readers()).toEqual([]);
   });
 
+  test('although a run is killed just after it has created a view again', async () => {
+    const version = (n: number) => `CREATE VIEW base AS SELECT ${n} AS n;
+      CREATE VIEW pay AS WITH b (base) AS (SELECT * FROM base) SELECT base AS n FROM b;`;
+    site = await siteOn(server, version(1));
+    await site.run(
+      'ALTER DEFAULT PRIVILEGES FOR ROLE materialize IN SCHEMA public GRANT SELECT ON TABLES TO bi',
+    );
+    await expect(apply(dyingAt(/^REVOKE .*\.pay FROM/), project(version(2)))).rejects.toThrow(Killed);
+    await apply(site.session, project(version(2)));
+    expect(await readers()).toEqual([]);
+  });
+
   test.each([
     ['is renamed', 'SELECT n FROM base'],
     ['is created again', 'WITH b (base) AS (SELECT * FROM base) SELECT base AS n FROM b'],
@@ -92,6 +104,13 @@ describe('a name is no proof that an object is ours', () => {
     const before = await site.leftovers();
     for (const n of [2, 2, 3]) await apply(site.session, project(PAY(n)), { allow: ['drops-data:*'] });
     expect((await site.leftovers()).sort()).toEqual(before.sort());
+  });
+
+  test('and a source that has rows of its own', async () => {
+    const webhook = (name: string) => `CREATE SOURCE ${name} FROM WEBHOOK BODY FORMAT TEXT;`;
+    site = await siteOn(server, '');
+    await site.run(webhook('hook__hw_next') + webhook('hook'));
+    expect(await site.stepsTo(webhook('hook'))).toEqual([]);
   });
 
   test('where it needs the name, it asks for consent under that name', async () => {

@@ -1,9 +1,10 @@
 // What an open cutover or deploy holds must stay as it is, or there would be no way back.
 import type { LiveObject } from '../../catalog/live';
-import { formatName, sameName } from '../../model';
+import { formatName, type Name, sameName } from '../../model';
 import type { Context } from '../context';
 import { scratchName, scratchRole } from '../scratch';
 import { scratchIn } from './in-transit';
+import { type Memo, parseMemo } from './memo';
 
 const END_THE_CUTOVER = 'End the cutover first, with `headwater migrate cutover --finish` or `--abort`.';
 const END_THE_DEPLOY = 'End that deploy first, with `headwater deploy cleanup`.';
@@ -13,10 +14,15 @@ export function isCutovers(live: LiveObject, { catalog, strategy }: Context): bo
   if (strategy.continuesCutover || scratchRole(live.name) !== 'next' || ('replaces' in live && live.replaces))
     return false;
   // After its swap a cutover's staging names are free again, and an edit may list them too.
-  const listing = scratchIn(catalog).memos.filter(({ memo }) =>
-    memo.names?.some((name) => sameName(name, live.name)),
-  );
-  return listing.length > 0 && listing.every(({ memo }) => memo.isCutover);
+  // Any role's memo counts here, since it can only protect an object. A cutover is often run by an administrator.
+  const listing = scratchIn(catalog)
+    .named.flatMap((view) =>
+      view.kind === 'view' && scratchRole(view.name) === 'memo'
+        ? ((parseMemo(view.query) as Memo | undefined) ?? [])
+        : [],
+    )
+    .filter(({ names }) => Array.isArray(names) && names.some((name: Name) => sameName(live.name, name)));
+  return listing.length > 0 && listing.every(({ isCutover }) => isCutover);
 }
 
 /** `changing` are replaced or dropped, and of those, `inPlace` keep their readers. */

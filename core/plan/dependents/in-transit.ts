@@ -59,11 +59,14 @@ function isVersionOfBase(live: LiveObject, catalog: Catalog): boolean {
   if (!base || live.kind === 'table') return false;
   if (live.kind === 'materialized-view' && sameName(base.name, live.replaces)) return true;
   const isOlder = Number(live.id.slice(1)) < Number(base.id.slice(1));
+  // A successor is dropped unasked, so one whose rows would not come back counts only as the original of an aborted cutover.
+  const isLossy = holdsOwnRows(live) || live.primary !== undefined;
+  const isSuccessor = !isLossy || (isOlder && 'form' in base && base.form === 'table');
   const sharesColumn = live.shape.some(({ name }) => base.shape.some((column) => column.name === name));
   return (
     (FAMILIES[live.kind] ?? live.kind) === (FAMILIES[base.kind] ?? base.kind) &&
     [base.owner, catalog.session.role].includes(live.owner) &&
-    (isOlder || (scratchRole(live.name) === 'next' && !holdsOwnRows(live))) &&
+    (scratchRole(live.name) === 'next' ? isSuccessor : isOlder) &&
     (sharesColumn || live.shape.length === 0 || live.kind === 'source')
   );
 }

@@ -99,6 +99,9 @@ function compareQuery(
 /** The server stores the time of creation wherever a refresh refers to it. */
 export const FROZEN_TIME = /^\s*'?\d+'?\s*::.*mz_timestamp/s;
 
+/** The same time inside a larger expression, such as `date_trunc('day', mz_now()::timestamp)`. */
+const HOLDS_FROZEN_TIME = /\d{12}'?\s*::.*mz_timestamp/s;
+
 /** Puts the declared spelling back in the place of each frozen time that it explains. */
 function thaw(live: readonly Option[], declared: readonly Option[]): Option[] {
   const atCreation = declared.filter(
@@ -109,14 +112,15 @@ function thaw(live: readonly Option[], declared: readonly Option[]): Option[] {
   const alignments = declared.flatMap(({ value }) =>
     value?.type === 'refresh' && value.on === 'interval' ? [value.alignedTo] : [],
   );
+  const isFrozen = (sql: string): boolean => FROZEN_TIME.test(sql) || HOLDS_FROZEN_TIME.test(sql);
   return live.map((option) => {
     const { name, value } = option;
     if (value?.type !== 'refresh') return option;
-    if (value.on === 'time' && FROZEN_TIME.test(value.at)) return atCreation.shift() ?? option;
+    if (value.on === 'time' && isFrozen(value.at)) return atCreation.shift() ?? option;
     if (value.on !== 'interval') return option;
     const alignedTo = alignments.shift();
     const fromCreation = alignedTo === undefined || /mz_now/i.test(alignedTo);
-    return fromCreation && FROZEN_TIME.test(value.alignedTo ?? '')
+    return fromCreation && isFrozen(value.alignedTo ?? '')
       ? { name, value: { ...value, alignedTo } }
       : option;
   });

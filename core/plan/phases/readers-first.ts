@@ -70,7 +70,7 @@ export function moveReadersFirst(
     const renamed = build && !hasGap ? [build, ...indexes] : indexes;
     move(renamed, renameSteps(renamed, input));
 
-    const ownSinks = readers.filter((reader) => reader.kind === 'sink' && !settled.has(reader));
+    const ownSinks = readers.filter((reader) => writesOut(reader) && !settled.has(reader));
     steps.push(
       ...repointSteps(
         sinks.filter((sink) => ownSinks.includes(sink)),

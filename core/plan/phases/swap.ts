@@ -74,10 +74,16 @@ function remember(dropped: readonly Build[], { builds, memoNames, context }: Pha
   }));
   const isUndeclared = ({ old, standing }: Build): unknown =>
     old && (standing ?? old.comment ?? old.owner !== catalog.session.role);
+  const hasDefaultGrants = catalog.outerSettings.some(
+    (each) => each.kind === 'default-privilege' && each.objectType === 'TABLE',
+  );
   const [first] = olds;
   if (
     !first ||
-    !(strategy.home ?? (dropped.some(isUndeclared) || entries.some(({ settings }) => settings.length > 0)))
+    !(
+      strategy.home ??
+      (dropped.some(isUndeclared) || hasDefaultGrants || entries.some(({ settings }) => settings.length > 0))
+    )
   )
     return undefined;
   const causes = [

@@ -77,7 +77,14 @@ export class Attacher {
   }
 
   forKept(object: Desired | LiveObject, live: LiveObject): Step[] {
-    return attachmentSteps(live, live.name, this.#wanted(object, undefined, []), live, this.context.catalog);
+    const { catalog } = this.context;
+    const wanted = this.#wanted(object, undefined, []);
+    // A killed run may have created it again, and not got as far as taking back what default privileges gave it.
+    const revoked =
+      live.kind !== 'unreadable' && this.remembered.has(keyOf(object))
+        ? revocationSteps(live, live.name, wanted, undefined, this.#defaultPrivileges(), catalog)
+        : [];
+    return [...attachmentSteps(live, live.name, wanted, live, catalog), ...revoked];
   }
 
   #wanted(
