@@ -108,6 +108,20 @@ describe.each(Object.keys(ENVIRONMENTS))('a %s environment', (environment) => {
 });
 
 describeWith(['terraform'], 'these environments', () => {
+  test('and a metric sink are imported as HCL with no change', async () => {
+    await sandbox.asSystem('ALTER SYSTEM SET enable_metric_sink = true');
+    await runAll(
+      sandbox,
+      `CREATE DATABASE metrics;
+      CREATE VIEW metrics.public.gauges AS SELECT 'orders' AS metric_name, 'gauge' AS metric_type,
+        '{}'::map[text => text] AS labels, 1::float8 AS value, 'How many' AS help;
+      CREATE METRIC SINK metrics.public.published FROM metrics.public.gauges WITH (PREFIX 'mz_metric_sink_shop_')`,
+    );
+    const { dir, text } = await importTo('hcl', '--only', 'metrics');
+    for (const [, type] of text.matchAll(/^resource "(\w+)"/gm)) typesWritten.add(type);
+    expect((await planOf(dir, sandbox.url, 'hcl')).steps).toEqual([]);
+  });
+
   test('have had every resource type written', () => {
     expect([...typesWritten].sort()).toEqual(RESOURCES.map(({ type }) => type).sort());
   });

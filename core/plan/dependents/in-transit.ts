@@ -62,11 +62,16 @@ function isVersionOfBase(live: LiveObject, catalog: Catalog): boolean {
   // A successor is dropped unasked, so one whose rows would not come back counts only as the original of an aborted cutover.
   const isLossy = holdsOwnRows(live) || live.primary !== undefined;
   const isSuccessor = !isLossy || (isOlder && 'form' in base && base.form === 'table');
+  const isSameExport =
+    live.kind === 'export' &&
+    base.kind === 'export' &&
+    sameName(live.source, base.source) &&
+    sameName(live.reference, base.reference);
   const sharesColumn = live.shape.some(({ name }) => base.shape.some((column) => column.name === name));
   return (
     (FAMILIES[live.kind] ?? live.kind) === (FAMILIES[base.kind] ?? base.kind) &&
     [base.owner, catalog.session.role].includes(live.owner) &&
-    (scratchRole(live.name) === 'next' ? isSuccessor : isOlder) &&
+    (scratchRole(live.name) === 'next' ? isSuccessor : isOlder || isSameExport) &&
     (sharesColumn || live.shape.length === 0 || live.kind === 'source')
   );
 }

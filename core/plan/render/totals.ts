@@ -15,7 +15,9 @@ export function countChanges({ steps }: Pick<Plan, 'steps'>): Record<Outcome, nu
   const counts = { add: 0, change: 0, replace: 0, destroy: 0 };
   const counted = steps.filter((step) => !isScratchStep(step));
   for (const group of groupBy(counted, ({ name }) => name).values()) {
-    const outcomes = group.map(outcomeOf);
+    // A plan that only drops a held predecessor, as the end of a cutover does, replaces nothing.
+    const onlyRetires = group.every(({ action }) => action === 'retire');
+    const outcomes: Outcome[] = onlyRetires ? ['destroy'] : group.map(outcomeOf);
     counts[OUTCOMES.find((outcome) => outcomes.includes(outcome)) ?? 'change']++;
   }
   return counts;
