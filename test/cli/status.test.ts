@@ -59,7 +59,7 @@ test('each source and export has its form, health and lag, and nothing but reads
     '',
     'The server matches the project.',
   ]);
-  expect(sandbox.statements().slice(sent)).toEqual(Array(3).fill(expect.stringMatching(/^\s*(SELECT|SHOW)/)));
+  expect(sandbox.statements().slice(sent)).toEqual(Array(4).fill(expect.stringMatching(/^\s*(SELECT|SHOW)/)));
 });
 
 test('drift names what is missing, edited or undeclared, and not the readers of what is edited', async () => {

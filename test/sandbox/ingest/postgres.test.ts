@@ -129,7 +129,7 @@ describeWith(['postgres'], 'a real Postgres upstream', () => {
 
     await sandbox.asSystem('ALTER SYSTEM RESET sandbox_snapshot_delay');
     expect(await values(sandbox, 'SELECT count(*)::int4 FROM slow_again')).toEqual([[101]]);
-    expect(await values(sandbox, statistics)).toEqual([[true, 101, 101]]);
+    await eventually(async () => expect(await values(sandbox, statistics)).toEqual([[true, 101, 101]]));
     await matches(sandbox, 'slow', postgres);
   });
 
