@@ -76,7 +76,9 @@ describeWith(['terraform'], 'a stack that is synthesized as HCL', () => {
     expect(comments).toEqual(expect.arrayContaining([...TEXTS, '"a"}v"']));
   });
 
-  (FULL ? test : test.skip)('applies, with its data sources and its model run', async () => {
+  // It takes as long as all the others together.
+  if (!FULL) return;
+  test('applies, with its data sources and its model run', async () => {
     const sandbox = await startSandbox();
     const projectDir = tempFolder({
       'dbt_project.yml': 'name: p\nprofile: p\n',
