@@ -1,5 +1,5 @@
 // Models as dbt's own guides write them, with a client that reads every one of them all the while.
-import { createConnections, dbtProject, SHOP_UPSTREAMS } from '../dbt/project';
+import { dbtProject, SHOP_UPSTREAMS } from '../dbt/project';
 import { type Materialize, startMaterialize } from '../support/materialize';
 import { describeWith } from '../support/tools';
 
@@ -7,7 +7,9 @@ let server: Materialize;
 
 beforeAll(async () => {
   server = await startMaterialize({ upstreams: SHOP_UPSTREAMS });
-  await createConnections(server);
+  await server.query(
+    "CREATE CONNECTION pg_connection TO POSTGRES (HOST 'db.test', USER 'postgres', DATABASE 'postgres')",
+  );
 }, 600_000);
 afterAll(() => server.stop());
 
