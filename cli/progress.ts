@@ -75,9 +75,13 @@ export function showProgress(stream: Output): Progress {
         said.add(text);
       }
       hasPlanned = true;
-      return running.clear();
+      running.clear();
+      return;
     }
-    if (event.type === 'checking') return showCheck(event);
+    if (event.type === 'checking') {
+      showCheck(event);
+      return;
+    }
     if (event.type === 'lease-held') {
       line(`Waiting for another apply or deploy to send its statements: ${event.holder}`);
       return;

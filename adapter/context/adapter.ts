@@ -1,12 +1,11 @@
 import { quoteIdentifier } from '../../core/sql/quote';
 import type { Database, Locate } from '../database/database';
-import { HostObject, Tuple, defineFunction, fail, isTruthy, toText } from '../jinja';
-import type { Value } from '../jinja';
+import { defineFunction, fail, HostObject, isTruthy, toText, Tuple, type Value } from '../jinja';
 import { findOperation } from '../operations';
 import type { Namer } from '../project/naming';
 import { relationMethods } from './adapter-relations';
 import { COLUMN_CLASS } from './column';
-import type { TemplateContext, Members } from './context';
+import type { Members, TemplateContext } from './context';
 import { queryMembers, runQuery } from './queries';
 import { relationClass, textOrNothing } from './relation';
 import { sleep } from './sleep';
@@ -105,7 +104,10 @@ export class Adapter extends HostObject {
         const result = runQuery(context, database, sql);
         return new Tuple([result?.response ?? null, result?.table ?? null]);
       }),
-      sleep: defineFunction('sleep', ['seconds'], (seconds) => void (database && sleep(seconds))),
+      sleep: defineFunction('sleep', ['seconds'], (seconds) => {
+        if (database) sleep(seconds);
+        return undefined;
+      }),
     };
   }
 }

@@ -1,7 +1,6 @@
 import { didYouMean } from '../../core/suggest';
 import { isUnsupportedMacro } from '../builtins';
-import { callValue, fail, lists, unsupported } from '../jinja';
-import type { Globals, Keywords, Value } from '../jinja';
+import { callValue, fail, type Globals, type Keywords, lists, unsupported, type Value } from '../jinja';
 import { OPERATION_NAMES } from '../operations';
 import { BUILTIN_PACKAGE } from '../project/macros';
 import type { Package } from '../project/project-file';
@@ -120,12 +119,14 @@ export class TemplateContext implements Globals {
   #fromDbt(name: string): Value | undefined {
     const builtin = this.builtin(name);
     if (builtin !== undefined) return builtin;
-    return this.macroIn(BUILTIN_PACKAGE, name) ?? refuseIfDbtHas(name);
+    const macro = this.macroIn(BUILTIN_PACKAGE, name);
+    if (!macro) refuseIfDbtHas(name);
+    return macro;
   }
 }
 
-function refuseIfDbtHas(name: string): undefined {
+function refuseIfDbtHas(name: string): void {
   if (isUnsupportedMacro(name))
     unsupported(`dbt's macro '${name}'`, 'Define it in the project, or do without it');
-  return lists(UNSUPPORTED, name) ? unsupported(`dbt's '${name}'`) : undefined;
+  if (lists(UNSUPPORTED, name)) unsupported(`dbt's '${name}'`);
 }

@@ -1,7 +1,5 @@
-import { fromPlain } from '../jinja';
-import type { Value } from '../jinja';
-import { layersAlong, mergeConfigs } from '../project/config';
-import type { Config } from '../project/config';
+import { fromPlain, type Value } from '../jinja';
+import { type Config, layersAlong, mergeConfigs } from '../project/config';
 import type { Graph } from '../project/graph';
 import type { LoadedProject } from '../project/load';
 import type { Node } from '../project/nodes';
@@ -52,9 +50,11 @@ export function graphData(
   );
   for (const node of graph.declared)
     (sections[SECTIONS[node.resourceType] ?? 'nodes'] ??= {})[node.id] = dataOf(node);
+  const groupData: Record<string, Config> = {};
+  sections.groups = groupData;
   for (const { file, value } of groups) {
     const unique_id = `group.${file.package.name}.${value.name}`;
-    (sections.groups ??= {})[unique_id] = {
+    groupData[unique_id] = {
       ...value,
       ...{
         resource_type: 'group',

@@ -1,11 +1,17 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { fromPlain, repr } from '../jinja';
-import { hookMappings, isRecord } from '../project/config';
-import type { Config } from '../project/config';
+import { type Config, hookMappings, isRecord } from '../project/config';
 import type { Graph } from '../project/graph';
-import { isEphemeral, isPython } from '../project/nodes';
-import type { Node, Seed, SourceTable, TemplatedNode, UnitTest } from '../project/nodes';
+import {
+  isEphemeral,
+  isPython,
+  type Node,
+  type Seed,
+  type SourceTable,
+  type TemplatedNode,
+  type UnitTest,
+} from '../project/nodes';
 import type { Configured, Draft } from '../project/parse-node';
 import type { Fixture } from '../project/property-schemas';
 import { columnsData, modelConstraintsData, primaryKeyOf } from './column-data';
@@ -55,13 +61,9 @@ const LOADED_AT = Date.now() / 1000;
 /** A node in dbt's words: what manifest.json holds of it. */
 export function nodeData(node: Node, graph: Graph): Record<string, unknown> {
   const base = 'configCalls' in node ? parsedData(node) : commonData(node);
-  const data = Object.assign(
-    base,
-    'code' in node && codeData(node, graph),
-    particularsOf(node, graph),
-    node.details,
-    { created_at: LOADED_AT },
-  );
+  const data: Record<string, unknown> = base;
+  Object.assign(data, 'code' in node && codeData(node, graph), particularsOf(node, graph), node.details);
+  data.created_at = LOADED_AT;
   for (const key in data) data[key] ??= null;
   return data;
 }

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { errorAt } from '../files';
 import { DBT_VERSION } from '../invocation';
 import { formatPlace } from '../jinja';
-import { DownloadError, download } from './download';
+import { download, DownloadError } from './download';
 import type { Requirement } from './requirements';
 
 const DEFAULT_HUB = 'https://hub.getdbt.com/';
@@ -31,10 +31,8 @@ const isPrerelease = (text: string): boolean => /\d-/.test(asSemver(text).replac
 const isRange = (text: string): boolean => validateStrict(asSemver(text).replace(/^([<>]=?|=)/, ''));
 
 function rangesIn(written: unknown): string[] {
-  return [written ?? []]
-    .flat()
-    .flatMap((range) => String(range).split(','))
-    .map((range) => range.trim());
+  const ranges: unknown[] = [written ?? []].flat();
+  return ranges.flatMap((range) => String(range).split(',')).map((range) => range.trim());
 }
 
 const meets = (version: string, ranges: readonly string[]): boolean =>

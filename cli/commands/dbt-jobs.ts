@@ -32,7 +32,10 @@ const retry = dbtCommand(
     const { findRetry } = await import('../../workflows/dbt/retry.js');
     const reporter = dbtReporter(flags);
     const found = findRetry(flags, reporter);
-    if (!found) return reporter.info('Nothing to do: everything succeeded in the last run.');
+    if (!found) {
+      reporter.info('Nothing to do: everything succeeded in the last run.');
+      return undefined;
+    }
     const { command, options } = found;
     if (command === 'run-operation') return runOperation(options);
     return command === 'compile' ? compileNodes(options) : runNodes(command, options);

@@ -2,7 +2,7 @@
 // catalog, so the events since a read say which items to read again, and most often that there are none.
 import type { Session } from '../client/session';
 import { quoteString } from '../sql';
-import { POSITION, type Position } from './position';
+import { type Position, POSITION } from './position';
 import { type CatalogRows, DEFINING_RELATIONS, definitionsIn, READS } from './rows';
 import { type Read, select } from './select';
 
@@ -48,7 +48,7 @@ export async function readChanges(
     from: `(SELECT * FROM mz_catalog.mz_audit_events WHERE ${since} ORDER BY id DESC LIMIT ${MAX_EVENTS}) AS e`,
   };
   const found = await select(session, { events, position: POSITION, session: READS.session });
-  return { ...found, position: found.position[0] as Position, session: found.session as Rows['session'] };
+  return { ...found, position: found.position[0] as Position, session: found.session };
 }
 
 /** Gives the same rows if nothing has changed, and nothing if only a whole read will do. */

@@ -79,7 +79,10 @@ export function compareColumns(
   after: readonly TypedColumn[],
 ): ColumnDifference | undefined {
   const [old, next] = [typesByName(before), typesByName(after)];
-  const missingFrom = (other: ReadonlyMap<string, string>, columns: readonly TypedColumn[]) =>
+  const missingFrom = (
+    other: ReadonlyMap<string, string>,
+    columns: readonly TypedColumn[],
+  ): { name: string; type: string }[] =>
     columns.filter(({ name }) => !other.has(name)).map(({ name, type }) => ({ name, type }));
   const [added, removed] = [missingFrom(old, after), missingFrom(next, before)];
   const retyped = after.flatMap(({ name, type }) => {

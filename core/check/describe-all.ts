@@ -26,7 +26,7 @@ export async function describeAll(
   const isRedefined = redefinedByHooks(steps);
   let batchSize = BATCH_RELATIONS;
   const { affected } = outlook;
-  for (let next = 0; next < affected.length; onDone(next)) {
+  for (let next = 0; next < affected.length;) {
     const batch = new Set<Affected>();
     const start = next;
     for (let length = 0; batch.size < batchSize && length < BATCH_CHARACTERS; next++) {
@@ -41,10 +41,10 @@ export async function describeAll(
       }
     }
     const refusal = await describeTogether(session, outlook, [...batch]);
-    if (!refusal) continue;
     // The server names only the first mistake, and not whose it is.
-    if (batch.size > 1) [next, batchSize] = [start, 1];
-    else for (const entry of batch) outlook.record(entry, outcomeOfRefusal(refusal));
+    if (refusal && batch.size > 1) [next, batchSize] = [start, 1];
+    else if (refusal) for (const entry of batch) outlook.record(entry, outcomeOfRefusal(refusal));
+    onDone(next);
   }
   for (const entry of affected)
     if (entry.object.kind === 'sink' && !outlook.outcomeOf(entry))

@@ -51,9 +51,9 @@ export function evenIfStopped<T>(work: () => Promise<T>): Promise<T> {
 /** For work that has something to undo when it is stopped, such as a statement to cancel or a child to kill. */
 export async function stoppable<T>(work: (signal: AbortSignal | undefined) => Promise<T>): Promise<T> {
   const { signal } = currentLimits();
-  const { catchSignals = (caught) => caught() } = ofProcess;
+  const { catchSignals } = ofProcess;
   try {
-    return await catchSignals(() => work(signal));
+    return await (catchSignals ? catchSignals(() => work(signal)) : work(signal));
   } catch (error) {
     checkNotStopped();
     throw error;

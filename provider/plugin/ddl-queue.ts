@@ -105,10 +105,15 @@ export class DdlQueue {
     } catch (error) {
       throw error instanceof StoppedError ? this.#interrupted() : error;
     } finally {
-      if (!this.#stopped) this.#wait = undefined;
+      this.#endWait();
     }
     for (const resource of resources) this.#built.add(identityOf(resource));
     return notes;
+  }
+
+  /** After a stop, the wait is kept, so that the error can say what it was for. */
+  #endWait(): void {
+    if (!this.#stopped) this.#wait = undefined;
   }
 
   /** Terraform shows nothing of a provider's while a resource is applied, but it does log its standard error. */

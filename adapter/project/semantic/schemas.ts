@@ -26,14 +26,14 @@ const window = orNull(
 );
 
 /** A mapping, or just its name. */
-const input = <Shape extends z.ZodRawShape>(shape: Shape) =>
-  z.preprocess(
-    (given) => (typeof given === 'string' ? { name: given } : given),
-    z.object({ name: scalarText, filter, alias: text, ...shape }),
-  );
+const orName = <Schema extends z.ZodType>(schema: Schema): z.ZodType<z.output<Schema>> =>
+  z.preprocess((given) => (typeof given === 'string' ? { name: given } : given), schema);
 
-const measureInput = input({ join_to_timespine: flag, fill_nulls_with: orNull(z.int()) });
-const metricInput = input({ offset_window: window, offset_to_grain: text });
+const input = { name: scalarText, filter, alias: text };
+const measureInput = orName(
+  z.object({ ...input, join_to_timespine: flag, fill_nulls_with: orNull(z.int()) }),
+);
+const metricInput = orName(z.object({ ...input, offset_window: window, offset_to_grain: text }));
 
 export const semanticModelSchema = z.object({
   ...named,
