@@ -190,7 +190,7 @@ describeWith(['terraform'], 'the lifecycle of a resource', () => {
 
     project.write(view('near', 'SELECT 1'));
     expect(await complaint({ MZ_SSLMODE: 'verify-full' })).toContain('Check sslmode');
-    expect(await complaint({ MZ_HOST: undefined, MZ_PASSWORD: 'x' })).toMatch(/host.*Connect/);
+    expect(await complaint({ MZ_HOST: undefined, MZ_PASSWORD: 'x' })).toMatch(/No server is named.*MZ_HOST/);
 
     project.write(source({ tables: ['orders'], more: 'no_tables = true' }));
     expect(await complaint()).toMatch(/Invalid configuration .*main.tf line \d+.*no_tables/);
