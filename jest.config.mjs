@@ -9,6 +9,8 @@ export default {
   roots: ['<rootDir>/test'],
   testEnvironment: '<rootDir>/test/support/environment.mjs',
   testMatch: ['**/*.test.ts'],
+  // These write to a real MySQL and Kafka, which the sandbox cannot read.
+  testPathIgnorePatterns: process.env.HEADWATER_TEST_URL ? [] : ['<rootDir>/test/real-only/'],
   transform: {
     '\\.[jt]s$': ['@swc/jest', { jsc: { parser: { syntax: 'typescript' }, target: 'es2022' } }],
   },
