@@ -30,7 +30,9 @@ function saveCache(file: string, script: Script): void {
 // Commands end before eager optimizing pays for itself, and by default the heap may grow to four times what
 // is live. Other versions of V8 complain of flags that they lack.
 if (!runsNoCommand && process.versions.v8.startsWith('11.3.'))
-  setFlagsFromString('--no-turbo-inlining --interrupt-budget=400000 --heap-growing-percent=100');
+  setFlagsFromString(
+    '--no-turbo-inlining --interrupt-budget=400000 --heap-growing-percent=100 --semi-space-growth-factor=16',
+  );
 
 // Without this, which Node has from version 21, pg loads all of `fetch` to see whether it runs on Cloudflare.
 if (!('navigator' in globalThis)) Object.assign(globalThis, { navigator: { userAgent: 'Node.js' } });

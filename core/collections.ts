@@ -5,7 +5,8 @@ export function groupBy<T>(
 ): Map<string, T[]> {
   const groups = new Map<string, T[]>();
   for (const value of values) {
-    for (const key of new Set([keysOf(value)].flat())) {
+    const keys = keysOf(value);
+    for (const key of typeof keys === 'string' ? [keys] : new Set(keys)) {
       const group = groups.get(key);
       if (group) group.push(value);
       else groups.set(key, [value]);
@@ -16,7 +17,8 @@ export function groupBy<T>(
 
 /** Keeps the first value of each key. */
 export function uniqueBy<T>(values: Iterable<T>, keyOf: (value: T) => string): T[] {
-  return [...groupBy(values, keyOf).values()].flatMap((group) => group.slice(0, 1));
+  const seen = new Set<string>();
+  return [...values].filter((value) => seen.size < seen.add(keyOf(value)).size);
 }
 
 /** Sorts by code unit, so that the order is the same in every locale. */

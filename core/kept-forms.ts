@@ -3,7 +3,7 @@
 //
 // The file has a line for each answer, which is the digest of its key and then its JSON, and ends with a checksum.
 // An answer stays as bytes until it is asked for, so a large project's forms take little room.
-import { createHash } from 'node:crypto';
+import { createHash, hash } from 'node:crypto';
 import { appendFileSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 
@@ -122,6 +122,6 @@ export class KeptForms<Answer> {
   }
 
   #digestOf(key: string): string {
-    return createHash('sha256').update(`${this.kind} ${key}`).digest('base64').slice(0, DIGEST_LENGTH);
+    return hash('sha256', `${this.kind} ${key}`, 'base64').slice(0, DIGEST_LENGTH);
   }
 }

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { fromPlain, repr } from '../jinja';
 import { type Config, hookMappings, isRecord } from '../project/config';
@@ -207,5 +207,5 @@ function stripped(text: string): string {
 }
 
 function checksumOf(text: string): { name: string; checksum: string } {
-  return { name: 'sha256', checksum: createHash('sha256').update(text).digest('hex') };
+  return { name: 'sha256', checksum: hash('sha256', text) };
 }

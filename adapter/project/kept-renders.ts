@@ -1,6 +1,7 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { KeptForms } from '../../core/kept-forms';
 import type { Environment } from '../context/environment';
+import type { Config } from './config';
 
 const kept = new KeptForms<unknown>('render');
 const environments = new WeakMap<Environment['macros'], string>();
@@ -25,7 +26,15 @@ export function keptRender<Outcome>(
 
 /** For a part of the inputs that is large, and the same for many templates. */
 export function digestOf(value: unknown): string {
-  return createHash('sha256').update(serialized(value)).digest('base64').slice(0, 22);
+  return hash('sha256', serialized(value), 'base64').slice(0, 22);
+}
+
+const configDigests = new WeakMap<Config, string>();
+
+export function configDigest(config: Config): string {
+  const digest = configDigests.get(config) ?? digestOf(config);
+  configDigests.set(config, digest);
+  return digest;
 }
 
 function serialized(value: unknown): string {

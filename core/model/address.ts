@@ -1,5 +1,5 @@
 import { isOuterKind } from '../sql';
-import { formatName, type Name } from './name';
+import { formatName, itemKey, type Name } from './name';
 import type { Address, CatalogObject, Kind, Namespace, Resource, Setting } from './resources';
 
 const SETTING_KINDS: ReadonlySet<string> = new Set<Setting['kind']>([
@@ -32,15 +32,11 @@ export function item(name: Name): Address {
 
 /** A map key. Like the server, it has one name for all items of a schema. */
 export function addressKey({ namespace, name }: Address): string {
-  return `${namespace} ${formatName(name)}`;
+  return namespace === 'item' ? itemKey(name) : `${namespace} ${formatName(name)}`;
 }
 
 export function keyOf(object: { readonly kind: Kind | 'unreadable'; readonly name: Name }): string {
   return addressKey(addressOf(object));
-}
-
-export function itemKey(name: Name): string {
-  return addressKey(item(name));
 }
 
 /** A setting's identity: what it is about, without a value that can change in place. */
