@@ -1,7 +1,8 @@
 /** dbt projects: loading and compiling them, and turning their nodes into work for the planner. */
 export { PreviousState } from './artifacts/state';
 export { readRunResults } from './artifacts/read';
-export { Artifacts, targetDirOf, toJsonText } from './artifacts/write';
+export { toJsonText } from './artifacts/json';
+export { Artifacts, targetDirOf } from './artifacts/write';
 export { compileAll, compileHooks } from './compile/compile-all';
 export { Compiler } from './compile/compiler';
 export { nodeData } from './context/node-data';

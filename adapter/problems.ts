@@ -39,12 +39,16 @@ export class Problems {
   readonly #errors = new Set<string>();
   readonly #warnings = new Map<string, Warning>();
 
+  get hasErrors(): boolean {
+    return this.#errors.size > 0;
+  }
+
   get errors(): readonly string[] {
     // One mistake may be found twice: when a template is parsed, and with the macros that led there when it runs.
     const traced = new Set([...this.#errors].flatMap((error) => /^(.*)\n/.exec(error)?.[1] ?? []));
     return [...this.#errors]
       .filter((error) => !traced.has(error))
-      .sort(new Intl.Collator('en', { numeric: true }).compare);
+      .sort((a, b) => a.localeCompare(b, 'en', { numeric: true }));
   }
 
   get warnings(): readonly Warning[] {
@@ -81,6 +85,6 @@ export class Problems {
   }
 
   throwIfAny(): void {
-    if (this.#errors.size > 0) throw new ProjectError(this.errors);
+    if (this.hasErrors) throw new ProjectError(this.errors);
   }
 }

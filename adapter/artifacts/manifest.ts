@@ -12,6 +12,7 @@ import { macrosNamedIn } from '../project/macro-calls';
 import { BUILTIN_PACKAGE } from '../project/macros';
 import type { Model, Node } from '../project/nodes';
 import type { Constraint } from '../project/property-schemas';
+import { whenWritten } from './json';
 
 /** manifest.json without its metadata. `compiledOf` gives a node's further fields, if it has been compiled. */
 export function manifestOf(project: LoadedProject, compiledOf: (node: Node) => Config | undefined): Config {
@@ -38,7 +39,7 @@ export function manifestOf(project: LoadedProject, compiledOf: (node: Node) => C
   const members = (group: string): string[] =>
     graph.declared.filter(({ config }) => config.group === group).map(({ id }) => id);
   return {
-    ...graphData(project, dataOf),
+    ...graphData(project, (node) => whenWritten(() => dataOf(node))),
     macros: macroData(project),
     docs: docsData(project),
     selectors: {},

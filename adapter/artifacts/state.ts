@@ -10,7 +10,7 @@ import type { Node, RelationName } from '../project/nodes';
 import { mapping } from '../project/yaml-file';
 import { ChangedInputs, VARS_KEY, recordedVars } from './changed-inputs';
 import { readJson, readRunResults } from './read';
-import { toJsonText } from './write';
+import { toJsonText } from './json';
 
 const section = z.record(z.string(), mapping).default({});
 const manifestSchema = z.object({

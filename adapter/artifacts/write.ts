@@ -1,14 +1,14 @@
-import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join, posix, relative, resolve } from 'node:path';
 import { dateTimeOf } from '../builtins';
 import { Relation } from '../context/relation';
 import { DBT_VERSION, metadataVariables } from '../invocation';
-import { HostObject } from '../jinja';
 import type { Config } from '../project/config';
 import type { LoadedProject } from '../project/load';
 import type { Node } from '../project/nodes';
 import type { NodeResult } from '../run/results';
 import { VARS_KEY, varDigests } from './changed-inputs';
+import { whenWritten, writeJson } from './json';
 import { manifestMetadata, manifestOf } from './manifest';
 
 /** Each artifact's schema, as dbt publishes it. */
@@ -54,16 +54,15 @@ export class Artifacts {
   writeManifest(compiled: Compiled = new Map()): void {
     if (!this.#isWanted) return;
     const { project } = this;
+    const shownDir = relative(project.root.dir, this.dir);
     const compiledOf = (node: Node): Config | undefined =>
       compiled.has(node)
         ? {
-            ...{
-              compiled: true,
-              compiled_code: compiled.get(node),
-              extra_ctes_injected: true,
-              extra_ctes: [],
-            },
-            compiled_path: relative(project.root.dir, join(this.dir, compiledPath(node))),
+            compiled: true,
+            compiled_code: compiled.get(node),
+            extra_ctes_injected: true,
+            extra_ctes: [],
+            compiled_path: join(shownDir, compiledPath(node)),
           }
         : undefined;
     const env = { ...metadataVariables(), [VARS_KEY]: JSON.stringify(varDigests(project)) };
@@ -77,14 +76,14 @@ export class Artifacts {
     if (!this.#isWanted) return;
     this.write('run_results.json', {
       results: results.map((result) =>
-        resultData(result, 'node' in result ? compiled.get(result.node) : undefined),
+        whenWritten(() => resultData(result, 'node' in result ? compiled.get(result.node) : undefined)),
       ),
       elapsed_time: (Date.now() - startedAt.getTime()) / 1000,
       args,
     });
   }
 
-  /** By way of another name, so that a killed run leaves the old file whole. Gives the path. */
+  /** Gives the path. */
   write(
     name: keyof typeof SCHEMAS,
     content: Config,
@@ -100,8 +99,7 @@ export class Artifacts {
       invocation_started_at: startedAt,
       env: metadataVariables(),
     };
-    writeFileSync(`${path}.${process.pid}`, toJsonText({ metadata: { ...common, ...metadata }, ...content }));
-    renameSync(`${path}.${process.pid}`, path);
+    writeJson(path, { metadata: { ...common, ...metadata }, ...content });
     return path;
   }
 
@@ -115,14 +113,6 @@ export class Artifacts {
     this.#folders.add(dirname(path));
     return path;
   }
-}
-
-/** JSON of data that may hold a template's values. */
-export function toJsonText(data: unknown): string {
-  return JSON.stringify(data, (_key, value: unknown) => {
-    if (value instanceof Map) return Object.fromEntries(value) as unknown;
-    return value instanceof HostObject || typeof value === 'bigint' ? value.toString() : value;
-  });
 }
 
 /** A node that has no file of its own goes into a folder named like the file that declares it. */

@@ -14,7 +14,7 @@ import type { Value } from '../jinja';
 import { atPlace, errorAt } from '../problems';
 import { hookTexts } from '../project/config';
 import { TEST_ARGUMENTS, renderArguments } from '../project/generic-tests';
-import { digestOf, keptRender } from '../project/kept-renders';
+import { configDigest, digestOf, keptRender } from '../project/kept-renders';
 import type { LoadedProject } from '../project/load';
 import { isEphemeral, labelOf } from '../project/nodes';
 import type { Model, Node, RelationName, RelationNode, Seed, TemplatedNode } from '../project/nodes';
@@ -148,7 +148,7 @@ export class Compiler {
       (this.#names ??= this.#digestNames()),
       node.id,
       node.code,
-      node.config,
+      configDigest(node.config),
     ];
     const rendered =
       isView && node.template && !this.settings.locate

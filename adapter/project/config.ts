@@ -21,6 +21,13 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && Object.getPrototypeOf(value) === Object.prototype;
 }
 
+/** Whether JSON can hold it. */
+export function isPlainData(value: unknown): boolean {
+  return Array.isArray(value) || isRecord(value)
+    ? Object.values(value).every(isPlainData)
+    : value === null || typeof value === 'string' || typeof value === 'boolean' || Number.isFinite(value);
+}
+
 export function listOf(value: unknown): readonly unknown[] {
   if (value === undefined || value === null) return [];
   return Array.isArray(value) ? value : [value];

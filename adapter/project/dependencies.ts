@@ -4,7 +4,6 @@ import { bootContext } from '../context/settings';
 import type { Invocation } from '../invocation';
 import { toText } from '../jinja';
 import type { Place } from '../jinja';
-import { installPackages } from '../packages';
 import type { InstallOptions, InstalledPackage } from '../packages';
 import type { Profile } from './profile';
 import { findProjectDir, readProjectFile } from './project-file';
@@ -22,7 +21,7 @@ export function packageRenderer(
 const KEY = 'packages-install-path';
 
 /** `deps`, which needs no profile. */
-export function installDependencies(
+export async function installDependencies(
   projectDir: string | undefined,
   invocation: Invocation,
   choices: Pick<InstallOptions, 'upgrade' | 'lock' | 'versionCheck'>,
@@ -31,6 +30,8 @@ export function installDependencies(
   const dir = findProjectDir(projectDir);
   const rendered = renderYaml(readProjectFile(dir), bootContext(invocation), ([key = KEY]) => key !== KEY);
   const installPath = check(z.object({ [KEY]: optional(z.string(), undefined) }), rendered)[KEY];
+  // Only `deps` needs tar and git.
+  const { installPackages } = await import('../packages/index.js');
   return installPackages(dir, {
     upgrade,
     lock,

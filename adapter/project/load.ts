@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { Environment } from '../context/environment';
 import { bootContext } from '../context/settings';
 import type { Invocation } from '../invocation';
-import { installedPackages } from '../packages';
+import { installedPackages } from '../packages/installed';
 import { Problems, startOf } from '../problems';
 import { checkGraph } from './checks';
 import { isRecord } from './config';
@@ -89,7 +89,7 @@ export function loadProject(choice: ProjectChoice, invocation: Invocation): Load
   const problems = new Problems();
   const packages = new Map(all.map((pkg) => [pkg.name, pkg]));
   const environment = { invocation, profile, root, packages, macros: loadMacros(all, problems) };
-  const loader = { environment, problems, namer: new Namer(environment, problems) };
+  const loader = { environment, problems, namer: new Namer(environment, problems), configured: new Map() };
   const docs = loadDocs(all, problems);
   const described = all.map((pkg) => ({ pkg, properties: readProperties(environment, pkg, docs, problems) }));
   const entries = <Key extends keyof Properties>(key: Key): Properties[Key][number][] =>

@@ -6,7 +6,7 @@ import { renderingMembers } from '../context/node-members';
 import { fromPlain, isTruthy, toText } from '../jinja';
 import type { Value } from '../jinja';
 import type { Problems } from '../problems';
-import { keptRender } from './kept-renders';
+import { configDigest, keptRender } from './kept-renders';
 import type { RelationName } from './nodes';
 import type { Configured, Draft } from './parse-node';
 import type { Package } from './project-file';
@@ -27,12 +27,24 @@ export class Namer {
 
   relationOf(pkg: Package, draft: Draft, configured: Configured): RelationName {
     const { environment, problems } = this;
+    const { id, name, fqn, file, path, version, latestVersion } = draft;
     const parts = keptRender(
       environment,
-      () => ['name', pkg.name, draftData({ ...draft, ...configured })],
+      () => [
+        'name',
+        pkg.name,
+        id,
+        name,
+        fqn,
+        file,
+        path,
+        version,
+        latestVersion,
+        configDigest(configured.config),
+      ],
       () => {
         const outcome = this.#partsOf(pkg, draft, configured);
-        return { outcome, mayKeep: this.isRepeatable && problems.errors.length === 0 };
+        return { outcome, mayKeep: this.isRepeatable && !problems.hasErrors };
       },
     );
     return { ...parts, quoting: environment.root.settings.quoting };

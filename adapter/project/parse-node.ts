@@ -9,6 +9,7 @@ import type { Problems } from '../problems';
 import {
   coreConfigSchema,
   hookTexts,
+  isPlainData,
   isRecord,
   layersAlong,
   mergeConfigs,
@@ -31,6 +32,8 @@ export interface Loader {
   readonly environment: Environment;
   readonly namer: Namer;
   readonly problems: Problems;
+  /** By the layers that they were merged from. Most nodes have the same ones as their neighbours, and so share a config. */
+  readonly configured: Map<string | undefined, Configured>;
 }
 
 type ResourceType = keyof typeof DEFAULT_CONFIGS;
@@ -115,18 +118,24 @@ export function configure(
       ...(pkg === root ? [] : trees(root)),
     ];
   };
-  const merged = mergeConfigs([
-    DEFAULT_CONFIGS[draft.resourceType],
-    ...stack((of) => of.settings, layers.patches),
-  ]);
+  const [rendered, unrendered] = [
+    stack((of) => of.settings, layers.patches),
+    stack((of) => of.written.value, layers.unrenderedPatches ?? layers.patches),
+  ];
+  const inputs = [pkg.name, draft.resourceType, rendered, unrendered];
+  const key = isPlainData(inputs) ? JSON.stringify(inputs) : undefined;
+  const known = loader.configured.get(key);
+  if (known) return known;
+
+  const merged = mergeConfigs([DEFAULT_CONFIGS[draft.resourceType], ...rendered]);
   const config = draft.resourceType === 'test' ? withStoredFailures(merged) : merged;
-  loader.problems.attempt(() =>
+  const sound = loader.problems.attempt(() =>
     check(coreConfigSchema, { value: config, placeOf: () => draft.place }, 'config'),
   );
-  const unrenderedConfig = overlayConfigs(
-    stack((of) => of.written.value, layers.unrenderedPatches ?? layers.patches),
-  );
-  return { packageName: pkg.name, config, unrenderedConfig, tags: tagsOf(config.tags) };
+  const unrenderedConfig = overlayConfigs(unrendered);
+  const configured = { packageName: pkg.name, config, unrenderedConfig, tags: tagsOf(config.tags) };
+  if (sound && key !== undefined) loader.configured.set(key, configured);
+  return configured;
 }
 
 export interface Code {
@@ -150,30 +159,34 @@ export function readCode(loader: Loader, file: ProjectFile): Code {
 /** What a template said about itself. */
 interface Said extends Omit<Findings, 'vars'> {
   readonly vars: readonly string[];
+  readonly macros: readonly string[];
   readonly isRendered: boolean;
 }
 
 /** A hook may hold a secret, and not every value of a template survives JSON. */
 function isKeepable(config: Config): boolean {
-  if (Object.keys(config).some((key) => key.endsWith('hook'))) return false;
-  const isPlain = (value: unknown): boolean =>
-    Array.isArray(value) || (isRecord(value) && Object.getPrototypeOf(value) === Object.prototype)
-      ? Object.values(value).every(isPlain)
-      : value === null || typeof value === 'string' || typeof value === 'boolean' || Number.isFinite(value);
-  return isPlain(config);
+  return !Object.keys(config).some((key) => key.endsWith('hook')) && isPlainData(config);
 }
 
 /** For a template that an earlier run found sound. Its SQL may be kept too, and then it is never parsed. */
-function compiledOnDemand({ text, start }: Code): Template {
-  let template: Template | undefined;
-  const compiled = (): Template => (template ??= compileSql(text, start));
-  return {
-    get definitions() {
-      return compiled().definitions;
-    },
-    render: (globals, options) => compiled().render(globals, options),
-    evaluate: (globals, options) => compiled().evaluate(globals, options),
-  };
+class CompiledOnDemand implements Template {
+  constructor(private readonly code: Code) {}
+
+  get definitions(): Template['definitions'] {
+    return this.#compile().definitions;
+  }
+
+  render(...given: Parameters<Template['render']>): string {
+    return this.#compile().render(...given);
+  }
+
+  evaluate(...given: Parameters<Template['evaluate']>): Value {
+    return this.#compile().evaluate(...given);
+  }
+
+  #compile(): Template {
+    return compileSql(this.code.text, this.code.start);
+  }
 }
 
 /** Renders a template with `execute` false, as dbt does, to learn its config and what it refers to. */
@@ -186,7 +199,9 @@ export function parseNode(
 ): Parsed {
   const { environment, namer, problems } = loader;
   const findings: Findings = { configs: [], references: [], vars: new Set() };
-  const context = new TemplateContext(environment, pkg, parsingMembers(loader, pkg, draft, findings));
+  let made: TemplateContext | undefined;
+  const contextOf = (): TemplateContext =>
+    (made ??= new TemplateContext(environment, pkg, parsingMembers(loader, pkg, draft, findings)));
   let refusal: string | undefined;
   const attempt = <T>(render: () => T): T | undefined =>
     problems.attempt(() => {
@@ -199,8 +214,10 @@ export function parseNode(
         return undefined;
       }
     });
+  const macrosIn = (...texts: string[]): string[] => macrosNamedIn(texts.join('\n'), environment, pkg.name);
   let template: Template | undefined;
   const render = (): { outcome: Said; mayKeep: boolean } => {
+    const context = contextOf();
     template = problems.attempt(() => compileSql(code.text, code.start));
     const rendered = attempt(() => {
       context.define(code.members?.(context) ?? {});
@@ -210,7 +227,7 @@ export function parseNode(
     const said = { configs: configs.splice(0), references: references.splice(0), vars: [...vars] };
     const isSound = rendered !== undefined && context.isRepeatable && namer.isRepeatable;
     return {
-      outcome: { ...said, isRendered: rendered !== undefined },
+      outcome: { ...said, macros: macrosIn(code.text), isRendered: rendered !== undefined },
       mayKeep: isSound && said.configs.every(isKeepable),
     };
   };
@@ -227,16 +244,16 @@ export function parseNode(
       .map((text) => ({ kind, text })),
   );
   for (const { kind, text } of hooks)
-    attempt(() => compileHook(text, kind, draft.place).render(context, { forgiving: true }));
+    attempt(() => compileHook(text, kind, draft.place).render(contextOf(), { forgiving: true }));
   return {
     ...configured,
     place: code.start,
     relation: namer.relationOf(pkg, draft, configured),
     references: findings.references,
     code: code.text,
-    template: said.isRendered && refusal === undefined ? (template ?? compiledOnDemand(code)) : undefined,
+    template: said.isRendered && refusal === undefined ? (template ?? new CompiledOnDemand(code)) : undefined,
     refusal,
-    macros: macrosNamedIn([code.text, ...hooks.map(({ text }) => text)].join('\n'), environment, pkg.name),
+    macros: hooks.length > 0 ? macrosIn(code.text, ...hooks.map(({ text }) => text)) : said.macros,
     vars: [...findings.vars],
     configCalls: mergeConfigs(findings.configs),
   };

@@ -39,8 +39,13 @@ const schema = z.object({
 /** The settings that decide what is built. */
 export type BuildConfig = z.infer<typeof schema>;
 
-export function buildConfigOf(node: Node): BuildConfig {
-  return check(schema, { value: node.config, placeOf: () => node.place }, 'config');
+/** Many nodes share one config. */
+const checked = new WeakMap<Node['config'], BuildConfig>();
+
+export function buildConfigOf({ config, place }: Node): BuildConfig {
+  const built = checked.get(config) ?? check(schema, { value: config, placeOf: () => place }, 'config');
+  checked.set(config, built);
+  return built;
 }
 
 /** The cluster for what was configured, or else the profile's, as the naming macros have it. */

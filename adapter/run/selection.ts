@@ -60,7 +60,13 @@ function selectable({ graph }: LoadedProject, node: Node): SelectableNode {
   const { id, resourceType, name, packageName, fqn, tags, config } = node;
   const text = (value: unknown): string | undefined => (typeof value === 'string' ? value : undefined);
   return {
-    ...{ id, resourceType, name, packageName, fqn, tags, config },
+    id,
+    resourceType,
+    name,
+    packageName,
+    fqn,
+    tags,
+    config,
     path: node.file,
     dependsOn: graph.parentsOf(node).map((parent) => parent.id),
     group: text(config.group ?? node.details?.group),

@@ -75,7 +75,7 @@ export async function compileSelection(
   const times = { startedAt: project.invocation.startedAt, endedAt: new Date() };
   artifacts.writeCompiled(all);
   artifacts.writeManifest(all);
-  const failed = problems.errors.length > 0 ? selected.filter((node) => !all.has(node)) : [];
+  const failed = problems.hasErrors ? selected.filter((node) => !all.has(node)) : [];
   artifacts.writeRunResults(
     [...compiled.keys(), ...failed].map((node) => ({
       node,

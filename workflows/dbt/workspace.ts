@@ -68,8 +68,7 @@ export class Workspace {
     const project = (this.project = loadProject(options, invocationOf(command, options, reporter)));
     const { problems, graph } = project;
     // Mistakes that show only when a template is compiled belong in the same report.
-    if (problems.errors.length > 0)
-      compileAll(new Compiler(project), graph.nodes.values(), UNREACHABLE, problems);
+    if (problems.hasErrors) compileAll(new Compiler(project), graph.nodes.values(), UNREACHABLE, problems);
     const policy = policyOf(options);
     const fatal = problems.warnings.filter(({ name }) => policy.verdictOn(name) === 'error');
     if (fatal.length > 0)
