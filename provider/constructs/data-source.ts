@@ -1,6 +1,7 @@
 import { Fn, type IResolvable, TerraformDataSource, type TerraformMetaArguments, Token } from 'cdktf';
 import type { Construct } from 'constructs';
-import { DATA_SOURCES, type DataSourceDescription, formatProblem, type Values } from '../schema';
+import { type DataSourceDescription, formatProblem, type Values } from '../schema';
+import { DATA_SOURCES } from '../schema/listings';
 import type { Plain } from '../schema/values';
 import { hclFragment } from './hcl';
 import { Inventory } from './inventory';

@@ -1,11 +1,6 @@
 import { HeadwaterError } from '../../core/errors';
-import {
-  type Attribute,
-  DATA_SOURCES,
-  type DataSourceDescription,
-  type ResourceDescription,
-  RESOURCES,
-} from '../schema';
+import { type Attribute, type DataSourceDescription, type ResourceDescription, RESOURCES } from '../schema';
+import { DATA_SOURCES } from '../schema/listings';
 import { CLOUD_ADVICE } from './cloud-types';
 
 /** Terraform applies a resource only if some attribute differs, and not all work shows in one. */

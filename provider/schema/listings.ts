@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { type Listing, listing } from './data-sources';
+import { type Listing, listing, SESSION_DATA_SOURCES } from './data-sources';
 import type { DataSourceDescription } from './description';
 import { text } from './fields';
 
@@ -160,4 +160,10 @@ const LISTINGS: readonly Listing[] = [
   },
 ];
 
-export const CATALOG_DATA_SOURCES: readonly DataSourceDescription[] = LISTINGS.map(listing);
+const CATALOG_DATA_SOURCES: readonly DataSourceDescription[] = LISTINGS.map(listing);
+
+/** Apart from the index, since only Terraform reads them and they take time to load. */
+export const DATA_SOURCES: readonly DataSourceDescription[] = [
+  ...CATALOG_DATA_SOURCES,
+  ...SESSION_DATA_SOURCES,
+];

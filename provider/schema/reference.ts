@@ -3,12 +3,12 @@ import {
   type Attribute,
   type AttributeType,
   type Block,
-  DATA_SOURCES,
   type Description,
   type NestedBlock,
   RESOURCES,
   providerBlock,
 } from '.';
+import { DATA_SOURCES } from './listings';
 import { constructName, propName } from './prop-names';
 
 const NOTICE = '<!-- Generated from provider/schema by `npm run docs`. -->';

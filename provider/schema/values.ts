@@ -21,7 +21,10 @@ export function mapValues<From, To>(
   record: Readonly<Record<string, From>>,
   change: (value: From, key: string) => To,
 ): Record<string, To> {
-  return Object.fromEntries(Object.entries(record).map(([key, value]) => [key, change(value, key)]));
+  // Terraform's every call comes here dozens of times, and a copy keeps the record's layout.
+  const changed: Record<string, From | To> = { ...record };
+  for (const key of Object.keys(record)) changed[key] = change(record[key] as From, key);
+  return changed as Record<string, To>;
 }
 
 /** Leaves whatever does not fit the schema as it is, for validation to name. */

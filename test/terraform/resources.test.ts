@@ -1,4 +1,5 @@
-import { DATA_SOURCES, RESOURCES } from '../../provider/schema';
+import { RESOURCES } from '../../provider/schema';
+import { DATA_SOURCES } from '../../provider/schema/listings';
 import { startMaterialize } from '../support/materialize';
 import { type Binary, succeeded, terraformProject, type TerraformProject } from '../support/terraform';
 import { describeWith } from '../support/tools';

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { App, Fn, LocalBackend, TerraformOutput, TerraformStack, TerraformVariable } from 'cdktf';
 import * as hw from '../../../index';
-import { DATA_SOURCES } from '../../../provider/schema';
+import { DATA_SOURCES } from '../../../provider/schema/listings';
 import { loadHclProject } from '../../../provider/stack';
 import { tempFolder } from '../../support/folders';
 import { startSandbox } from '../../support/sandbox';

@@ -1,4 +1,4 @@
-import { DATA_SOURCES } from '../../../provider/schema';
+import { DATA_SOURCES } from '../../../provider/schema/listings';
 import { tempFolder } from '../../support/folders';
 import { startSandbox } from '../../support/sandbox';
 
