@@ -31,7 +31,7 @@ function saveCache(file: string, script: Script): void {
 // is live. Other versions of V8 complain of flags that they lack.
 if (!runsNoCommand && process.versions.v8.startsWith('11.3.'))
   setFlagsFromString(
-    '--no-turbo-inlining --interrupt-budget=400000 --heap-growing-percent=100 --semi-space-growth-factor=16',
+    '--no-turbo-inlining --interrupt-budget=400000 --heap-growing-percent=60 --semi-space-growth-factor=16',
   );
 
 // Without this, which Node has from version 21, pg loads all of `fetch` to see whether it runs on Cloudflare.

@@ -1,6 +1,6 @@
 import { StepError, apply } from '../../core';
 import type { ApplyEvent, Note, Session, Step } from '../../core';
-import { applyParts, isAbout } from '../../core/apply/blame';
+import { applyParts, stepsAbout } from '../../core/apply/blame';
 import type { Accountability } from '../../core/apply/blame';
 import { formatName } from '../../core/model';
 import type { Node } from '../project/nodes';
@@ -54,8 +54,10 @@ export async function applyWave(
     const placed = error instanceof StepError ? errorAt(node.place, message).message : message;
     if (own.has(declaration)) outcomes.set(node, { status: 'error', message: placed });
   }
+  const stepsOf = stepsAbout(steps);
   for (const declaration of applied.flatMap((group) => group.parts))
-    if (own.has(declaration)) outcomes.set(declaration.node, outcomeOf(declaration, steps));
+    if (own.has(declaration))
+      outcomes.set(declaration.node, outcomeOf(declaration, stepsOf(declaration.resources)));
   return { outcomes, notes: applied.flatMap(({ result }) => result) };
 }
 
@@ -77,9 +79,7 @@ export function accountability(rollout: Rollout): Accountability<DeclaredNode> {
   };
 }
 
-function outcomeOf(declaration: DeclaredNode, steps: readonly Step[]): Outcome {
-  const { main } = declaration;
-  const own = steps.filter((step) => isAbout(step, declaration.resources));
+function outcomeOf({ main }: DeclaredNode, own: readonly Step[]): Outcome {
   const did = (action: Step['action']): boolean =>
     own.some(
       (step) => step.action === action && step.name === formatName(main.name) && step.kind !== 'grant',

@@ -1,8 +1,9 @@
 // What to do after a failure: plan round it, or find whose fault it is and go on without them.
 import { CheckError } from '../check/check-error';
+import { groupBy } from '../collections';
 import { ConnectionError } from '../client/session';
 import { HeadwaterError, ProjectError, RefusedError, StoppedError } from '../errors';
-import { formatName, isObject, isSetting, type Name, type Resource, sameName } from '../model';
+import { formatName, isObject, isSetting, type Name, type Resource, sameName, subjectOf } from '../model';
 import type { Scope, Step } from '../plan/plan-types';
 import { StepError } from './step-error';
 
@@ -121,4 +122,18 @@ export function isAbout(step: Step, resources: readonly Resource[]): boolean {
     if (resource.kind !== 'grant' || resource.on === 'system') return false;
     return step.kind === 'grant' && step.name === formatName(resource.on.name);
   });
+}
+
+/** `isAbout` for many sets of resources, each of which then looks only at the steps under its own names. */
+export function stepsAbout(steps: readonly Step[]): (resources: readonly Resource[]) => Step[] {
+  const byPrefix = groupBy(steps, ({ name }) =>
+    [...name.matchAll(/\.|$/g)].map(({ index }) => name.slice(0, index)),
+  );
+  return (resources) => {
+    const names = resources.flatMap((resource) =>
+      isObject(resource) ? resource : (subjectOf(resource) ?? []),
+    );
+    const candidates = new Set(names.flatMap(({ name }) => byPrefix.get(formatName(name)) ?? []));
+    return [...candidates].filter((step) => isAbout(step, resources));
+  };
 }
