@@ -60,6 +60,13 @@ function obstacleOf(catalog: Catalog, item: ItemEntry): string | undefined {
     return `the definition of source ${name()} is not understood.`;
   if (isProgress(item) && !progressSourceOf(catalog, item))
     return `progress subsource ${name()} has no source.`;
+  const usurper = holderOfProgressName(catalog, item);
+  if (usurper) {
+    return (
+      `source ${name()} still calls its progress subsource by its first name, which is now that of another object, ` +
+      `${fullName(catalog, usurper)}. Rename that object, or drop the source.`
+    );
+  }
   const exported = exportOf(item);
   if (!exported || exported.form === 'primary') return undefined;
   const source = catalog.get('item', exported.sourceId);
@@ -77,6 +84,14 @@ function obstacleOf(catalog: Catalog, item: ItemEntry): string | undefined {
     );
   }
   return undefined;
+}
+
+/** A rename does not reach `EXPOSE PROGRESS AS`, and the migration writes a `CREATE` with the name that it finds there. */
+function holderOfProgressName(catalog: Catalog, item: ItemEntry): ItemEntry | undefined {
+  const { id, parts } = sourceOf(item)?.progress ?? {};
+  if (id === undefined) return undefined;
+  const holder = catalog.named('item', parts?.at(-1) ?? '', catalog.get('item', id).schemaId);
+  return holder?.id === id ? undefined : holder;
 }
 
 function migrateSource(

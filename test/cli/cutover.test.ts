@@ -101,6 +101,9 @@ describe('on fixtures', () => {
         planLive(session, sqlProject(sql, session.target.database), { prune: true });
       expect((await planOf(LEGACY + REVENUE)).plan.steps).toEqual([]);
       expect((await planOf(TABLES + REVENUE)).plan.steps).toEqual([]);
+      expect((await planOf(LEGACY + REVENUE)).plan.notes).toContainEqual(
+        expect.objectContaining({ code: 'cutover', message: expect.stringContaining('it fails to boot') }),
+      );
       const status = await headwater(tempFolder(), ['status', '--url', sandbox.url]);
       expect(status.stdout).toMatch(/shop__hw_kept.*\n.*while this cutover is open, it fails to boot/);
       const force = [[session.target.database, 'public', 'pg']];

@@ -6,15 +6,17 @@ import {
   readsDatabase,
   sameName,
   sameReference,
+  type Source,
 } from '../../model';
 import { didYouMean } from '../../suggest';
 import type { Pipeline } from './align-source';
-import { mixedSourceWarning } from '../checks/mixed-sources';
+import { heldSourceWarning, mixedSourceWarning } from '../checks/mixed-sources';
 import { noteLeftOut } from '../dependents/kept-columns';
 import type { Context, Declaration } from '../context';
 import { printOption } from '../../sql';
 import { RETENTION } from '../kinds/ingestion';
 import { compareOptions } from '../kinds/options';
+import { scratchName } from '../scratch';
 
 /** Says where the server's syntax is not the project's. None of it needs a statement. */
 export function noteForms(
@@ -26,6 +28,7 @@ export function noteForms(
   const placed = aligned.map(({ resource }) => resource).find((resource) => resource.kind === 'source');
   const mixed = live && mixedSourceWarning(live, context.catalog);
   if (mixed) context.note('mixed-syntax', live.name, mixed);
+  if (source.selected && !context.strategy.continuesCutover) noteHeld(declared, context);
   if (source.selected && declared.syntax === 'legacy' && placed?.syntax === 'tables') {
     if (live?.syntax === 'tables') {
       context.note(
@@ -72,6 +75,12 @@ export function noteForms(
       noteUnknownTable(resource, live.upstreamTables, context);
     }
   }
+}
+
+function noteHeld({ name }: Source, context: Context): void {
+  const held = context.catalog.item(scratchName(name, 'kept'));
+  const warning = held?.kind === 'source' ? heldSourceWarning(held) : undefined;
+  if (warning) context.note('cutover', name, warning);
 }
 
 function noteOldForm(

@@ -91,6 +91,19 @@ test('the story of a migration: refused while forms are mixed, then done once', 
   expect(await listing()).toEqual(AFTER);
 });
 
+test('the first name of a renamed progress subsource may not belong to another object', async () => {
+  await sandbox.asSystem('ALTER SYSTEM RESET ALL');
+  await run(
+    "CREATE SOURCE moved FROM POSTGRES CONNECTION pg (PUBLICATION 'pub') EXPOSE PROGRESS AS first",
+    'ALTER SOURCE first RENAME TO second',
+    'CREATE VIEW first AS SELECT 1',
+  );
+  await sandbox.migrate();
+  expect(sandbox.output()).toContain('now that of another object, materialize.public.first');
+  expect(await sandbox.query('SHOW SUBSOURCES ON moved')).toEqual([{ name: 'second', type: 'progress' }]);
+  await run('DROP SOURCE moved CASCADE');
+});
+
 test('a progress subsource in another schema cannot trade names with its source if that name is taken there', async () => {
   await sandbox.asSystem('ALTER SYSTEM RESET ALL');
   await run('CREATE SCHEMA apart', 'CREATE VIEW apart.split AS SELECT 1');
