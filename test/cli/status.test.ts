@@ -4,7 +4,8 @@ import { app, appFolder } from '../support/cdktf-app';
 import { headwater } from '../support/cli';
 import { eventually } from '../support/eventually';
 import { tempFolder, writeFiles } from '../support/folders';
-import { CLI, type Sandbox, startSandbox } from '../support/sandbox';
+import { type Materialize, startMaterialize } from '../support/materialize';
+import { CLI } from '../support/sandbox';
 
 const manifest = (total = 'integer', publication = 'shop') => `
 version: 1
@@ -27,14 +28,14 @@ const shop = (more = '') =>
 
 const project = appFolder({ 'main.js': shop() });
 const nowhere = tempFolder();
-let sandbox: Sandbox;
+let sandbox: Materialize;
 
 const run = (dir: string, ...args: string[]) => headwater(dir, [...args, '--url', sandbox.url]);
 const sources = async () => JSON.parse((await run(nowhere, 'status', '--json')).stdout).sources;
 const source = async (name: string) => (await sources()).find((each) => each.name.endsWith(`.${name}`));
 
 beforeAll(async () => {
-  sandbox = await startSandbox({ upstreams: { 'db.test': upstream } });
+  sandbox = await startMaterialize({ sandbox: [], upstreams: { 'db.test': upstream } });
   expect(await run(project, 'apply', '--auto-approve')).toMatchObject({ code: 0 });
   await sandbox.query('CREATE SCHEMA old');
   await sandbox.query(

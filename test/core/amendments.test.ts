@@ -3,7 +3,7 @@ import { apply, parseTargetUrl, withSession } from '../../core';
 import { guessOutputNames } from '../../core/sql';
 import { idsIn } from '../acceptance/inspect';
 import { KAFKA, sink } from '../acceptance/shop';
-import { startSandbox } from '../support/sandbox';
+import { startMaterialize } from '../support/materialize';
 import { sqlProject } from '../support/sql-project';
 import { ROOT } from '../support/tools';
 
@@ -19,7 +19,7 @@ test.each([
 ])(
   'with %s, a materialized view is rebuilt beside and its sink repointed, with consent',
   async (_, args, value) => {
-    const sandbox = await startSandbox({ upstreams, args });
+    const sandbox = await startMaterialize({ upstreams, sandbox: args });
     await withSession(parseTargetUrl(sandbox.url), async (session) => {
       await apply(session, totals('1'));
       const before = await idsIn(session);

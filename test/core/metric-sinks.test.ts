@@ -3,6 +3,7 @@ import { cloneInto } from '../../sandbox/clone';
 import { captureCatalog } from '../../workflows/clone/capture';
 import { Deployment } from '../../workflows/deploy/deployment';
 import { tempFolder } from '../support/folders';
+import { startMaterialize } from '../support/materialize';
 import { startSandbox } from '../support/sandbox';
 import { sqlProject } from '../support/sql-project';
 
@@ -15,7 +16,7 @@ const gauges = (value, prefix = 'mz_metric_sink_shop_') =>
 let sandbox, session;
 
 beforeAll(async () => {
-  sandbox = await startSandbox();
+  sandbox = await startMaterialize({ sandbox: [] });
   await sandbox.asSystem('ALTER SYSTEM SET enable_metric_sink = true');
   session = await connect(parseTargetUrl(sandbox.url));
   await apply(session, gauges(1));

@@ -5,6 +5,7 @@ import { captureCatalog } from '../../workflows/clone/capture';
 import { Deployment } from '../../workflows/deploy/deployment';
 import { tempFolder } from '../support/folders';
 import { officialParserError } from '../support/official-parser';
+import { startMaterialize } from '../support/materialize';
 import { startSandbox } from '../support/sandbox';
 import { sqlProject } from '../support/sql-project';
 
@@ -20,7 +21,10 @@ let sandbox, session;
 beforeAll(async () => {
   const folder = tempFolder(UPSTREAM);
   const shop = `${__dirname}/../fixtures/acceptance`;
-  sandbox = await startSandbox({ upstreams: { 'kafka.test': folder, schemas: folder, 'db.test': shop } });
+  sandbox = await startMaterialize({
+    sandbox: [],
+    upstreams: { 'kafka.test': folder, schemas: folder, 'db.test': shop },
+  });
   session = await connect(parseTargetUrl(sandbox.url));
 });
 
@@ -108,7 +112,7 @@ test('AWS Glue holds the schemas of a table and of a sink', async () => {
 
 test('an Iceberg sink on GCP needs no AWS connection, and its commit interval changes in place', async () => {
   const lake = (interval) => `
-    CREATE SECRET account AS '{}';
+    CREATE SECRET account AS '{"token_uri": "https://oauth2.googleapis.com/token"}';
     CREATE CONNECTION gcp TO GCP (SERVICE ACCOUNT KEY SECRET account);
     CREATE CONNECTION lake TO ICEBERG CATALOG
       (CATALOG TYPE 'rest', URL 'https://biglake.googleapis.com/iceberg/v1/restcatalog', GCP CONNECTION gcp);

@@ -1,7 +1,7 @@
 import MarkdownIt from 'markdown-it';
 import { apply, parseTargetUrl, type Plan, planLive, renderPlan, renderSql, withSession } from '../../core';
 import { renderMarkdown } from '../../core/plan/render/markdown';
-import { startSandbox } from '../support/sandbox';
+import { startMaterialize } from '../support/materialize';
 import { sqlProject } from '../support/sql-project';
 
 const SHOP = `
@@ -25,7 +25,7 @@ const EDITED = SHOP.replace('as average', 'as typical');
 let edit: Plan, granted: Plan;
 
 beforeAll(async () => {
-  const sandbox = await startSandbox();
+  const sandbox = await startMaterialize();
   await withSession(parseTargetUrl(sandbox.url), async (session) => {
     await apply(session, sqlProject(SHOP));
     edit = (await planLive(session, sqlProject(EDITED))).plan;

@@ -1,10 +1,10 @@
 import { apply, connect, parseTargetUrl, planLive, type Session } from '../../core';
 import { watched } from '../acceptance/server';
 import { eventually } from '../support/eventually';
-import { type Sandbox, startSandbox } from '../support/sandbox';
+import { type Materialize, startMaterialize } from '../support/materialize';
 import { sqlProject } from '../support/sql-project';
 
-let sandbox: Sandbox;
+let sandbox: Materialize;
 let session: Session;
 let name: string;
 let count = 0;
@@ -26,7 +26,7 @@ async function state() {
 
 const reaches = (expected: string) => eventually(async () => expect(await state()).toBe(expected));
 
-beforeAll(async () => (sandbox = await startSandbox()));
+beforeAll(async () => (sandbox = await startMaterialize({ sandbox: [] })));
 afterAll(() => sandbox.stop());
 beforeEach(async () => {
   name = `c${++count}`;

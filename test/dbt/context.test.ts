@@ -11,7 +11,7 @@ import {
 import { installDbtPackages } from '../../workflows/dbt/tools';
 import { listDbt } from '../../workflows/dbt/inspect';
 import { Workspace } from '../../workflows/dbt/workspace';
-import { startSandbox, type Sandbox } from '../support/sandbox';
+import { type Materialize, startMaterialize } from '../support/materialize';
 import { QUIET_ENV, ROOT, describeWith, toolPath } from '../support/tools';
 import { dbtProject } from './project';
 
@@ -33,11 +33,11 @@ const ONE_ROW = {
 };
 
 describeWith(['dbt'], "beside dbt's template context", () => {
-  let sandbox: Sandbox;
+  let sandbox: Materialize;
   let project: ReturnType<typeof dbtProject>;
 
   beforeAll(async () => {
-    sandbox = await startSandbox({ checkSyntax: false });
+    sandbox = await startMaterialize({ checkSyntax: false });
     project = dbtProject(
       {},
       { sandbox, copyOf: join(ROOT, 'test', 'fixtures', 'dbt-context'), profile: 'library' },

@@ -9,6 +9,8 @@ export interface MaterializeOptions {
   superuser?: boolean;
   /** False where the statements of another tool would be held to Materialize's parser. */
   checkSyntax?: boolean;
+  /** For a file that leans on the sandbox throughout: it gets one, with these flags, even where a real server is given. */
+  sandbox?: string[];
 }
 
 export type Materialize = Awaited<ReturnType<typeof startMaterialize>>;
@@ -18,16 +20,19 @@ export type Materialize = Awaited<ReturnType<typeof startMaterialize>>;
  * As in production, RBAC is on and the user `materialize` is no superuser. It may create roles, databases and clusters.
  */
 export async function startMaterialize(options: MaterializeOptions = {}) {
-  const { upstreams = {}, superuser = false, checkSyntax } = options;
-  const server = REAL ? await takeRealServer(upstreams) : await startSandbox({ upstreams, checkSyntax });
-  if (REAL) await server.asSystem('ALTER SYSTEM SET enable_rbac_checks = true');
+  const { upstreams = {}, superuser = false, checkSyntax, sandbox: args } = options;
+  const isReal = REAL && !args;
+  const server = isReal
+    ? await takeRealServer(upstreams)
+    : await startSandbox({ upstreams, checkSyntax, args });
+  if (isReal) await server.asSystem('ALTER SYSTEM SET enable_rbac_checks = true');
 
   async function setSuperuser(on: boolean) {
     // The attribute comes with this feature.
-    if (REAL) await server.asSystem('ALTER SYSTEM SET enable_password_auth = true');
+    if (isReal) await server.asSystem('ALTER SYSTEM SET enable_password_auth = true');
     await server.asSystem(`ALTER ROLE materialize ${on ? '' : 'NO'}SUPERUSER`);
   }
-  if (superuser || !REAL) await setSuperuser(superuser);
+  if (superuser || !isReal) await setSuperuser(superuser);
 
   const { url, systemUrl, port, connect, query, asSystem, statements, restart, migrate, stop } = server;
   return {

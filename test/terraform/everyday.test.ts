@@ -1,15 +1,15 @@
 import { headwater } from '../support/cli';
 import { appFolder, app } from '../support/cdktf-app';
 import { tempFolder } from '../support/folders';
-import { type Sandbox, startSandbox } from '../support/sandbox';
+import { type Materialize, startMaterialize } from '../support/materialize';
 import { REQUIRED_PROVIDERS, succeeded, terraformEnv, terraformProject } from '../support/terraform';
 import { describeWith } from '../support/tools';
 
-let sandbox: Sandbox;
+let sandbox: Materialize;
 
 beforeAll(async () => {
-  sandbox = await startSandbox();
-  await sandbox.query("CREATE CLUSTER tuned (SIZE 'scale=1,workers=2', REPLICATION FACTOR 0)");
+  sandbox = await startMaterialize();
+  await sandbox.query("CREATE CLUSTER tuned (SIZE '50cc', REPLICATION FACTOR 0)");
   await sandbox.query("CREATE SECRET pw AS 'hunter2'");
 });
 afterAll(() => sandbox.stop());
@@ -36,7 +36,7 @@ test('a cdktf plan is for one provider alias, honours ignoreChanges, and needs n
         const provider = new h.MaterializeProvider(stack, 'west', { alias: 'west' });
         new h.Role(stack, 'east');
         new h.Secret(stack, 'pw');
-        new h.Cluster(stack, 'tuned', { provider, size: 'scale=1,workers=1', comment: 'ours', lifecycle: { ignoreChanges: ['size'] } });`),
+        new h.Cluster(stack, 'tuned', { provider, size: '25cc', comment: 'ours', lifecycle: { ignoreChanges: ['size'] } });`),
     }),
   ));
 
@@ -56,7 +56,7 @@ describeWith(['terraform'], 'with Terraform', () => {
         'm/main.tf': `${REQUIRED_PROVIDERS}
           resource "materialize_cluster" "it" {
             name    = "tuned"
-            size    = "scale=1,workers=1"
+            size    = "25cc"
             comment = "ours"
             lifecycle { ignore_changes = [size] }
           }`,

@@ -2,11 +2,11 @@ import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { isWholeCatalogRead } from '../../../core/catalog/rows';
 import { eventually } from '../../support/eventually';
-import { startSandbox } from '../../support/sandbox';
+import { startMaterialize } from '../../support/materialize';
 import { startProvider } from './harness';
 
 let sandbox;
-beforeAll(async () => (sandbox = await startSandbox()));
+beforeAll(async () => (sandbox = await startMaterialize({ sandbox: [] })));
 afterAll(() => sandbox.stop());
 
 test('a chain of 20 views reads the whole catalog once and takes one lease', async () => {
