@@ -8,11 +8,12 @@ import type { Result } from './contest';
 import { ownPlan, savedPlan, startUp } from './contests/commands';
 import { cutoverDryRun } from './contests/cutover';
 import { models } from './contests/dbt';
+import { swapDelay } from './contests/swap';
 import { terraformPlan } from './contests/terraform';
 import { openServer, startSandbox } from './server';
 
 /** In an order in which each finds on the server what it needs, or builds it. */
-const CONTESTS = { apply: savedPlan, terraform: terraformPlan, plan: ownPlan, dbt: models };
+const CONTESTS = { swap: swapDelay, apply: savedPlan, terraform: terraformPlan, plan: ownPlan, dbt: models };
 
 const flags = yargs(process.argv.slice(2))
   .usage(

@@ -27,7 +27,7 @@ export interface Server {
   readonly routes: readonly Route[];
   /** What `work` sends to the target that it is given. */
   trafficOf(work: (target: Target) => Promise<unknown>): Promise<Traffic>;
-  emptySchema(): Promise<void>;
+  readonly emptySchema: () => Promise<void>;
   dropDatabase(): Promise<void>;
 }
 

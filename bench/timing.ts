@@ -27,7 +27,7 @@ export async function race<Name extends string>(
   >;
 }
 
-function median(values: readonly number[]): number {
+export function median(values: readonly number[]): number {
   const middle = values.toSorted((a, b) => a - b).slice((values.length - 1) >> 1, (values.length >> 1) + 1);
   return middle.reduce((sum, value) => sum + value) / middle.length;
 }
