@@ -22,6 +22,7 @@ import { checkConnectionOptions, PUBLIC_KEYS, requireAllowedOptions } from './co
 import type { Draft } from './context';
 import { addItem, bindNames, putItem } from './new-item';
 import { claim, placeOf } from './places';
+import { checkServiceAccount } from './service-accounts';
 
 const FIXED_OPTIONS = ['PROGRESS TOPIC', 'PROGRESS TOPIC REPLICATION FACTOR', ...PUBLIC_KEYS];
 const ROUTES = ['BROKER', 'BROKERS'];
@@ -42,7 +43,7 @@ export async function createConnection(draft: Draft, written: CreateConnection):
       ? PUBLIC_KEYS.map((name) => textOption(name, newPublicKey()))
       : [];
   const statement = checked(draft, written, [...written.options, ...keys]);
-  addItem(draft, place, 'connection', statement);
+  checkServiceAccount(draft.catalog, addItem(draft, place, 'connection', statement));
   await validate(draft, statement, written.withOptions);
 }
 
@@ -82,7 +83,9 @@ export async function alterConnection(
     ...withoutOptions(current.options, ...names, ...cleared),
     ...set,
   ]);
-  putItem(draft, redefined(item, statement));
+  const altered = redefined(item, statement);
+  checkServiceAccount(draft.catalog, altered);
+  putItem(draft, altered);
   await validate(draft, statement, withOptions);
 }
 

@@ -3,6 +3,7 @@ import { fail, SqlError } from '../catalog/sql-error';
 import type { Draft } from './context';
 import { addItem } from './new-item';
 import { claim, placeOf } from './places';
+import { checkServiceAccount } from './service-accounts';
 
 const MAX_BYTES = 512 * 1024;
 
@@ -21,6 +22,7 @@ export async function setSecret(draft: Draft, id: string, value: OptionValue): P
   if (bytes.length > MAX_BYTES) fail('secrets can not be bigger than 512KiB');
   if (!Buffer.from(bytes.toString()).equals(bytes)) fail('secret value must be valid UTF-8');
   draft.catalog.put({ kind: 'secret-value', id, base64: bytes.toString('base64') });
+  for (const user of draft.catalog.dependents(id)) checkServiceAccount(draft.catalog, user);
 }
 
 async function bytesOf({ engine }: Draft, value: OptionValue): Promise<Buffer> {

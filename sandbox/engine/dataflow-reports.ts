@@ -1,8 +1,11 @@
 // What the `mz_*` relations say of materialized views, indexes and sinks.
 import type { Catalog } from '../catalog/catalog';
-import { definitionOf, isWritable } from '../catalog/definition';
+import { definitionOf, isWritable, referencesOf } from '../catalog/definition';
+import type { ItemEntry } from '../catalog/entries';
 import type { Engine, SystemRow } from './engine';
 import type { Dataflow } from './readiness';
+
+const DERIVED = ['view', 'materialized-view', 'index', 'type'];
 
 export function publishDataflows(
   engine: Pick<Engine, 'publish'>,
@@ -14,7 +17,10 @@ export function publishDataflows(
       .all('item')
       .filter((item) => isWritable(item) || definitionOf(item)?.type === 'create-webhook')
       .map(({ id }) => frontierRow(id, Date.now())),
-    ...dataflows().map((dataflow) => frontierRow(dataflow.item.id, frontierOf(dataflow))),
+    ...dataflows().map((dataflow) => ({
+      ...frontierRow(dataflow.item.id, frontierOf(dataflow)),
+      ...(dataflow.isCurrent && isConstant(catalog, dataflow.item) && { write_frontier: null }),
+    })),
   ];
   engine.publish('mz_frontiers', frontiers);
   engine.publish('mz_wallclock_global_lag', frontiers);
@@ -31,6 +37,17 @@ export function frontierRow(id: string, frontier: number | undefined): SystemRow
     write_frontier: frontier ?? 0,
     lag: frontier && `${Math.floor((Date.now() - frontier) / 1000)} seconds`,
   };
+}
+
+/** What reads nothing that can change is complete for all time, and its frontier closes. */
+function isConstant(catalog: Catalog, item: ItemEntry): boolean {
+  const ids = new Set([item.id]);
+  for (const id of ids) {
+    const input = catalog.find('item', id);
+    if (input && !DERIVED.includes(input.type)) return false;
+    for (const next of input ? referencesOf(input) : []) ids.add(next);
+  }
+  return true;
 }
 
 /** Views are evaluated when they are read, so one that runs never lags. */
