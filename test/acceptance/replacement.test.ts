@@ -71,6 +71,14 @@ acceptance('replacement', [
     ],
   },
   {
+    title: 'GRANT ALL on a view is carried over to its successor',
+    before: 'CREATE VIEW open AS SELECT 1 AS n;',
+    byHand: 'GRANT ALL ON open TO bi;',
+    after: 'CREATE VIEW open AS SELECT 2 AS n;',
+    direct: 'CREATE VIEW open AS SELECT 2 AS n; GRANT ALL ON open TO bi;',
+    replaced: ['open'],
+  },
+  {
     title: 'a reader that nobody declares is rebuilt as it stands, with consent',
     before: TABLES,
     byHand: REVENUE,
@@ -209,6 +217,12 @@ acceptance('replacement', [
       /^CREATE REPLACEMENT MATERIALIZED VIEW totals__hw_next FOR totals /,
       'ALTER MATERIALIZED VIEW totals APPLY REPLACEMENT totals__hw_next',
     ],
+    older: {
+      than: 2604100,
+      sql: undefined,
+      hazards: ['sink-diverges:out'],
+      replaced: ['totals', 'totals_by_customer'],
+    },
   },
   {
     title: 'a materialized view that gains a column is rebuilt beside',

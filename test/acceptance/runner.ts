@@ -44,6 +44,8 @@ export interface Case {
   /** Every statement but those for memos, where that is the point. */
   sql?: (string | RegExp)[];
   notes?: string[];
+  /** What to expect instead from a server that is older than that version. */
+  older?: Partial<Case> & { than: number };
   /** Why it cannot run on a real Materialize, such as `to hold a snapshot back`. */
   sandboxOnly?: string;
 }
@@ -152,7 +154,8 @@ function scopeOf({ select, drop, prune, force }: Case, database: string): Scope 
 }
 
 /** Gives the number of statements that the apply took. */
-async function run(server: Server, database: string, each: Case, expected: object, mishap?: Mishap) {
+async function run(server: Server, database: string, given: Case, expected: object, mishap?: Mishap) {
+  const each = server.version < given.older?.than ? { ...given, ...given.older } : given;
   const project = sqlProject(each.after, database);
   const scope = scopeOf(each, database);
   const short = (text: string) => text.replaceAll(`${database}.public.`, '').replaceAll(`${database}.`, '');

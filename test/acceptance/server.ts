@@ -37,6 +37,7 @@ export async function startServer() {
 
   return {
     target,
+    version: await withSession(target, async ({ version }) => version),
     asSystem,
     asSuperuser,
     forceTables: (on: boolean) => asSystem(`ALTER SYSTEM SET force_source_table_syntax = ${on}`),
