@@ -19,13 +19,15 @@ import { fail } from '../catalog/sql-error';
 import { endpointOf } from '../upstream';
 import type { Endpoint } from '../upstream';
 import { checkConnectionOptions, PUBLIC_KEYS, requireAllowedOptions } from './connection-rules';
-import type { Draft } from './context';
+import { type Draft, SINCE } from './context';
 import { addItem, bindNames, putItem } from './new-item';
 import { claim, placeOf } from './places';
 import { checkServiceAccount } from './service-accounts';
 
 const FIXED_OPTIONS = ['PROGRESS TOPIC', 'PROGRESS TOPIC REPLICATION FACTOR', ...PUBLIC_KEYS];
 const ROUTES = ['BROKER', 'BROKERS'];
+const TUNNELS = ['AWS PRIVATELINK', 'SSH TUNNEL'];
+const LATE_TO_ALTER: readonly ConnectionType[] = ['SQL SERVER', 'AWS GLUE SCHEMA REGISTRY'];
 const LINKS: Partial<Record<string, readonly [ConnectionType, string]>> = {
   'SSH TUNNEL': ['SSH TUNNEL', 'an SSH'],
   'AWS PRIVATELINK': ['AWS PRIVATELINK', 'an AWS PRIVATELINK'],
@@ -76,17 +78,32 @@ export async function alterConnection(
   const both = dropped.filter((name) => findOption(set, name));
   if (both.length > 0) fail(`cannot both SET and DROP/RESET options ${both.join(', ')}`);
   // Naming one of a set of exclusive options clears the others.
-  const cleared = [ROUTES, ['AWS PRIVATELINK', 'SSH TUNNEL']]
-    .filter((group) => group.some((name) => names.includes(name)))
-    .flat();
+  const cleared = [ROUTES, TUNNELS].filter((group) => group.some((name) => names.includes(name))).flat();
   const statement = checked(draft, current, [
     ...withoutOptions(current.options, ...names, ...cleared),
     ...set,
   ]);
+  if (!isCompatible(draft, current, statement))
+    fail(`storage error: ${item.id} cannot be altered in the requested way`);
   const altered = redefined(item, statement);
   checkServiceAccount(draft.catalog, altered);
   putItem(draft, altered);
   await validate(draft, statement, withOptions);
+}
+
+/** A running source cannot follow its connection to another tunnel or registry. */
+function isCompatible({ version }: Draft, current: CreateConnection, next: CreateConnection): boolean {
+  const { connectionType } = current;
+  if (connectionType === 'ICEBERG CATALOG') return false;
+  if (version < SINCE.alterEveryConnection && LATE_TO_ALTER.includes(connectionType)) return false;
+  const fixedIn = ({ options }: CreateConnection): string =>
+    JSON.stringify([
+      optionText(options, 'REGISTRY'),
+      ...TUNNELS.map((name) => findOption(options, name)?.value).map(
+        (value) => value?.type === 'item' && value.id,
+      ),
+    ]);
+  return connectionType === 'KAFKA' || fixedIn(current) === fixedIn(next);
 }
 
 export async function validateConnection(draft: Draft, { connection }: ValidateConnection): Promise<void> {

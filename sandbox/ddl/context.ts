@@ -41,5 +41,7 @@ export const SINCE = {
   arrangementCompression: 2_603_800,
   completeColumnLists: 2_603_900,
   tableNeedsSelectOnSource: 2_604_000,
+  /** An assumption: v26.39 is known to refuse, and a later release to accept. */
+  alterEveryConnection: 2_604_000,
   excludeConstraints: 2_604_200,
 };

@@ -4,12 +4,40 @@ import { LEGACY, PG, REVENUE, source, table, TABLES } from './shop';
 const PAIRS = 'CREATE TABLE t (a int, b text NOT NULL, m map[text => int], l int list);';
 const refreshing = (options: string) => `CREATE MATERIALIZED VIEW m WITH (${options}) AS SELECT 1 AS n`;
 
+const UNTRIED = 'WITH (VALIDATE = false);';
+const BASTION = `CREATE CONNECTION bastion TO SSH TUNNEL (HOST 'db.test', USER 'me') ${UNTRIED}`;
+const direct = (more: string) =>
+  `CREATE CONNECTION db TO POSTGRES (HOST 'db.test', DATABASE shop, USER app${more}) ${UNTRIED}`;
+const glue = (registry: string) => `CREATE SECRET key AS 'key';
+  CREATE CONNECTION aws TO AWS (REGION 'eu-west-1', ACCESS KEY ID 'id', SECRET ACCESS KEY SECRET key) ${UNTRIED}
+  CREATE CONNECTION glue TO AWS GLUE SCHEMA REGISTRY (AWS CONNECTION aws, REGISTRY '${registry}') ${UNTRIED}`;
+const sqlServer = (user: string) => `CREATE SECRET password AS 'hunter2';
+  CREATE CONNECTION ms TO SQL SERVER (HOST 'db.test', DATABASE shop, USER '${user}', PASSWORD SECRET password) ${UNTRIED}`;
+
 acceptance('changes in place, and what is no change', [
   {
     title: 'another upstream host is one statement, and no source is touched',
     before: LEGACY + REVENUE,
     after: LEGACY.replace('db.test', 'db2.test') + REVENUE,
     sql: [/^ALTER CONNECTION pg SET \(HOST (= )?'db2.test'\)$/],
+  },
+  {
+    title: 'a connection cannot be given a tunnel, so it is replaced',
+    before: BASTION + direct(''),
+    after: BASTION + direct(', SSH TUNNEL bastion'),
+    replaced: ['db'],
+  },
+  {
+    title: 'nor can a Glue connection move to another registry',
+    before: glue('one'),
+    after: glue('two'),
+    replaced: ['glue'],
+  },
+  {
+    title: 'a SQL Server connection is altered, where the server can do that',
+    before: sqlServer('app'),
+    after: sqlServer('other'),
+    older: { than: 2604000, replaced: ['ms'] },
   },
   {
     title: 'a default that is spelt out is no change',

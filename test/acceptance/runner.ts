@@ -60,7 +60,7 @@ const UPSTREAMS = {
 /** What the server under test lacks for a case, if anything. */
 function missingFor({ before, byHand, after, sandboxOnly }: Case) {
   const sql = [before, byHand, after].join(' ');
-  const reason = sql.includes('TO SQL SERVER') ? 'to stand in for SQL Server' : sandboxOnly;
+  const reason = sql.includes('FROM SQL SERVER') ? 'to stand in for SQL Server' : sandboxOnly;
   if (REAL && reason) return `the sandbox, ${reason}`;
   return lacking((Object.keys(UPSTREAMS) as Need[]).filter((need) => UPSTREAMS[need].test(sql)));
 }

@@ -29,6 +29,10 @@ export function sqlProject(sql: string, database = 'materialize'): Project {
           value: new Sensitive(statement.value.value),
         });
         break;
+      case 'create-connection':
+        objects.push(...resourcesOf(statement, { database, schema: 'public' }));
+        amend(statement.name, { validate: statement.withOptions[0]?.value?.value });
+        break;
       case 'alter':
         amend(statement.name, { owner: statement.action.role });
         break;

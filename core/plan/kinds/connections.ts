@@ -23,6 +23,17 @@ const DEFAULTS: Partial<Record<ConnectionType, Readonly<Record<string, string>>>
   'SSH TUNNEL': { PORT: '22' },
 };
 
+/** Up to v26.39 the server refuses every `ALTER CONNECTION` of these. */
+const LATE_TO_ALTER: readonly ConnectionType[] = ['SQL SERVER', 'AWS GLUE SCHEMA REGISTRY'];
+const ALL_ALTER_SINCE = 2604000;
+
+function canAlter(type: ConnectionType, option: string, version: number): boolean {
+  if (type === 'KAFKA') return !option.startsWith('PROGRESS TOPIC');
+  if (type === 'ICEBERG CATALOG') return false;
+  if (version < ALL_ALTER_SINCE && LATE_TO_ALTER.includes(type)) return false;
+  return !['SSH TUNNEL', 'AWS PRIVATELINK', 'REGISTRY'].includes(option);
+}
+
 function validation({ validate }: Connection): Option[] {
   return validate === undefined ? [] : [{ name: 'VALIDATE', value: { type: 'boolean', value: validate } }];
 }
@@ -32,7 +43,7 @@ export const connection: KindRules<Connection> = {
     const { name, connectionType, options } = declared;
     return { type: 'create-connection', name, connectionType, options, withOptions: validation(declared) };
   },
-  compare(declared, live) {
+  compare(declared, live, _sameData, version) {
     if (declared.connectionType !== live.connectionType)
       return mismatch('type', declared.connectionType, live.connectionType);
     // One statement for all options, since the server tries the connection after each.
@@ -45,7 +56,7 @@ export const connection: KindRules<Connection> = {
     return compareOptions(declared.options, stored, {
       defaults: DEFAULTS[declared.connectionType],
       alter(name, option) {
-        if (name.startsWith('PROGRESS TOPIC')) return undefined;
+        if (!canAlter(declared.connectionType, name, version)) return undefined;
         actions.push((reveal) => (option ? `SET (${printOption(option, { reveal })})` : `DROP (${name})`));
         return statement;
       },

@@ -47,12 +47,13 @@ export function createSql(object: CatalogObject): Sql {
 
 /** How a live object's definition differs from the declared one. Neither form nor spelling is a difference. */
 export function compare(declared: Desired, live: Readable, catalog: Catalog): Mismatch[] {
-  const sameData = sameDataIn(catalog);
+  const [sameData, { version }] = [sameDataIn(catalog), catalog.server];
   if (declared.kind === 'view' && live.kind === 'progress') {
     return view.compare(
       declared,
       { ...live, kind: 'view', columnNames: [], query: progressQuery(live) },
       sameData,
+      version,
     );
   }
   if (declared.kind !== live.kind) {
@@ -61,8 +62,10 @@ export function compare(declared: Desired, live: Readable, catalog: Catalog): Mi
     return mismatch('kind', describe(declared), describe(live));
   }
   const primary =
-    declared.primary && live.primary ? sourceExport.compare(declared.primary, live.primary, sameData) : [];
-  return [...rulesOf(declared).compare(declared, live, sameData), ...primary];
+    declared.primary && live.primary
+      ? sourceExport.compare(declared.primary, live.primary, sameData, version)
+      : [];
+  return [...rulesOf(declared).compare(declared, live, sameData, version), ...primary];
 }
 
 export function needsReplacing(mismatches: readonly Mismatch[]): boolean {

@@ -16,7 +16,7 @@ export type SameData = (name: Name) => Name;
 /** All that the planner knows of one kind of object. */
 export interface KindRules<T extends CatalogObject> {
   create(object: T): CreateStatement;
-  compare(declared: T, live: T & LiveFacts, sameData: SameData): Mismatch[];
+  compare(declared: T, live: T & LiveFacts, sameData: SameData, serverVersion: number): Mismatch[];
   /** The server has no `RENAME` for it. */
   readonly hasFixedName?: true;
   /** Why a successor cannot exist while the old object does, as when both would write to one topic. */
