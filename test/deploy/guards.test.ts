@@ -61,6 +61,16 @@ describe('production that changes after the staging', () => {
     );
   });
 
+  sandboxOnly('to hold a resize back').test('includes a resize that has not ended', async () => {
+    site = await siteOn(server, BEFORE);
+    await site.deployment(AFTER).stage();
+    await server.asSystem("ALTER SYSTEM SET sandbox_hydration_delay = '1h'");
+    await site.run("ALTER CLUSTER $compute SET (SIZE '50cc')");
+    await expect(site.deployment(AFTER).promote())
+      .rejects.toThrow(/production has changed.*_compute/)
+      .finally(() => server.asSystem('ALTER SYSTEM RESET sandbox_hydration_delay'));
+  });
+
   test('is seen again at a retry of the swap', async () => {
     site = await siteOn(server, BEFORE);
     await site.deployment(AFTER).stage();

@@ -66,6 +66,8 @@ function hashOf(live: LiveObject, catalog: Catalog): string {
   return digest([
     object.kind === 'cluster' ? clusterCopy(object, object, catalog) : object,
     sortedBy(settings, settingKey),
+    // A cluster shows its old size until the new replicas have hydrated.
+    ...(live.resizingTo ?? []),
   ]);
 }
 
