@@ -1,4 +1,6 @@
 import type { Materialize } from '../support/materialize';
+import { canRun } from '../support/needs';
+import { REAL } from '../support/real/settings';
 
 const CONNECTIONS = `
   CREATE ROLE analysts;
@@ -6,7 +8,7 @@ const CONNECTIONS = `
   CREATE SCHEMA raw;
   CREATE SECRET password AS 'hunter2';
   CREATE CONNECTION pg TO POSTGRES (HOST 'pg.example.com', DATABASE shop, USER app, PASSWORD SECRET password);
-  CREATE CONNECTION my TO MYSQL (HOST 'mysql.example.com', PORT 3307, USER app, PASSWORD SECRET password);
+  CREATE CONNECTION my TO MYSQL (HOST 'mysql.example.com', PORT ${REAL ? 3306 : 3307}, USER app, PASSWORD SECRET password);
   CREATE CONNECTION ms TO SQL SERVER (HOST 'mssql.example.com', DATABASE shop, USER app, PASSWORD SECRET password);
   CREATE CONNECTION kafka TO KAFKA (BROKER 'kafka.example.com:9092', SECURITY PROTOCOL PLAINTEXT)`;
 
@@ -89,7 +91,7 @@ const FEATURES = [
 ];
 
 export async function runAll(sandbox: Materialize, script: string) {
-  for (const sql of script.split(/;\n/)) await sandbox.query(sql);
+  for (const sql of script.split(/;\n/).filter(canRun)) await sandbox.query(sql);
 }
 
 export async function buildConnections(sandbox: Materialize) {

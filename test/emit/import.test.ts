@@ -4,6 +4,8 @@ import { RESOURCES } from '../../provider/schema';
 import { headwater } from '../support/cli';
 import { tempFolder, writeFiles } from '../support/folders';
 import { type Materialize, startMaterialize } from '../support/materialize';
+import { sandboxOnly } from '../support/needs';
+import { REAL } from '../support/real/settings';
 import { succeeded, terraformIn } from '../support/terraform';
 import { describeWith } from '../support/tools';
 import { ddlDuring } from '../terraform/catalog';
@@ -46,13 +48,13 @@ async function expectRewritten(kind: string, imported: string, environment: stri
       .map((name) => name.split('.').at(-1))
       .sort()
       .join(' '),
-  ).toBe('accounts auction clicks depot shop ticks');
+  ).toBe(`accounts auction clicks ${REAL ? '' : 'depot '}shop ticks`);
   if (kind === 'cdktf') writeFiles(dir, { 'main.ts': appAround(code) });
   const { steps, notes } = await planOf(dir, sandbox.url, kind);
   expect(steps).toEqual([]);
   const count = (code) => notes.filter((note) => note.code === code).length;
   expect(['still-subsource', 'still-primary', 'server-migrated'].map(count)).toEqual(
-    environment === 'migrated' ? [0, 0, 0] : [9, 2, 0],
+    environment === 'migrated' ? [0, 0, 0] : [REAL ? 8 : 9, 2, 0],
   );
 }
 
@@ -85,7 +87,9 @@ describe.each(Object.keys(ENVIRONMENTS))('a %s environment', (environment) => {
     const { steps, notes } = await planOf(dir, sandbox.url, 'dbt');
     expect(steps).toEqual([]);
     const strays = notes.filter(({ code }) => code !== 'mixed-syntax');
-    expect(strays.map(({ object }) => object.split('.').at(-1))).toEqual(['link', 'registry', 'tunnel']);
+    expect(strays.map(({ object }) => object.split('.').at(-1))).toEqual(
+      REAL ? ['aws', 'lake', 'registry', 'tunnel'] : ['link', 'registry', 'tunnel'],
+    );
     await expectRewritten('dbt', dir, environment);
   });
 
@@ -108,7 +112,7 @@ describe.each(Object.keys(ENVIRONMENTS))('a %s environment', (environment) => {
 });
 
 describeWith(['terraform'], 'these environments', () => {
-  test('and a metric sink are imported as HCL with no change', async () => {
+  sandboxOnly('for metric sinks').test('and a metric sink are imported as HCL with no change', async () => {
     await sandbox.asSystem('ALTER SYSTEM SET enable_metric_sink = true');
     await runAll(
       sandbox,
@@ -122,9 +126,12 @@ describeWith(['terraform'], 'these environments', () => {
     expect((await planOf(dir, sandbox.url, 'hcl')).steps).toEqual([]);
   });
 
-  test('have had every resource type written', () => {
-    expect([...typesWritten].sort()).toEqual(RESOURCES.map(({ type }) => type).sort());
-  });
+  sandboxOnly('for SQL Server, PrivateLink, Iceberg and metric sinks').test(
+    'have had every resource type written',
+    () => {
+      expect([...typesWritten].sort()).toEqual(RESOURCES.map(({ type }) => type).sort());
+    },
+  );
 });
 
 test('--only takes one schema, and what it reads stays a name', async () => {

@@ -16,7 +16,8 @@ const FIXTURES = join(ROOT, 'test/fixtures/rewrite');
 let sandbox: Materialize;
 
 beforeAll(async () => {
-  sandbox = await startMaterialize({ upstreams: fixtureUpstreams() });
+  // The projects have a SQL Server source.
+  sandbox = await startMaterialize({ upstreams: fixtureUpstreams(), sandbox: [] });
   await buildConnections(sandbox);
 });
 afterAll(() => sandbox?.stop());

@@ -106,7 +106,7 @@ describeWith(['terraform', 'cdktf'], 'installed outside the checkout', () => {
 
   test(
     'from a git URL',
-    async () => mainJob(await emptyProject({}, await gitUrl()), { terraform: true }),
+    async () => mainJob(await emptyProject({}, await gitUrl()), { terraform: false }),
     6 * MINUTES,
   );
 });

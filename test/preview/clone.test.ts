@@ -7,6 +7,7 @@ import { cloneCapture } from '../../workflows/clone/clone';
 import { headwater } from '../support/cli';
 import { tempFolder } from '../support/folders';
 import type { Materialize } from '../support/materialize';
+import { REAL } from '../support/real/settings';
 import { type Sandbox, startSandbox } from '../support/sandbox';
 import { ROOT } from '../support/tools';
 import { fileOf, idsByName, preview, runScript, SHOP, short, startWith } from './environments';
@@ -40,7 +41,9 @@ afterAll(() => Promise.all([original.stop(), copy.stop()]));
 test('a clone has the catalog of the original, id for id', async () => {
   expect(cloned).toMatchObject({ code: 0, stdout: expect.stringContaining('Cloned 20 objects') });
   const again = await withSession(parseTargetUrl(copy.url), captureCatalog);
-  expect(again.relations).toEqual(saved().relations);
+  // A real server numbers its builtins and roles in its own way, and keeps the comments of some dropped objects.
+  const compared = (relations) => (REAL ? [relations.mz_objects, relations.mz_columns] : relations);
+  expect(compared(again.relations)).toEqual(compared(saved().relations));
   expect(again.parameters).toEqual({ ...saved().parameters, max_tables: '77' });
   const { fleeting, ...permanent } = await idsByName(original);
   expect([fleeting, await idsByName(copy)]).toEqual([expect.any(String), permanent]);
@@ -162,7 +165,7 @@ describe('a capture file', () => {
     [
       'with a part missing',
       (capture) => (capture.relations.mz_clusters = []),
-      'needs cluster u1, which is missing',
+      /needs cluster u\d+, which is missing/,
     ],
   ])('%s is refused, and no sandbox is made', async (_, spoil, message) => {
     const [capture, dir] = [saved(), join(tempFolder(), 'clone')];

@@ -4,7 +4,7 @@ import { splitStatements } from '../../core/sql';
 import type { MigrationReport } from '../../workflows/preview/report';
 import { headwater } from '../support/cli';
 import { tempFolder } from '../support/folders';
-import { type Materialize, startMaterialize } from '../support/materialize';
+import { type Materialize, type MaterializeOptions, startMaterialize } from '../support/materialize';
 
 export const WIDE_TABLES = Array.from({ length: 12 }, (_, index) => `t${index}`);
 
@@ -56,7 +56,7 @@ export async function runScript(sandbox: Materialize, sql: string) {
 export async function startWith(
   sql: string,
   parameters: Record<string, unknown> = {},
-  { superuser = false } = {},
+  options: MaterializeOptions = {},
 ) {
   const folder = tempFolder({
     'upstream.yml': UPSTREAM,
@@ -66,7 +66,7 @@ export async function startWith(
   });
   const sandbox = await startMaterialize({
     upstreams: { 'db.test': folder, 'kafka.test': folder, 'registry.test': folder },
-    superuser,
+    ...options,
   });
   for (const [name, value] of Object.entries(parameters))
     await sandbox.asSystem(`ALTER SYSTEM SET ${name} = ${value}`);

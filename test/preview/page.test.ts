@@ -47,7 +47,11 @@ function largeEnvironment() {
 const file = join(tempFolder(), 'preview.html');
 let report: MigrationReport, sent: string[];
 beforeAll(async () => {
-  const sandbox = await startWith(largeEnvironment(), { max_sources: 1000, max_tables: 1000 });
+  const sandbox = await startWith(
+    largeEnvironment(),
+    { max_sources: 1000, max_tables: 1000 },
+    { sandbox: [] },
+  );
   const from = sandbox.statements().length;
   ({ report } = await preview(['--url', sandbox.url, '--html', file]));
   sent = sandbox.statements().slice(from);

@@ -9,6 +9,7 @@ import { headwater } from '../support/cli';
 import { eventually } from '../support/eventually';
 import { tempFolder } from '../support/folders';
 import type { Materialize } from '../support/materialize';
+import { sandboxOnly } from '../support/needs';
 import { CONNECTIONS, idsByName, preview, runScript, SHOP, short, startWith } from './environments';
 import { expectStaysText } from './stays-text';
 
@@ -249,11 +250,13 @@ describe('the shop', () => {
   });
 });
 
-describe('an environment with every connector, and with trouble', () => {
-  let sandbox: Materialize, report: MigrationReport;
-  beforeAll(async () => {
-    sandbox = await startWith(
-      `${CONNECTIONS}
+sandboxOnly('to stand in for SQL Server').describe(
+  'an environment with every connector, and with trouble',
+  () => {
+    let sandbox: Materialize, report: MigrationReport;
+    beforeAll(async () => {
+      sandbox = await startWith(
+        `${CONNECTIONS}
        CREATE SOURCE old FROM POSTGRES CONNECTION pg (PUBLICATION 'wide') FOR TABLES (t0);
        CREATE TABLE t1 FROM SOURCE old (REFERENCE t1);
        CREATE VIEW on_t1 AS SELECT id FROM t1;
@@ -279,77 +282,80 @@ describe('an environment with every connector, and with trouble', () => {
          FORMAT AVRO USING CONFLUENT SCHEMA REGISTRY CONNECTION registry INCLUDE OFFSET WITH (RETAIN HISTORY FOR '2h');
        COMMENT ON COLUMN avro.page IS 'a path';
        CREATE SINK echo FROM avro INTO KAFKA CONNECTION broker (TOPIC 'echo') FORMAT JSON ENVELOPE DEBEZIUM;`,
-      {
-        enable_primary_key_not_enforced: true,
-        enable_load_generator_counter: true,
-        enable_logical_compaction_window: true,
-      },
-    );
-    await sandbox.asSystem('ALTER SYSTEM SET force_source_table_syntax = true');
-    // A role with no privileges is enough.
-    ({ report } = short(await preview(['--url', sandbox.url.replace('materialize@', 'reader@')])));
-  });
-  afterAll(() => sandbox.stop());
-
-  test('both kinds of mixed source block the migration, and the rest is previewed even so', () => {
-    expect(report.verdict).toBe('blocked');
-    expect(report.findings.filter(({ severity }) => severity === 'blocker')).toMatchObject([
-      {
-        code: 'mixed-syntax',
-        object: 't1',
-        message: expect.stringContaining('table is on an old-syntax source'),
-        detail: expect.stringContaining('headwater migrate cutover old --new-source'),
-      },
-      {
-        code: 'mixed-syntax',
-        object: 't2',
-        message: expect.stringContaining('subsource is on a new-syntax source'),
-      },
-    ]);
-    expect(sourceIn(report, 'old')).toMatchObject({
-      state: 'mixed',
-      names: [{}, {}, { name: 't0', after: { kind: 'table' } }, { name: 't1', leftOut: true }],
+        {
+          enable_primary_key_not_enforced: true,
+          enable_load_generator_counter: true,
+          enable_logical_compaction_window: true,
+        },
+      );
+      await sandbox.asSystem('ALTER SYSTEM SET force_source_table_syntax = true');
+      // A role with no privileges is enough.
+      ({ report } = short(await preview(['--url', sandbox.url.replace('materialize@', 'reader@')])));
     });
-  });
+    afterAll(() => sandbox.stop());
 
-  test('multi-output sources keep their names, and those that hold data take that of their progress', () => {
-    const fates = ['mysql', 'mssql', 'auction', 'avro', 'ticks'].map((name) => {
-      const { nameAfter, names } = sourceIn(report, name);
-      return [nameAfter, ...new Set(names.map(({ after }) => after.kind))].join(' ');
+    test('both kinds of mixed source block the migration, and the rest is previewed even so', () => {
+      expect(report.verdict).toBe('blocked');
+      expect(report.findings.filter(({ severity }) => severity === 'blocker')).toMatchObject([
+        {
+          code: 'mixed-syntax',
+          object: 't1',
+          message: expect.stringContaining('table is on an old-syntax source'),
+          detail: expect.stringContaining('headwater migrate cutover old --new-source'),
+        },
+        {
+          code: 'mixed-syntax',
+          object: 't2',
+          message: expect.stringContaining('subsource is on a new-syntax source'),
+        },
+      ]);
+      expect(sourceIn(report, 'old')).toMatchObject({
+        state: 'mixed',
+        names: [{}, {}, { name: 't0', after: { kind: 'table' } }, { name: 't1', leftOut: true }],
+      });
     });
-    expect(fates).toEqual([
-      'mysql source view table',
-      'mssql source view table',
-      'auction source view table',
-      'avro_progress table source',
-      'ticks_progress table source',
-    ]);
-  });
 
-  test('a source whose progress is in another schema changes its schema, which is flagged', () => {
-    expect(sourceIn(report, 'apart').nameAfter).toBe('materialize.ops.apart');
-    const rows = report.relations.flatMap(({ unexpected }) => unexpected.map(({ row }) => row));
-    expect(rows).toContain('materialize.ops.apart');
-    expect(rows.filter((row) => !/apart|lag|t3/.test(row))).toEqual([]);
-    expect(report.findings).toContainEqual(expect.objectContaining({ code: 'unexpected-difference' }));
-    expect(report.findings.filter(({ code }) => code === 'name-lost')).toMatchObject([
-      { object: 'apart', detail: 'materialize.ops.apart' },
-      { object: 'materialize.ops.lag', detail: 'lag' },
-    ]);
-    expect(sourceIn(report, 'apart').moved).toMatchObject([{ restore: 'GRANT SELECT ON TABLE lag TO etl' }]);
-    expect(renderText(report)).toMatch(/\n {2}apart +source u\d+ +nothing has this name\n/);
-  });
+    test('multi-output sources keep their names, and those that hold data take that of their progress', () => {
+      const fates = ['mysql', 'mssql', 'auction', 'avro', 'ticks'].map((name) => {
+        const { nameAfter, names } = sourceIn(report, name);
+        return [nameAfter, ...new Set(names.map(({ after }) => after.kind))].join(' ');
+      });
+      expect(fates).toEqual([
+        'mysql source view table',
+        'mssql source view table',
+        'auction source view table',
+        'avro_progress table source',
+        'ticks_progress table source',
+      ]);
+    });
 
-  test('a key or a history that is lost, and a reader whose source gains columns, are findings', () => {
-    expect(report.findings.slice(-3)).toMatchObject([
-      { code: 'reads-source', object: 'on_auction' },
-      { code: 'loses-history', object: 'avro', detail: 'avro' },
-      { code: 'loses-key', object: 'keyed' },
-    ]);
-  });
+    test('a source whose progress is in another schema changes its schema, which is flagged', () => {
+      expect(sourceIn(report, 'apart').nameAfter).toBe('materialize.ops.apart');
+      const rows = report.relations.flatMap(({ unexpected }) => unexpected.map(({ row }) => row));
+      expect(rows).toContain('materialize.ops.apart');
+      expect(rows.filter((row) => !/apart|lag|t3/.test(row))).toEqual([]);
+      expect(report.findings).toContainEqual(expect.objectContaining({ code: 'unexpected-difference' }));
+      expect(report.findings.filter(({ code }) => code === 'name-lost')).toMatchObject([
+        { object: 'apart', detail: 'materialize.ops.apart' },
+        { object: 'materialize.ops.lag', detail: 'lag' },
+      ]);
+      expect(sourceIn(report, 'apart').moved).toMatchObject([
+        { restore: 'GRANT SELECT ON TABLE lag TO etl' },
+      ]);
+      expect(renderText(report)).toMatch(/\n {2}apart +source u\d+ +nothing has this name\n/);
+    });
 
-  test('with the flag on already, it says so, and that a cutover is still a way out', () => {
-    expect(renderText(report)).toContain('force_source_table_syntax is already on');
-    expect(sourceIn(report, 'old').cutover).toMatchObject({ hazards: { snapshot: ['t0', 't1'] } });
-  });
-});
+    test('a key or a history that is lost, and a reader whose source gains columns, are findings', () => {
+      expect(report.findings.slice(-3)).toMatchObject([
+        { code: 'reads-source', object: 'on_auction' },
+        { code: 'loses-history', object: 'avro', detail: 'avro' },
+        { code: 'loses-key', object: 'keyed' },
+      ]);
+    });
+
+    test('with the flag on already, it says so, and that a cutover is still a way out', () => {
+      expect(renderText(report)).toContain('force_source_table_syntax is already on');
+      expect(sourceIn(report, 'old').cutover).toMatchObject({ hazards: { snapshot: ['t0', 't1'] } });
+    });
+  },
+);

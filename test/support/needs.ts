@@ -25,3 +25,9 @@ export const needing = (...needs: Need[]) => unless(lacking(needs));
 
 /** For example, `sandboxOnly('to hold a snapshot back').test(title, body)`. */
 export const sandboxOnly = (reason: string) => unless(REAL ? `the sandbox, ${reason}` : undefined);
+
+/** These need a SQL Server, an AWS account or an Iceberg catalog, which only the sandbox stands in for. */
+const STOOD_IN = /SQL SERVER|AWS PRIVATELINK|INTO ICEBERG/;
+
+/** For an environment of every kind, which a real server gets without the statements that it cannot run. */
+export const canRun = (sql: string) => !(REAL && STOOD_IN.test(sql));

@@ -22,6 +22,7 @@ const SINK = `
     name     = "kafka"
     validate = false
     kafka_broker { broker = "kafka.test:9092" }
+    security_protocol = "PLAINTEXT"
   }
   resource "materialize_sink_kafka" "out" {
     name  = "out"

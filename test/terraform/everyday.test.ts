@@ -64,7 +64,7 @@ describeWith(['terraform'], 'with Terraform', () => {
     ));
 
   test('a resize shows the size alone, and a secret is asked for only when it is sent', async () => {
-    const hcl = (workers: number, lifecycle: string) => `
+    const hcl = (size: number, lifecycle: string) => `
       import {
         to = materialize_cluster.it
         id = "tuned"
@@ -75,7 +75,7 @@ describeWith(['terraform'], 'with Terraform', () => {
       }
       resource "materialize_cluster" "it" {
         name = "tuned"
-        size = "scale=1,workers=${workers}"
+        size = "${size}"
       }
       resource "materialize_secret" "it" {
         name             = "pw"
@@ -84,13 +84,13 @@ describeWith(['terraform'], 'with Terraform', () => {
         ${lifecycle}
       }`;
     const keep = 'lifecycle { ignore_changes = [value_wo_version] }';
-    const project = await terraformProject({ url: sandbox.url, hcl: hcl(2, keep) });
+    const project = await terraformProject({ url: sandbox.url, hcl: hcl('50cc', keep) });
     await project.apply();
-    project.write(hcl(1, keep));
+    project.write(hcl('25cc', keep));
     const { output } = succeeded(await project.run(['plan']));
     expect(output.match(/^ +[~+-] \w+ +=/gm).map((line) => line.match(/\w+/)[0])).toEqual(['size']);
     expect(output).not.toMatch(/introspection/i);
-    project.write(hcl(2, ''));
+    project.write(hcl('50cc', ''));
     expect((await project.refused()).text).toContain('value_wo is null. Set its variable.');
   });
 

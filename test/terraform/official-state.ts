@@ -1,3 +1,5 @@
+import { canRun } from '../support/needs';
+
 /** A stack as the provider MaterializeInc/materialize leaves it: the SQL that it sent, the HCL, and the state. */
 export interface OfficialResource {
   type: string;
@@ -172,7 +174,7 @@ export const OFFICIAL_STACK: OfficialResource[] = [
       url: 'https://HOST/api/webhook/materialize/public/hook',
     },
   },
-];
+].filter(({ sql }) => canRun(sql));
 
 export const hclOf = (resources: OfficialResource[]) =>
   resources

@@ -5,7 +5,7 @@ import { installProvider } from '../../provider/install';
 import { stopSharedSandbox } from '../../workflows/project/shared-sandbox';
 import { eventually } from '../support/eventually';
 import { tempFolder } from '../support/folders';
-import { startUpstreamPostgres } from '../support/postgres';
+import { startPostgres } from '../support/postgres';
 import { startMaterialize } from '../support/materialize';
 import {
   failed,
@@ -41,7 +41,7 @@ describeWith(['terraform', 'postgres'], 'running Terraform in earnest', () => {
   afterAll(() => sandbox?.stop());
 
   test('a plan that is saved in one checkout applies in a fresh one, with the state in a remote backend', async () => {
-    const postgres = await startUpstreamPostgres();
+    const postgres = await startPostgres();
     try {
       const env = { ...serverEnv(sandbox.url), PG_CONN_STR: `${postgres.url}?sslmode=disable` };
       const first = tempFolder({

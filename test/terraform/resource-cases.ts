@@ -1,3 +1,5 @@
+import { REAL } from '../support/real/settings';
+
 /** One resource, at the address `materialize_TYPE.it`. */
 export interface ResourceCase {
   type: string;
@@ -99,21 +101,23 @@ const OBJECTS: ResourceCase[] = [
   connection(
     'postgres',
     (v) => lines(`host = "${v('pg', 'pg2')}.example.com"`, 'database = "shop"', TEXT_USER, PASSWORD),
-    "ALTER CONNECTION my_connection_postgres SET (USER = 'other')",
+    "ALTER CONNECTION my_connection_postgres SET (USER = 'mz')",
   ),
-  connection('mysql', (v) => lines('host = "mysql.example.com"', v('', 'port = 3307'), TEXT_USER, PASSWORD)),
+  connection('mysql', (v) =>
+    lines(`host = "mysql.${v('example.com', 'test')}"`, v('', 'port = 3306'), TEXT_USER, PASSWORD),
+  ),
   connection('sqlserver', (v) =>
     lines('host = "mssql.example.com"', v('', 'port = 1434'), 'database = "shop"', TEXT_USER, PASSWORD),
   ),
   connection('kafka', (v) =>
     lines(
-      `kafka_broker { broker = "kafka.example.com:${v('9092', '9093')}" }`,
+      `kafka_broker { broker = "kafka.${v('example.com', 'test')}:9092" }`,
       'security_protocol = "PLAINTEXT"',
     ),
   ),
-  connection('confluent_schema_registry', (v) => `url = "http://registry.example.com:${v('8081', '8082')}"`),
+  connection('confluent_schema_registry', (v) => `url = "http://registry.${v('example.com', 'test')}:8081"`),
   connection('ssh_tunnel', (v) =>
-    lines('host = "bastion.example.com"', `port = ${v('22', '2222')}`, 'user = "tunnel"'),
+    lines('host = "bastion.example.com"', `port = ${v('22', '2222')}`, 'user = "tunnel"', 'validate = false'),
   ),
   connection('aws', (v) =>
     lines(
@@ -123,9 +127,9 @@ const OBJECTS: ResourceCase[] = [
       'validate = false',
     ),
   ),
-  connection('gcp', () => `service_account_key ${ref('secret')}`),
-  connection('aws_glue_schema_registry', (v) =>
-    lines(`aws_connection ${ref('connection_aws')}`, `registry = "${v('one', 'two')}"`, 'validate = false'),
+  connection('gcp', () => 'service_account_key {\nname = "account"\nschema_name = "aside"\n}'),
+  connection('aws_glue_schema_registry', () =>
+    lines(`aws_connection ${ref('connection_aws')}`, 'registry = "one"', 'validate = false'),
   ),
   connection('aws_privatelink', () =>
     lines(
@@ -197,12 +201,13 @@ const OBJECTS: ResourceCase[] = [
 /** Made before the run, and left by it. */
 export const PREPARATION = [
   'ALTER SYSTEM SET max_aws_privatelink_connections = 5',
-  'ALTER SYSTEM SET enable_metric_sink = true',
+  ...(REAL ? [] : ['ALTER SYSTEM SET enable_metric_sink = true']),
   `CREATE VIEW gauges AS SELECT 'n' AS metric_name, 'gauge' AS metric_type, '{}'::map[text => text] AS labels,
      1::float8 AS value, 'h' AS help`,
   'CREATE ROLE ann',
   'CREATE ROLE bob',
   'CREATE SCHEMA aside',
+  `CREATE SECRET aside.account AS '{"token_uri": "https://oauth2.googleapis.com/token"}'`,
   'CREATE VIEW aside.described AS SELECT 1 AS n',
   'CREATE CLUSTER unmanaged REPLICAS ()',
 ];
@@ -311,4 +316,9 @@ const SETTINGS: ResourceCase[] = [
   },
 ];
 
-export const RESOURCE_CASES = [...OBJECTS, ...SETTINGS];
+export const ALL_CASES = [...OBJECTS, ...SETTINGS];
+
+/** On a real server these need a SQL Server, an AWS account, an Iceberg catalog, or a release after v26.40. */
+const SANDBOX_ONLY = /sqlserver|privatelink|sink_iceberg|sink_metric/;
+
+export const RESOURCE_CASES = ALL_CASES.filter(({ type }) => !(REAL && SANDBOX_ONLY.test(type)));

@@ -2,10 +2,10 @@ import { RESOURCES } from '../../provider/schema';
 import { DATA_SOURCES } from '../../provider/schema/listings';
 import { startMaterialize } from '../support/materialize';
 import { type Binary, succeeded, terraformProject, type TerraformProject } from '../support/terraform';
-import { describeWith } from '../support/tools';
+import { describeWith, FULL } from '../support/tools';
 import { catalogIds, ddlDuring } from './catalog';
 import { DATA_SOURCE_CASES } from './data-source-cases';
-import { PREPARATION, RESOURCE_CASES, type ResourceCase } from './resource-cases';
+import { ALL_CASES, PREPARATION, RESOURCE_CASES, type ResourceCase } from './resource-cases';
 import { fixtureUpstreams } from './upstreams';
 
 const addressOf = ({ type }: ResourceCase) => `materialize_${type}.it`;
@@ -14,7 +14,7 @@ const each = (action: (one: ResourceCase) => unknown) =>
 
 test('the cases cover every resource type and data source', () => {
   const names = (types: string[]) => types.map((type) => type.replace('materialize_', '')).sort();
-  expect(names(RESOURCE_CASES.map(({ type }) => type))).toEqual(names(RESOURCES.map(({ type }) => type)));
+  expect(names(ALL_CASES.map(({ type }) => type))).toEqual(names(RESOURCES.map(({ type }) => type)));
   expect(names(DATA_SOURCE_CASES.map(([type]) => type))).toEqual(names(DATA_SOURCES.map(({ type }) => type)));
 });
 
@@ -99,7 +99,8 @@ for (const binary of ['terraform', 'tofu'] satisfies Binary[]) {
       await project.expectEmptyPlan();
     });
 
-    test.each(['name', 'id'])('is imported by %s with nothing left to change', async (by) => {
+    const ways = FULL ? ['name', 'id'] : { terraform: ['id'], tofu: ['name'] }[binary];
+    test.each(ways)('is imported by %s with nothing left to change', async (by) => {
       const imports = RESOURCE_CASES.map((one) => {
         const id = by === 'name' ? one.importAs : project.attributes()[addressOf(one)].id;
         return `import {\nto = ${addressOf(one)}\nid = ${JSON.stringify(id)}\n}`;

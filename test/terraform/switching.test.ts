@@ -167,12 +167,7 @@ describeWith(['terraform', 'tofu', 'cdktf'], 'a stack of the official provider',
       '"drops-data:materialize.public.items",',
     );
     await project.apply(['-destroy', ...targets], { HEADWATER_ALLOW: 'drops-source:*,drops-data:*' });
-    expect(Object.keys(await itemIds(sandbox)).sort()).toEqual([
-      'kafka',
-      'mysql',
-      'password',
-      'postgres',
-      'sqlserver',
-    ]);
+    const others = OFFICIAL_STACK.filter((resource) => !sources.includes(resource));
+    expect(Object.keys(await itemIds(sandbox)).sort()).toEqual(others.map(({ name }) => name).sort());
   });
 });

@@ -16,5 +16,7 @@ export function fixtureUpstreams(moreTables: string[] = []) {
     ...Object.fromEntries(tables.map((name) => [`tables/${name}.csv`, 'id,note,extra\n1,one,x\n2,two,y\n'])),
   });
   const hosts = ['pg', 'pg2', 'mysql', 'mssql', 'kafka', 'registry'];
-  return Object.fromEntries(hosts.map((host) => [`${host}.example.com`, folder]));
+  return Object.fromEntries(
+    hosts.flatMap((host) => [`${host}.example.com`, `${host}.test`]).map((host) => [host, folder]),
+  );
 }

@@ -9,7 +9,10 @@ export async function loadMysql({ tables }: Fixtures) {
   const mysql = await createConnection(GIVEN.mysql);
   const quote = (name: string) => mysql.escapeId(name, true);
   try {
-    await mysql.query("CREATE USER IF NOT EXISTS app IDENTIFIED BY 'hunter2'");
+    await mysql.query('CREATE USER IF NOT EXISTS app');
+    // The second password is for the cases that change the secret.
+    await mysql.query("ALTER USER app IDENTIFIED BY 'hunter2'");
+    await mysql.query("ALTER USER app IDENTIFIED BY 'hunter3' RETAIN CURRENT PASSWORD");
     await mysql.query('GRANT ALL ON *.* TO app');
     const [databases] = await mysql.query(
       "SHOW DATABASES WHERE `Database` NOT IN ('mysql', 'sys', 'information_schema', 'performance_schema')",

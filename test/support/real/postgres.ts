@@ -40,7 +40,8 @@ export async function loadPostgres({ tables, publications }: Fixtures) {
     for (const table of tables) {
       await query(`CREATE SCHEMA IF NOT EXISTS ${quote(table.schema)}`);
       // A type of the upstream's own is one that Materialize cannot read, and so is a domain.
-      for (const type of Object.values(table.columns).filter((declared) => /^\w+$/.test(declared))) {
+      const types = Object.values(table.columns).map((declared) => declared.replace(/ not null$/i, ''));
+      for (const type of types.filter((declared) => /^\w+$/.test(declared))) {
         const [{ known }] = await query('SELECT to_regtype($1) AS known', [type]);
         if (!known) await query(`CREATE DOMAIN ${type} AS text`);
       }
