@@ -19,7 +19,6 @@ import { requireSchemaUsage, rolesOf } from '../catalog/privileges';
 import { exportOf, sourceType } from '../catalog/sources';
 import { fail } from '../catalog/sql-error';
 import { columnOf, listedExpression } from '../catalog/stored-sql';
-import { grantedAs } from '../ddl/allocate';
 import { connectionType, listedClusterId, typeLabel } from '../system/item-facts';
 import { defaultPrivilegeRows, privilegeRows } from '../system/privilege-rows';
 import type { TextRecord } from '../system/privilege-rows';
@@ -199,7 +198,7 @@ function listAccess({ kind, role, privilegesOn }: ShowObjects, { catalog }: Show
     .filter((row) => !holders || holders.includes(row.grantee ?? row.member ?? ''))
     .filter(
       ({ object_type: type = '' }) =>
-        !privilegesOn || [type, grantedAs(type)].map(kindInWords).includes(kindInWords(privilegesOn)),
+        !privilegesOn || kindInWords(type) === kindInWords(privilegesOn),
     );
   return list(
     wanted,

@@ -85,7 +85,7 @@ describeWith(['terraform'], 'an object outlives the address of its resource', ()
         .filter((name) => after[name] !== before[name])
         .sort(),
     ).toEqual(['theirs', 'totals']);
-    expect(await server.query("SHOW PRIVILEGES ON TABLES FOR reader WHERE name = 'totals'")).toMatchObject([
+    expect(await server.query("SHOW PRIVILEGES FOR reader WHERE name = 'totals'")).toMatchObject([
       { privilege_type: 'SELECT' },
     ]);
     expect(Object.keys(project.attributes())).toContain('materialize_sink_kafka.out');

@@ -1,3 +1,5 @@
+import { REAL } from '../support/real/settings';
+
 const having = (fields: object) => expect.arrayContaining([expect.objectContaining(fields)]);
 const IN_PUBLIC = 'database_name = "materialize"\nschema_name = "public"';
 const PLACE = { database_name: 'materialize', schema_name: 'public' };
@@ -22,7 +24,7 @@ export const DATA_SOURCE_CASES: [type: string, body: string, expected: () => obj
   ['current_cluster', '', () => ({ name: 'quickstart' })],
   ['current_database', '', () => ({ name: 'materialize' })],
   ['database', '', () => ({ databases: [{ name: 'materialize' }, { name: 'my_database' }] })],
-  ['egress_ips', '', () => ({ egress_ips: ['127.0.0.1'] })],
+  ['egress_ips', '', () => ({ egress_ips: REAL ? expect.any(Array) : ['127.0.0.1'] })],
   ['index', IN_PUBLIC, () => ({ indexes: [{ name: 'my_index', obj_name: 'my_view' }] })],
   [
     'materialized_view',

@@ -197,7 +197,8 @@ describe('privileges', () => {
       'ALTER DEFAULT PRIVILEGES FOR ALL ROLES IN SCHEMA public GRANT ALL ON TABLES TO reader',
     );
     await db.run('CREATE VIEW v AS SELECT 1');
-    expect(await db.run("SHOW PRIVILEGES ON TABLES FOR reader WHERE name = 'v'")).toEqual([
+    expect(await db.run("SHOW PRIVILEGES ON TABLES FOR reader WHERE name = 'v'")).toEqual([]);
+    expect(await db.run("SHOW PRIVILEGES FOR reader WHERE name = 'v'")).toEqual([
       ['materialize', 'reader', db.database, 'public', 'v', 'view', 'SELECT'],
     ]);
   });

@@ -9,7 +9,7 @@ import { GIVEN } from './settings';
 
 /** The databases and users that the tests' connections name. Any password passes. */
 const DATABASES = ['postgres', 'shop'];
-const USERS = ['app', 'mz'];
+const USERS = ['app', 'mz', 'materialize'];
 
 /** Fixtures that list no publications have every table in each. These are the ones that tests name. */
 const PUBLICATIONS = ['shop', 'other'];
