@@ -196,10 +196,7 @@ function listAccess({ kind, role, privilegesOn }: ShowObjects, { catalog }: Show
         : [defaultPrivilegeRows(catalog), 'object_owner database schema object_type grantee privilege_type'];
   const wanted = rows
     .filter((row) => !holders || holders.includes(row.grantee ?? row.member ?? ''))
-    .filter(
-      ({ object_type: type = '' }) =>
-        !privilegesOn || kindInWords(type) === kindInWords(privilegesOn),
-    );
+    .filter(({ object_type: type = '' }) => !privilegesOn || kindInWords(type) === kindInWords(privilegesOn));
   return list(
     wanted,
     Object.fromEntries(columns.split(' ').map((column) => [column, (row: TextRecord) => row[column]])),
