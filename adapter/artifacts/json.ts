@@ -37,7 +37,10 @@ export function writeJson(path: string, content: Config): void {
 /** The outer `levels` of lists and mappings are given member by member. */
 function addPieces(value: unknown, levels: number, add: (text: string) => void): void {
   const isList = Array.isArray(value);
-  if (levels === 0 || !(isList || isRecord(value))) return add(toJsonText(value));
+  if (levels === 0 || !(isList || isRecord(value))) {
+    add(toJsonText(value));
+    return;
+  }
   const members = Object.entries<unknown>(value).filter(([, member]) => member !== undefined);
   add(isList ? '[' : '{');
   members.forEach(([key, member], index) => {
