@@ -99,7 +99,8 @@ export const READS = {
     columns: ['role_id', 'parameter_name', 'parameter_value'],
     from: 'mz_catalog.mz_role_parameters',
   },
-  systemPrivileges: { columns: ['privileges'], from: 'mz_catalog.mz_system_privileges' },
+  // As text, an array of privileges has the roles' ids. A single one has their names, through two dear joins.
+  systemPrivileges: { columns: ['ARRAY[privileges] AS privileges'], from: 'mz_catalog.mz_system_privileges' },
   defaultPrivileges: {
     columns: ['role_id', 'database_id', 'schema_id', 'object_type', 'grantee', 'privileges'],
     from: 'mz_catalog.mz_default_privileges',

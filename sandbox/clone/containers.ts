@@ -8,7 +8,7 @@ import { DEFAULT_CONFIG } from '../ddl/clusters';
 import { changeDefaultPrivileges, changeSystemPrivileges } from '../ddl/grants';
 import { withScalingAndCompression } from '../ddl/scaling';
 import type { Capture, CapturedRow } from './capture';
-import { ownedBy, parseAcls, parseTexts, rowsBy } from './values';
+import { ownedBy, parseSystemAcl, parseTexts, rowsBy } from './values';
 
 /** Databases, schemas, clusters, replicas and network policies. */
 export function loadContainers(catalog: Catalog, { relations, shown }: Capture): void {
@@ -88,7 +88,9 @@ export function loadAccess(catalog: Catalog, { relations, session }: Capture): v
     });
   }
 
-  for (const acl of relations.mz_system_privileges.flatMap((row) => parseAcls(row.privileges)))
+  for (const acl of relations.mz_system_privileges.flatMap((row) =>
+    parseSystemAcl(row.privileges, relations.mz_roles),
+  ))
     changeSystemPrivileges(catalog, 'grant', acl.grantee, acl.privileges);
   for (const row of relations.mz_default_privileges) {
     changeDefaultPrivileges(catalog, 'grant', {

@@ -1,4 +1,4 @@
-import { PUBLIC_ROLE } from '../catalog/entries';
+import { PUBLIC_ROLE, SYSTEM_ROLE } from '../catalog/entries';
 import type { Acl } from '../catalog/entries';
 
 /** Reads `{u2=rU/u1,=U/s1}`: grantee, privileges and grantor, where no grantee means everyone. */
@@ -10,6 +10,14 @@ export function parseAcls(text: string | null): Acl[] {
       privileges,
     }),
   );
+}
+
+/** Reads `jo@shop.example=B/mz_system`. Captures of earlier sandboxes have ids in place of the names. */
+export function parseSystemAcl(text: string, roles: readonly { id: string; name: string }[]): Acl[] {
+  const [, name, privileges] = /^(.*)=(\w*)\/mz_system$/s.exec(text) ?? [];
+  if (privileges === undefined) return parseAcls(text);
+  const grantee = name ? roles.find((role) => role.name === name)?.id : PUBLIC_ROLE;
+  return grantee ? [{ grantee, grantor: SYSTEM_ROLE, privileges }] : [];
 }
 
 /** Reads an array or a list of text: `{a,"b c"}`. */

@@ -38,6 +38,18 @@ const LOOKUPS = new Map<string, Lookup>(
   } satisfies Record<string, Lookup>),
 );
 
+/** The cast to text of a value that may be an `mz_aclitem`, which then has its roles' names. An array keeps the ids. */
+export function privilegesAsText(value: Phrase, roles: string): Phrase {
+  const nameOf = (part: string): string =>
+    `(SELECT name FROM ${roles} WHERE id = mz_aclitem_${part}("#text"))`;
+  const named = `coalesce(${nameOf('grantee')}, '') || '=' || mz_aclitem_privileges("#text") || '/' || ${nameOf('grantor')}`;
+  return [
+    `(SELECT CASE "#type" WHEN 'mz_aclitem'::regtype THEN ${named} ELSE "#text" END AS privileges FROM (SELECT `,
+    [value, '::text, pg_catalog.pg_typeof(', value, ')'],
+    ') AS "#cast" ("#text", "#type"))',
+  ];
+}
+
 /** A subquery that stands for the call, if it is one of these functions. */
 export function catalogLookup({ name, args }: Call, from: (relation: string) => string): Phrase | undefined {
   const bare = name.parts.at(-1) ?? '';

@@ -1,11 +1,12 @@
-import { postgresExpression, postgresQuery, quoteIdentifier } from '../../core/sql';
+import { isTerm, postgresExpression, postgresQuery, quoteIdentifier } from '../../core/sql';
 import type { Binding, DataType, ItemName, Phrase, PostgresNames, Term } from '../../core/sql';
 import type { Catalog } from '../catalog/catalog';
 import { isRelation, queryOf } from '../catalog/definition';
 import { SYSTEM_ROLE, isBuiltin, type ItemEntry } from '../catalog/entries';
 import { fullName, resolveItem, typeInWords, type Scope } from '../catalog/names';
 import { fail } from '../catalog/sql-error';
-import { catalogLookup } from './catalog-functions';
+import { asBuiltinType } from '../catalog/types';
+import { catalogLookup, privilegesAsText } from './catalog-functions';
 import { cannotEvaluate } from './errors';
 import { isDescribable, isEvaluable } from './prelude/functions';
 import { engineType } from './types';
@@ -39,7 +40,7 @@ export function relationName({ id }: ItemEntry): string {
 }
 
 export function translate(catalog: Catalog, sql: string, scope = NO_SESSION): Translation {
-  const translator = new Translator(catalog, scope);
+  const translator = new Translator(catalog, scope, /\bmz_system_privileges\b/i.test(sql));
   const translated = postgresQuery(sql, translator);
   const { inputs, types, target, unevaluable } = translator;
   return { sql: translated, written: sql, inputs: [...inputs], types, target, unevaluable, returns: !target };
@@ -91,6 +92,8 @@ class Translator implements PostgresNames {
   constructor(
     private readonly catalog: Catalog,
     private readonly scope: Scope,
+    /** Types are not known here, and `mz_system_privileges.privileges` is the one column of a single `mz_aclitem`. */
+    private readonly readsSystemPrivileges = false,
   ) {}
 
   relation(name: ItemName, { target }: { readonly target: boolean }): string {
@@ -120,16 +123,20 @@ class Translator implements PostgresNames {
     return quoteIdentifier(name);
   }
 
+  #system(...parts: string[]): string {
+    return this.relation({ type: 'item', parts }, { target: false });
+  }
+
   readonly rewrite = (term: Term): Phrase | undefined => {
     switch (term.type) {
       case 'column':
         return term.qualifier.length === 0 ? sessionFunction(term.column) : undefined;
       case 'call':
         if (term.args.length === 0) return sessionFunction(term.name.parts.at(-1));
-        return catalogLookup(term, (name) =>
-          this.relation({ type: 'item', parts: ['pg_catalog', name] }, { target: false }),
-        );
+        return catalogLookup(term, (name) => this.#system('pg_catalog', name));
       case 'cast':
+        if (this.readsSystemPrivileges && castsPrivilegesToText(term))
+          return privilegesAsText(term.value, this.#system('mz_catalog', 'mz_roles'));
         // Only the cast from text checks a map and puts it in order.
         return term.to.dataType.type === 'map'
           ? ['CAST(CAST(', term.value, ' AS text) AS ', term.to, ')']
@@ -147,6 +154,12 @@ class Translator implements PostgresNames {
         return undefined;
     }
   };
+}
+
+function castsPrivilegesToText({ value, to }: Extract<Term, { type: 'cast' }>): boolean {
+  return (
+    isTerm(value, 'column') && value.column === 'privileges' && asBuiltinType(to.dataType)?.name === 'text'
+  );
 }
 
 function sessionFunction(name = ''): string | undefined {

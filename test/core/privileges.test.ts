@@ -113,3 +113,18 @@ needing('kafka').test.each(CASES.map((one, index) => ({ ...one, index })))(
     );
   },
 );
+
+test.each(['jo@shop.example', 's3_reader', 'u1'])(
+  'the system privileges of a role named %s are its own',
+  async (role) => {
+    await server.asSystem(`CREATE ROLE "${role}"`);
+    await server.asSystem(`GRANT CREATEROLE ON SYSTEM TO "${role}"`);
+    await withSession({ ...parseTargetUrl(server.url), user: role }, async (session) => {
+      const catalog = await readCatalog(session);
+      const grant = { kind: 'grant', on: 'system', role, privilege: 'CREATEROLE' };
+      const { steps } = plan({ resources: [...sqlProject('CREATE ROLE own').resources, grant] }, catalog);
+      expect(steps.flatMap(({ sql }) => sql)).toEqual(['CREATE ROLE own']);
+      expect(missingPrivileges(steps, catalog)).toEqual([]);
+    });
+  },
+);

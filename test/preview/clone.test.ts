@@ -29,6 +29,7 @@ beforeAll(async () => {
      CREATE CLUSTER spare (SIZE '50cc', REPLICATION FACTOR 2);
      GRANT bi TO monitor; ALTER ROLE bi SET cluster = spare;
      ALTER DEFAULT PRIVILEGES FOR ALL ROLES GRANT SELECT ON TABLES TO bi;
+     CREATE ROLE "jo@shop.example"; GRANT CREATEDB ON SYSTEM TO "jo@shop.example";
      CREATE TEMPORARY VIEW fleeting AS SELECT 1;`,
     { max_tables: 77 },
     { superuser: true },
@@ -47,6 +48,11 @@ test('a clone has the catalog of the original, id for id', async () => {
   expect(again.parameters).toEqual({ ...saved().parameters, max_tables: '77' });
   const { fleeting, ...permanent } = await idsByName(original);
   expect([fleeting, await idsByName(copy)]).toEqual([expect.any(String), permanent]);
+});
+
+test('its roles have their system privileges, which a capture gives by name', async () => {
+  const sql = 'SHOW PRIVILEGES ON SYSTEM FOR "jo@shop.example"';
+  expect(await copy.query(sql)).toEqual([expect.objectContaining({ privilege_type: 'CREATEDB' })]);
 });
 
 test('it has no rows and no secret values, and its sources run with no upstream', async () => {

@@ -25,3 +25,11 @@ GRANT SELECT ON TABLE house_progress TO mz_support
   error XX000: role name "mz_support" is reserved
 @mz_system REVOKE USAGE ON SCHEMA marts FROM mz_support
   error XX000: role name "mz_support" is reserved
+CREATE ROLE "jo@shop.example"
+@mz_system GRANT CREATEDB ON SYSTEM TO "jo@shop.example"
+@mz_system GRANT CREATEROLE ON SYSTEM TO PUBLIC
+SELECT privileges::text, ARRAY[privileges]::text, privileges FROM mz_system_privileges WHERE mz_internal.mz_aclitem_privileges(privileges) IN ('B', 'R')
+  =R/mz_system | {=R/s_} | =R/s_
+  jo@shop.example=B/mz_system | {u_=B/s_} | u_=B/s_
+@mz_system REVOKE CREATEROLE ON SYSTEM FROM PUBLIC
+@mz_system REVOKE CREATEDB ON SYSTEM FROM "jo@shop.example"
