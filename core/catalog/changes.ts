@@ -2,9 +2,9 @@
 // catalog, so the events since a read say which items to read again, and most often that there are none.
 import type { Session } from '../client/session';
 import { quoteString } from '../sql';
-import { type Position, POSITION } from './position';
+import { type Position, selectWithPosition } from './position';
 import { type CatalogRows, DEFINING_RELATIONS, definitionsIn, READS } from './rows';
-import { type Read, select } from './select';
+import type { Read } from './select';
 
 /** With more, a whole read is no dearer. */
 const MAX_EVENTS = 500;
@@ -47,8 +47,8 @@ export async function readChanges(
     ],
     from: `(SELECT * FROM mz_catalog.mz_audit_events WHERE ${since} ORDER BY id DESC LIMIT ${MAX_EVENTS}) AS e`,
   };
-  const found = await select(session, { events, position: POSITION, session: READS.session });
-  return { ...found, position: found.position[0] as Position, session: found.session };
+  const { rows, position } = await selectWithPosition(session, { events, session: READS.session });
+  return { events: rows.events, position, session: rows.session as Rows['session'] };
 }
 
 /** Gives the same rows if nothing has changed, and nothing if only a whole read will do. */
@@ -65,10 +65,9 @@ export async function catchUp(session: Session, earlier: Reading): Promise<Readi
   if (!changed) return undefined;
   const reads = readsOf(changed);
   if (isRefreshed) reads.upstreamTables = READS.upstreamTables;
-  const fresh = await select(session, { ...reads, position: POSITION });
+  const { rows: fresh, position: now } = await selectWithPosition(session, reads);
   // Rows from two moments would not fit together.
-  const [now] = fresh.position;
-  if (now?.last !== position.last || now.refreshed !== position.refreshed) return undefined;
+  if (now.last !== position.last || now.refreshed !== position.refreshed) return undefined;
 
   const merged = Object.entries(ITEM_COLUMNS).map(([name, column]) => {
     const relation = name as keyof typeof ITEM_COLUMNS;

@@ -4,9 +4,8 @@ import { HeadwaterError } from '../errors';
 import type { Resource } from '../model';
 import { Catalog } from './catalog';
 import { catchUp, readChanges, type Reading } from './changes';
-import { POSITION, type Position } from './position';
+import { selectWithPosition } from './position';
 import { FORCE_TABLES, READS, readVariables } from './rows';
-import { select } from './select';
 import { readShown } from './shown';
 
 const lastRead = new WeakMap<Session, Reading & { readonly catalog: Catalog }>();
@@ -45,14 +44,14 @@ export async function hasChangedSince(session: Session, other: Session): Promise
 }
 
 async function readWhole(session: Session): Promise<Reading> {
-  const { position, ...rows } = await select(session, { ...READS, position: POSITION });
+  const { rows, position } = await selectWithPosition(session, READS);
   // Every server has roles: an answer without them is not a catalog, and must not pass for an empty one.
-  if (rows.session.length !== 1 || rows.roles.length === 0 || position.length !== 1) {
+  if (rows.session.length !== 1 || rows.roles.length === 0 || !position.started) {
     throw new HeadwaterError(
       'The server gave an incomplete catalog, so nothing was planned. Run the command again.',
     );
   }
   const read = rows as Omit<Reading['rows'], 'shown'>;
   const shown = await readShown(session, read);
-  return { rows: { ...read, shown }, position: position[0] as Position };
+  return { rows: { ...read, shown }, position };
 }

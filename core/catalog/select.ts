@@ -10,11 +10,13 @@ export interface Read {
 
 export type ColumnName<Expression> = Expression extends `${string} AS ${infer Alias}` ? Alias : Expression;
 
+export type TextRows = readonly Readonly<Record<string, string>>[];
+
 /** Reads in one query, so that all of it is from one moment. */
 export async function select<Name extends string>(
   session: Session,
   reads: Readonly<Record<Name, Read>>,
-): Promise<Record<Name, Readonly<Record<string, string>>[]>> {
+): Promise<Record<Name, TextRows>> {
   const entries = Object.entries<Read>(reads);
   const selects = entries
     .filter(([, { since = 0 }]) => session.version >= since)

@@ -5,6 +5,8 @@ import { type Materialize, startMaterialize } from '../support/materialize';
 import { sqlProject } from '../support/sql-project';
 import { dbtProject } from './project';
 
+const isLease = (sql: string) => sql.startsWith('CREATE TEMPORARY VIEW headwater_lease');
+
 let server: Materialize;
 
 beforeAll(async () => (server = await startMaterialize()));
@@ -18,17 +20,19 @@ test('commands read the whole catalog no more often than they must', async () =>
     },
     { sandbox: server },
   );
-  const readsOf = async (command: string) => {
+  const readsAndLeases = async (command: string) => {
     const before = server.statements().length;
     await project.headwater(command);
-    return server.statements().slice(before).filter(isWholeCatalogRead).length;
+    const sent = server.statements().slice(before);
+    return [isWholeCatalogRead, isLease].map((counts) => sent.filter(counts).length);
   };
   await project.headwater('run');
-  expect([await readsOf('plan'), await readsOf('run')]).toEqual([1, 1]);
+  expect(await readsAndLeases('plan')).toEqual([1, 0]);
+  expect(await readsAndLeases('run')).toEqual([1, 0]);
   project.write({ 'models/base.sql': 'select 2 as n' });
-  expect(await readsOf('run')).toBeLessThanOrEqual(2);
+  expect(await readsAndLeases('run')).toEqual([1, 1]);
   project.write({ 'models/base.sql': 'select 3 as n' });
-  expect(await readsOf('deploy')).toBeLessThanOrEqual(4);
+  expect(await readsAndLeases('deploy')).toEqual([3, 2]);
   expect(await server.query(`SELECT n FROM ${project.schema}.total`)).toEqual([{ n: 3 }]);
 }, 600_000);
 
