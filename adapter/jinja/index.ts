@@ -30,7 +30,7 @@ export {
   parseInteger,
   roundTo,
 } from './values/numbers';
-export { fromPlain, recordOf, toPlain } from './values/plain';
+export { fromPlain, mapRecord, recordOf, toPlain, trueKeysOf } from './values/plain';
 export { repr, toText } from './values/printing';
 export { entriesOf, isIterable, iterate, slice } from './values/sequences';
 export {

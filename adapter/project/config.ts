@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { trueKeysOf } from '../jinja';
 
 export type Config = Readonly<Record<string, unknown>>;
 
@@ -24,7 +25,7 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
 /** Whether JSON can hold it. */
 export function isPlainData(value: unknown): boolean {
   return Array.isArray(value) || isRecord(value)
-    ? Object.values(value).every(isPlainData)
+    ? !trueKeysOf(value) && Object.values(value).every(isPlainData)
     : value === null || typeof value === 'string' || typeof value === 'boolean' || Number.isFinite(value);
 }
 

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { renderYamlValue } from '../builtins';
 import { settingsContext } from '../context/settings';
 import { didYouMean } from '../../core/suggest';
-import { fromPlain, repr, toText } from '../jinja';
+import { fromPlain, mapRecord, repr, toText } from '../jinja';
 import type { Globals, Place, Value } from '../jinja';
 import { errorAt } from '../problems';
 import { isRecord, tagsOf } from './config';
@@ -242,7 +242,7 @@ function md5(text: string): string {
 export function renderArguments(args: Config, place: Place, globals: Globals): Value {
   const render = (value: unknown): Value => {
     if (Array.isArray(value)) return value.map(render);
-    if (isRecord(value)) return new Map(Object.entries(value).map(([key, item]) => [key, render(item)]));
+    if (isRecord(value)) return fromPlain(mapRecord(value, render));
     if (typeof value !== 'string') return fromPlain(value);
     const text = /^\s*(env_var|ref|var|source|doc)\s*\(.+\)\s*$/.test(value) ? `{{ ${value} }}` : value;
     if (!hasJinja(text)) return text;

@@ -1,7 +1,8 @@
 import { hash } from 'node:crypto';
 import { KeptForms } from '../../core/kept-forms';
 import type { Environment } from '../context/environment';
-import type { Config } from './config';
+import { trueKeysOf } from '../jinja';
+import { type Config, isRecord } from './config';
 
 const kept = new KeptForms<unknown>('render');
 const environments = new WeakMap<Environment['macros'], string>();
@@ -16,7 +17,7 @@ export function keptRender<Outcome>(
   render: () => { readonly outcome: Outcome; readonly mayKeep: boolean },
 ): Outcome {
   if (!kept.isOpen) return render().outcome;
-  const key = serialized([environmentDigest(environment), inputs()]);
+  const key = JSON.stringify([environmentDigest(environment), inputs()]);
   const known = kept.get(key) as Outcome | undefined;
   if (known !== undefined) return known;
   const { outcome, mayKeep } = render();
@@ -24,9 +25,9 @@ export function keptRender<Outcome>(
   return outcome;
 }
 
-/** For a part of the inputs that is large, and the same for many templates. */
+/** For a part of the inputs that is large and the same for many templates, or that holds users' values. */
 export function digestOf(value: unknown): string {
-  return hash('sha256', serialized(value), 'base64').slice(0, 22);
+  return hash('sha256', JSON.stringify(value, withWhatJsonLoses), 'base64').slice(0, 22);
 }
 
 const configDigests = new WeakMap<Config, string>();
@@ -37,15 +38,11 @@ export function configDigest(config: Config): string {
   return digest;
 }
 
-function serialized(value: unknown): string {
-  try {
-    return JSON.stringify(value);
-  } catch {
-    // Only a number too large for JSON gets here. A replacer would slow all the others down.
-    return JSON.stringify(value, (_, each: unknown) =>
-      typeof each === 'bigint' ? { bigint: String(each) } : each,
-    );
-  }
+function withWhatJsonLoses(_key: string, value: unknown): unknown {
+  if (typeof value === 'bigint' || (typeof value === 'number' && !Number.isFinite(value)))
+    return { number: String(value) };
+  const keys = isRecord(value) && trueKeysOf(value);
+  return keys ? { keys, entries: Object.entries(value) } : value;
 }
 
 function environmentDigest({ macros, packages, profile, invocation }: Environment): string {

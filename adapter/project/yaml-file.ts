@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { ProjectError } from '../../core/errors';
 import { renderYamlValue } from '../builtins';
-import { formatPlace, toPlain } from '../jinja';
+import { formatPlace, mapRecord, toPlain } from '../jinja';
 import type { Globals, Place } from '../jinja';
 import { Problems } from '../problems';
 import { isRecord } from './config';
@@ -61,11 +61,7 @@ export function renderYaml(
   const render = (value: unknown, path: Path): unknown => {
     if (isLate(path)) return value;
     if (Array.isArray(value)) return value.map((item, index) => render(item, [...path, index]));
-    if (isRecord(value)) {
-      return Object.fromEntries(
-        Object.entries(value).map(([key, item]) => [key, render(item, [...path, key])]),
-      );
-    }
+    if (isRecord(value)) return mapRecord(value, (item, key) => render(item, [...path, key]));
     if (typeof value !== 'string' || !hasJinja(value)) return value;
     return problems.attempt(() => toPlain(renderYamlValue(value, located.placeOf(path), globals)));
   };

@@ -74,6 +74,22 @@ test('the plan is the same with the cache and without it, whatever was edited', 
   }
 }, 1_800_000);
 
+test('another order of numeric keys is another input', async () => {
+  const project = dbtProject(
+    { 'models/first.sql': "select {{ var('tiers') | first }} as n" },
+    { sandbox: server },
+  );
+  const env = { XDG_CACHE_HOME: tempFolder() };
+  for (const [first, second] of [
+    [10, 100],
+    [100, 10],
+  ]) {
+    project.write({ 'dbt_project.yml': settings(`vars: {tiers: {${first}: x, ${second}: x}}`) });
+    expect(await project.attempt(['run'], env)).toMatchObject({ code: 0 });
+    expect(await server.query(`SELECT n FROM ${project.schema}.first`)).toEqual([{ n: first }]);
+  }
+});
+
 test('an unchanged run finds all its forms, and none holds a hook', async () => {
   const { project, env, file } = await built();
   await project.attempt(['run'], env);

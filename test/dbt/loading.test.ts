@@ -1,5 +1,6 @@
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
+import { fromPlain } from '../../adapter/jinja';
 import { compileDbt, listDbt } from '../../workflows/dbt/inspect';
 import { Workspace } from '../../workflows/dbt/workspace';
 import { dbtProject } from './project';
@@ -241,6 +242,21 @@ test('the template outranks properties, and they the project file; tags, hooks a
     ...{ cluster: 'deep', alias: 'template', retain_history: '2h', tags: ['a', 'b'] },
     ...{ 'post-hook': ['first', 'second'], grants: { select: ['x', 'y'] } },
   });
+});
+
+test('configs that differ only in the order or the type of their keys stay apart', () => {
+  const tiers = { a: '{10: x, 100: x}', b: '{100: x, 10: x}', c: "{'10': x, '100': x}" };
+  const properties = Object.entries(tiers).map(([name, map]) => `{name: ${name}, config: {tiers: ${map}}}`);
+  const { dir } = dbtProject({
+    'models/p.yml': `models: [${properties.join()}]`,
+    ...{ 'models/a.sql': 'select 1', 'models/b.sql': 'select 1', 'models/c.sql': 'select 1' },
+  });
+  const models = new Workspace('parse', { projectDir: dir }, reporter()).select(['model']);
+  expect(models.map(({ config }) => [...fromPlain(config.tiers).keys()])).toEqual([
+    [10, 100],
+    [100, 10],
+    ['10', '100'],
+  ]);
 });
 
 test('a profile gives TLS and session settings, and templates never see its password', async () => {

@@ -14,6 +14,20 @@ export function recordOf(entries: ReadonlyMap<Value, unknown>): Record<string, u
   return record;
 }
 
+/** The keys of an object from `recordOf`, if they are not its own in their order, and so are lost to JSON. */
+export function trueKeysOf(record: object): readonly Value[] | undefined {
+  return trueKeys.get(record);
+}
+
+/** An object with the same keys, in type and order, and other values. */
+export function mapRecord(
+  record: Readonly<Record<string, unknown>>,
+  change: (item: unknown, key: string) => unknown,
+): Record<string, unknown> {
+  const keys = trueKeys.get(record) ?? Object.keys(record);
+  return recordOf(new Map(keys.map((key) => [key, change(record[toText(key)], toText(key))])));
+}
+
 /** Plain data as a template sees it: objects become dicts, and `undefined` None. Values stay as they are. */
 export function fromPlain(data: unknown): Value {
   if (data === undefined || data === null) return null;
