@@ -22,6 +22,7 @@ import {
   sink,
   source,
   table,
+  tableClicks,
   TABLES,
 } from '../acceptance/shop';
 import { headwater } from '../support/cli';
@@ -138,6 +139,18 @@ describe('on fixtures', () => {
       expect(here.filter((live) => live.kind === 'source').map(({ syntax }) => syntax)).toEqual(['tables']);
       for (const { kind, createSql } of here)
         if (kind === 'export') expect(createSql.includes('RETAIN')).toBe(sql.includes('RETAIN'));
+    }),
+  );
+
+  test.each([
+    ['the old syntax', legacyClicks()],
+    ['the table syntax', tableClicks().replaceAll('feed', 'clicks_progress')],
+    ['the table syntax, with a source name of its own', tableClicks()],
+  ])('a project in %s is warned of the open cutover of a topic', (_, sql) =>
+    inDatabase(legacyClicks(), async (session) => {
+      await run(session, 'start', 'clicks');
+      const { plan } = await planLive(session, sqlProject(sql, session.target.database));
+      expect(plan.notes.filter(({ message }) => message.includes('it fails to boot'))).toHaveLength(1);
     }),
   );
 

@@ -28,7 +28,8 @@ export function noteForms(
   const placed = aligned.map(({ resource }) => resource).find((resource) => resource.kind === 'source');
   const mixed = live && mixedSourceWarning(live, context.catalog);
   if (mixed) context.note('mixed-syntax', live.name, mixed);
-  if (source.selected && !context.strategy.continuesCutover) noteHeld(declared, context);
+  if (source.selected && !context.strategy.continuesCutover)
+    noteHeld([declared, ...exports.map(({ resource }) => resource)], context);
   if (source.selected && declared.syntax === 'legacy' && placed?.syntax === 'tables') {
     if (live?.syntax === 'tables') {
       context.note(
@@ -77,10 +78,16 @@ export function noteForms(
   }
 }
 
-function noteHeld({ name }: Source, context: Context): void {
-  const held = context.catalog.item(scratchName(name, 'kept'));
-  const warning = held?.kind === 'source' ? heldSourceWarning(held) : undefined;
-  if (warning) context.note('cutover', name, warning);
+/** An old source that holds its rows itself is kept under the name of what is now its table. */
+function noteHeld(pipeline: readonly (Source | Export)[], context: Context): void {
+  for (const { name } of pipeline) {
+    const held = context.catalog.item(scratchName(name, 'kept'));
+    const warning = held?.kind === 'source' ? heldSourceWarning(held) : undefined;
+    if (warning) {
+      context.note('cutover', name, warning);
+      return;
+    }
+  }
 }
 
 function noteOldForm(
