@@ -27,14 +27,20 @@ export async function claimNames(
     return;
   }
   const before = declareState(stackType, prior);
-  const followsContainer = isObject(before[0]) && sameName(renames.follow(addressOf(before[0])), to.name);
-  if (typeof config.renamed_from === 'string' || followsContainer) return;
-  claims.use(to, 'moves');
-  const catalog = renames.appliedTo(await connection.snapshot(before));
-  const vacates = holdsUnknown(config)
-    ? twinOf(stackType.type, before, catalog)
-    : upsert(stackType, { prior, next: config }, catalog, renames).vacates;
-  if (vacates) claims.vacate(from);
+  const [former] = before;
+  const renamedFrom = isObject(former) ? renames.follow(addressOf(former)) : [];
+  if (sameName(renamedFrom, to.name)) return;
+  const isBlind = holdsUnknown(config);
+  if (typeof config.renamed_from !== 'string') {
+    claims.use(to, 'moves');
+    const catalog = renames.appliedTo(await connection.snapshot(before));
+    const vacates = isBlind
+      ? twinOf(stackType.type, before, catalog)
+      : upsert(stackType, { prior, next: config }, catalog, renames).vacates;
+    if (vacates) claims.vacate(from);
+  }
+  // Such a change gets no preview, which is where other renames are recorded for the resources that follow.
+  if (isBlind && isObject(former)) renames.record({ ...former, name: to.name, renamedFrom });
 }
 
 /**

@@ -108,3 +108,23 @@ test('a new label that comes after the drop was planned is refused', async () =>
   await planning.plan(b, null);
   await expect(planning.plan(null, table('b'))).rejects.toThrow('add a `moved` block');
 });
+
+test.each([{}, { renamed_from: 'old' }])(
+  'a rename with %j counts for its readers while other values are unknown',
+  async (more) => {
+    const database_name = `db${Object.keys(more).length}`;
+    await server.query(`CREATE DATABASE ${database_name}`);
+    const tunnel = (name, host) => ({ name, database_name, host, user: 'me', port: 22, validate: false });
+    const through = (name) => ({
+      ...{ name: 'pg', database_name, host: 'db.test', database: 'shop', user: [{ text: 'app' }] },
+      ...{ ssh_tunnel: [{ name, database_name }], validate: false },
+    });
+    const building = await startProvider(server.url);
+    const tunnelState = await building.resource('connection_ssh_tunnel').create(tunnel('old', 'db.test'));
+    const pgState = await building.resource('connection_postgres').create(through('old'));
+
+    const { resource } = await startProvider(server.url);
+    await resource('connection_ssh_tunnel').plan(tunnelState, { ...tunnel('new', UNKNOWN), ...more });
+    expect((await resource('connection_postgres').plan(pgState, through('new'))).diagnostics).toEqual([]);
+  },
+);
