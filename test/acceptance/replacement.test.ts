@@ -15,6 +15,8 @@ const SHADOWING =
   'CREATE VIEW big AS WITH o (id, orders) AS (SELECT id, total FROM orders) SELECT id FROM o WHERE orders > 10;';
 const CHAIN = (a: string) =>
   `CREATE VIEW a AS SELECT ${a} AS n; CREATE VIEW b AS SELECT n FROM a; CREATE MATERIALIZED VIEW c AS SELECT n FROM b;`;
+const withProgressTopic = (progress: string) =>
+  tableClicks().replace('PLAINTEXT', `PLAINTEXT, PROGRESS TOPIC '${progress}'`);
 const SOURCE_GOES = ['drops-data:items', 'drops-data:orders', 'drops-source:shop'];
 
 acceptance('replacement', [
@@ -142,6 +144,13 @@ acceptance('replacement', [
     hazards: SOURCE_GOES,
     replaced: ['items', 'lag', 'orders', 'shop', 'shop_progress'],
     types: { orders: 'subsource', shop_progress: 'progress' },
+  },
+  {
+    title: 'a connection edit that the server cannot make in place replaces its sources',
+    before: withProgressTopic('one'),
+    after: withProgressTopic('two'),
+    hazards: ['drops-data:clicks', 'drops-source:feed'],
+    replaced: ['broker', 'clicks', 'feed'],
   },
   {
     title: 'an old source that must be replaced anyway takes the declared form',
