@@ -1,5 +1,6 @@
 import { StepError, apply } from '../../core';
 import type { ApplyEvent, Note, Session, Step } from '../../core';
+import type { ReadOptions } from '../../core/apply/apply';
 import { applyParts, stepsAbout } from '../../core/apply/blame';
 import type { Accountability } from '../../core/apply/blame';
 import { formatName } from '../../core/model';
@@ -9,7 +10,7 @@ import type { DeclaredNode } from '../resources/declare';
 import type { Outcome } from './results';
 import type { Rollout } from './rollout';
 
-export interface WaveOptions {
+export interface WaveOptions extends ReadOptions {
   /** More is to be built later, so a reader that cannot follow its input yet may stay behind until then. */
   readonly hasSequel: boolean;
   readonly failFast: boolean;
@@ -36,11 +37,13 @@ export async function applyWave(
     options.onEvent?.(event);
   };
   const own = new Set(wave);
+  const unused = [options.justRead];
   const attempt = async (left: readonly DeclaredNode[]): Promise<readonly Note[]> => {
     if (!left.some((declaration) => own.has(declaration))) return [];
     const { project, scope, allow } = rollout.desiredState(left);
     const settings = { scope: { ...scope, leaveFailingReaders: options.hasSequel }, allow, onEvent };
-    return (await apply(session, project, { ...settings, signal: options.signal })).plan.notes;
+    return (await apply(session, project, { ...settings, signal: options.signal, justRead: unused.pop() }))
+      .plan.notes;
   };
   const parts = [...wave, ...rollout.storedFailuresOf(wave.map(({ node }) => node))];
   const { applied, failures } = await applyParts(parts, attempt, {

@@ -1,5 +1,6 @@
 import { withSession } from '../../core';
-import type { ApplyEvent, Note, Session } from '../../core';
+import type { ApplyEvent, Catalog, Note, Session } from '../../core';
+import type { ReadOptions } from '../../core/apply/apply';
 import { ServerError } from '../../core/client/session';
 import { readOnly } from '../database/database';
 import { errorAt, isMistake } from '../problems';
@@ -17,7 +18,7 @@ import type { Rollout } from './rollout';
 import { withRowlessSources } from './rowless-sources';
 import { runUnitTest } from './unit-test';
 
-export interface RunSettings {
+export interface RunSettings extends ReadOptions {
   /** How many data tests run at once. */
   readonly threads: number;
   readonly failFast: boolean;
@@ -54,9 +55,12 @@ export class Runner {
       for (const [node, message] of await checkAhead(rollout, session, known, settings))
         this.#record(node, { status: 'error', message });
     this.#skipAfterFailures();
+    // A hook may have changed the catalog, and so may each wave.
+    let justRead = settings.hooks.some(({ when }) => when === 'on-run-start') ? undefined : settings.justRead;
     while (this.#pending.size > 0) {
       const before = this.#pending.size;
-      await this.#build();
+      await this.#build(justRead);
+      justRead = undefined;
       this.#skipAfterFailures();
       await this.#test();
       this.#skipAfterFailures();
@@ -69,20 +73,21 @@ export class Runner {
     this.#runHooks('on-run-end');
   }
 
-  async #build(): Promise<void> {
+  async #build(justRead?: Catalog): Promise<void> {
     const startedAt = new Date();
     const { declarations, errors } = this.rollout.gather(this.#pending);
     for (const [node, { message }] of errors) this.#record(node, { status: 'error', message }, startedAt);
     this.#skipAfterFailures();
     const wave = [...declarations.values()].filter(({ node }) => this.#pending.has(node));
-    for (const [node, outcome] of await this.#apply(wave)) this.#record(node, outcome, startedAt);
+    for (const [node, outcome] of await this.#apply(wave, justRead)) this.#record(node, outcome, startedAt);
   }
 
-  async #apply(wave: readonly DeclaredNode[]): Promise<ReadonlyMap<Node, Outcome>> {
+  async #apply(wave: readonly DeclaredNode[], justRead?: Catalog): Promise<ReadonlyMap<Node, Outcome>> {
     const { failFast, onEvent, signal } = this.settings;
     const hasSequel = [...this.#pending].filter(isBuilt).length > wave.length;
     const { outcomes, notes } = await applyWave(this.rollout, this.session, wave, {
       hasSequel,
+      justRead,
       failFast,
       onEvent,
       signal,

@@ -10,7 +10,15 @@ import type { HazardType, Plan, Scope, Step } from '../plan/plan-types';
 import { Convergence } from './convergence';
 import type { RunOptions } from './events';
 
-export interface ApplyOptions extends RunOptions {
+export interface ReadOptions {
+  /**
+   * The catalog that the caller has just read, with no write since, which saves asking the server what has changed.
+   * An apply only decides by it whether there is anything to do: its steps are planned on a fresh one.
+   */
+  readonly justRead?: Catalog;
+}
+
+export interface ApplyOptions extends RunOptions, ReadOptions {
   readonly scope?: Scope;
   /** Consent, as `HAZARD:NAME`. */
   readonly allow?: readonly string[];
@@ -32,15 +40,19 @@ export async function planLive(
   session: Session,
   project: Project,
   scope: Scope = {},
-  options: CheckOptions = {},
+  options: CheckOptions & ReadOptions = {},
 ): Promise<{ plan: Plan; catalog: Catalog }> {
-  const catalog = await readCatalog(session, [...project.resources, ...(scope.drop ?? [])]);
+  const catalog =
+    options.justRead ?? (await readCatalog(session, [...project.resources, ...(scope.drop ?? [])]));
   return { plan: await checkedPlan(session, project, catalog, scope, options), catalog };
 }
 
 /** Takes the server to the project. A refusal comes before any DDL, and a run that is killed can be run again. */
 export function apply(session: Session, project: Project, options: ApplyOptions = {}): Promise<ApplyResult> {
-  return converge(session, async (scope) => (await planLive(session, project, scope, options)).plan, options);
+  const unused = [options.justRead];
+  const planNow = async (scope: Scope): Promise<Plan> =>
+    (await planLive(session, project, scope, { ...options, justRead: unused.pop() })).plan;
+  return converge(session, planNow, options);
 }
 
 /**

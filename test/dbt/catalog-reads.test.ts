@@ -1,4 +1,4 @@
-import { apply, parseTargetUrl, withSession } from '../../core';
+import { apply, parseTargetUrl, readCatalog, withSession } from '../../core';
 import { ItemReader } from '../../core/catalog/items';
 import { isWholeCatalogRead } from '../../core/catalog/rows';
 import { type Materialize, startMaterialize } from '../support/materialize';
@@ -35,6 +35,41 @@ test('commands read the whole catalog no more often than they must', async () =>
   expect(await readsAndLeases('deploy')).toEqual([3, 2]);
   expect(await server.query(`SELECT n FROM ${project.schema}.total`)).toEqual([{ n: 3 }]);
 }, 600_000);
+
+test.each(['plan', 'run'])(
+  'an unchanged %s asks for the catalog once, and not again for changes',
+  async (command) => {
+    const project = dbtProject({ 'models/base.sql': 'select 1 as n' }, { sandbox: server });
+    await project.headwater('run');
+    const before = server.statements().length;
+    await project.headwater(command);
+    const queries = server
+      .statements()
+      .slice(before)
+      .filter((sql) => sql.startsWith('SELECT'));
+    expect(queries.map(isWholeCatalogRead)).toEqual([true]);
+  },
+);
+
+test('a run sees what its first hook changed', async () => {
+  const project = dbtProject({ 'models/base.sql': 'select 1 as n' }, { sandbox: server });
+  await project.headwater('run');
+  project.write({
+    'dbt_project.yml': `name: shop\nprofile: shop\non-run-start: DROP VIEW ${project.schema}.base`,
+  });
+  await project.headwater('run');
+  expect(await server.query(`SELECT n FROM ${project.schema}.base`)).toEqual([{ n: 1 }]);
+});
+
+test('steps never rest on a catalog that the caller had read', () =>
+  withSession(parseTargetUrl(server.url), async (session) => {
+    const justRead = await readCatalog(session);
+    await server.query('CREATE VIEW meanwhile AS SELECT 1 AS n');
+    const { steps } = await apply(session, sqlProject('CREATE VIEW meanwhile AS SELECT 1 AS n'), {
+      justRead,
+    });
+    expect(steps).toEqual([]);
+  }));
 
 test("other teams' objects are not parsed", async () => {
   await server.query('CREATE SCHEMA theirs');

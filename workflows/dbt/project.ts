@@ -25,7 +25,7 @@ export function openDbtProject(options: DbtOptions, reporter: Reporter): OpenPro
           ),
           session,
         );
-        return { ...seen, finish: () => seen.finish().finally(() => database.close()) };
+        return { ...seen, justRead: catalog, finish: () => seen.finish().finally(() => database.close()) };
       } finally {
         await database.close();
       }

@@ -70,6 +70,7 @@ export async function runDbt(
         warnError,
         signal,
         hooks,
+        justRead: catalog,
         onResult,
         onEvent,
       });

@@ -92,7 +92,10 @@ async function preview(
   { chosen, session, declared, scope, allow }: Connected,
   options?: PlanOptions,
 ): Promise<ProjectPlan> {
-  const { plan } = await planLive(session, declared.project, scope, options);
+  const { plan } = await planLive(session, declared.project, scope, {
+    ...options,
+    justRead: declared.justRead,
+  });
   return {
     plan: { ...plan, notes: [...plan.notes, ...declared.notes] },
     pending: declared.pending,

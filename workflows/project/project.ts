@@ -1,5 +1,6 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import type { ReadOptions } from '../../core/apply/apply';
 import { readCatalog } from '../../core/catalog/read';
 import type { Session } from '../../core/client/session';
 import { HeadwaterError } from '../../core/errors';
@@ -22,7 +23,7 @@ export interface ProjectOptions extends DbtOptions {
 }
 
 /** What a project declares, and what its front end adds to a plan. */
-export interface Declared {
+export interface Declared extends ReadOptions {
   readonly project: Project;
   readonly scope: Scope;
   /** Consent that the front end gives for what it can restore itself. */
