@@ -48,7 +48,7 @@ export async function readChanges(
     from: `(SELECT * FROM mz_catalog.mz_audit_events WHERE ${since} ORDER BY id DESC LIMIT ${MAX_EVENTS}) AS e`,
   };
   const { rows, position } = await selectWithPosition(session, { events, session: READS.session });
-  return { events: rows.events, position, session: rows.session as Rows['session'] };
+  return { events: rows.events, position, session: rows.session };
 }
 
 /** Gives the same rows if nothing has changed, and nothing if only a whole read will do. */
