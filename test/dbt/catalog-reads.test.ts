@@ -2,6 +2,7 @@ import { apply, parseTargetUrl, readCatalog, withSession } from '../../core';
 import { ItemReader } from '../../core/catalog/items';
 import { isWholeCatalogRead } from '../../core/catalog/rows';
 import { type Materialize, startMaterialize } from '../support/materialize';
+import { REAL } from '../support/real/settings';
 import { sqlProject } from '../support/sql-project';
 import { dbtProject } from './project';
 
@@ -30,7 +31,8 @@ test('commands read the whole catalog no more often than they must', async () =>
   expect(await readsAndLeases('plan')).toEqual([1, 0]);
   expect(await readsAndLeases('run')).toEqual([1, 0]);
   project.write({ 'models/base.sql': 'select 2 as n' });
-  expect(await readsAndLeases('run')).toEqual([1, 1]);
+  // A real server may not have hydrated the successor at the first look, and a wait gives the lease up.
+  expect(REAL ? ['1,1', '1,2'] : ['1,1']).toContain(String(await readsAndLeases('run')));
   project.write({ 'models/base.sql': 'select 3 as n' });
   expect(await readsAndLeases('deploy')).toEqual([3, 2]);
   expect(await server.query(`SELECT n FROM ${project.schema}.total`)).toEqual([{ n: 3 }]);
